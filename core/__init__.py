@@ -1,0 +1,5 @@
+"""The algorithms behind Chalkplot's lessons, written to be read."""
+
+from .errors import InputError
+
+__all__ = ["InputError"]

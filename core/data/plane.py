@@ -1,0 +1,63 @@
+"""Data as points on a plane, which a learner can move, add to and remove."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..maths.geometry import Box, box_around
+from ..models.pca import PCA
+from .dataset import Dataset
+
+FIRST_ADDED = 2000  # ids below this are rows of the data; the rest were added by hand
+
+# For each id, the point's new (x, y, class), or None if it was removed.
+Edits: TypeAlias = Mapping[int, tuple[float, float, int] | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plane(Dataset):
+    """A dataset with two columns, an id (n,) for each point, and a box that holds them all."""
+
+    ids: Ints
+    box: Box
+
+
+def first_two_components(data: Dataset) -> Dataset:
+    """Replace the columns by their first two principal components."""
+    pca = PCA(n_components=2).fit(data.X)
+    kept = pca.explained_variance_ratio_.sum()
+    return replace(data, X=pca.transform(data.X), columns=("PC 1", "PC 2")).noting(
+        f"Two principal components keep {kept:.0%} of the variance of {len(data.columns)} columns."
+    )
+
+
+def shrink_to_fit(data: Dataset) -> Dataset:
+    """Centre the columns and divide them all by one number, which keeps the cloud's shape."""
+    unit = float(f"{data.X.std(axis=0).max():.2g}") or 1.0
+    return replace(data, X=(data.X - data.X.mean(axis=0)) / unit).noting(
+        f"Columns are centred, and all divided by {unit:g}."
+    )
+
+
+def edit_points(points: Floats, classes: Ints, edits: Edits) -> tuple[Floats, Ints, Ints]:
+    """Points (m, 2), their classes (m,) and their ids (m,) after the edits."""
+    rows = {i: (x, y, k) for i, ((x, y), k) in enumerate(zip(points, classes, strict=True))}
+    for i, edit in sorted(edits.items()):
+        if edit is None:
+            rows.pop(i, None)
+        elif i >= FIRST_ADDED:
+            rows[i] = (edit[0], edit[1], min(edit[2], classes.max()))
+        elif i in rows:
+            rows[i] = (edit[0], edit[1], rows[i][2])
+    table = np.array(list(rows.values()), float).reshape(-1, 3)
+    return table[:, :2], table[:, 2].astype(int), np.array(list(rows), int)
+
+
+def on_plane(data: Dataset, edits: Edits | None = None) -> Plane:
+    """Apply the edits. Nothing is rescaled afterwards, so one point never moves another."""
+    X, y, ids = edit_points(data.X, data.y, edits or {})
+    box = box_around(data.X).including(X)
+    return Plane(X, y, data.columns, data.target, data.classes, data.notes, ids=ids, box=box)

@@ -1,0 +1,124 @@
+"""Made-up data with a known answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+
+CLASS_NAMES = np.array(["A", "B", "C"])
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A recipe for a table whose last column is the target."""
+
+    title: str
+    about: str
+    draw: Callable[[int, float, np.random.Generator], pd.DataFrame]
+
+
+def _labelled(points: Floats, classes: Ints) -> pd.DataFrame:
+    columns = {f"x{j + 1}": points[:, j] for j in range(points.shape[1])}
+    return pd.DataFrame({**columns, "class": CLASS_NAMES[classes]})
+
+
+def _clouds(title: str, about: str, *clouds: tuple[float, float, float, float, float]) -> Shape:
+    """One bell-shaped cloud per class: (centre x, centre y, length, width, tilt in degrees)."""
+
+    def draw(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+        classes = np.arange(n) % len(clouds)
+        x, y, length, width, tilt = np.array(clouds)[classes].T
+        along, across = noise * rng.standard_normal((n, 2)).T * [length, width]
+        cos, sin = np.cos(np.radians(tilt)), np.sin(np.radians(tilt))
+        points = [x + cos * along - sin * across, y + sin * along + cos * across]
+        return _labelled(np.column_stack(points), classes)
+
+    return Shape(title, about, draw)
+
+
+def _moons(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    scatter, classes = rng.standard_normal((n, 2)), np.arange(n) % 2
+    angle, side = rng.uniform(0, np.pi, n), 1 - 2 * classes
+    arc = np.column_stack([1.6 * np.cos(angle) - 0.8, 1.6 * np.sin(angle) - 0.4])
+    return _labelled(side[:, None] * arc + 0.25 * noise * scatter, classes)
+
+
+def _circles(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    scatter, classes = rng.standard_normal((n, 2)), np.arange(n) % 2
+    angle, radius = rng.uniform(0, 2 * np.pi, n), 0.7 + 1.3 * classes
+    ring = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+    return _labelled(ring + 0.25 * noise * scatter, classes)
+
+
+def _scores(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    sick = np.arange(n) % 2 == 1
+    evidence = np.where(sick, 0.8, -0.8) + noise * rng.standard_normal(n)
+    return pd.DataFrame({"score": expit(evidence), "truth": np.where(sick, "sick", "healthy")})
+
+
+TRUE_CURVES: dict[str, Callable[[Floats], Floats]] = {
+    "wave": lambda x: np.sin(4 * x),
+    "line": lambda x: 0.9 * x,
+    "step": lambda x: np.where(x < 0.1, -0.7, 0.7),
+}
+
+
+def _curve(name: str) -> Shape:
+    def draw(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+        x = rng.uniform(-1, 1, n)
+        return pd.DataFrame({"x": x, "y": TRUE_CURVES[name](x) + noise * rng.standard_normal(n)})
+
+    return Shape(f"Noisy {name}", f"A {name}, with random noise added to y.", draw)
+
+
+SHAPES: dict[str, Shape] = {
+    "overlap": _clouds(
+        "Overlapping clouds",
+        "Two round clouds that run into each other.",
+        (-1.0, -0.6, 0.85, 0.85, 0),
+        (1.0, 0.6, 0.85, 0.85, 0),
+    ),
+    "apart": _clouds(
+        "Clouds apart",
+        "Two round clouds, far enough apart to leave a gap.",
+        (-1.5, -0.9, 0.55, 0.55, 0),
+        (1.5, 0.9, 0.55, 0.55, 0),
+    ),
+    "cloud": _clouds("Tilted cloud", "One long cloud, tilted.", (0, 0, 1.4, 0.55, 30)),
+    "cigars": _clouds(
+        "Two cigars",
+        "Two long clouds of one shape, side by side.",
+        (-0.8, 0.2, 1.5, 0.3, 35),
+        (0.8, -0.2, 1.5, 0.3, 35),
+    ),
+    "alike": _clouds(
+        "Three alike",
+        "Three clouds that share one shape and one tilt.",
+        (-1.6, 0.4, 1.2, 0.4, 35),
+        (0.2, -1.2, 1.2, 0.4, 35),
+        (1.2, 1.0, 1.2, 0.4, 35),
+    ),
+    "unlike": _clouds(
+        "Three unlike",
+        "Three clouds, each with its own shape and tilt.",
+        (-1.4, 0.3, 1.3, 0.4, 70),
+        (0.7, -1.0, 1.4, 0.35, 5),
+        (0.6, 0.7, 0.5, 0.45, 0),
+    ),
+    "moons": Shape("Moons", "Two arcs that hook into each other.", _moons),
+    "circles": Shape("Circles", "One class rings the other.", _circles),
+    "scores": Shape("Test scores", "A test on which sick people tend to score higher.", _scores),
+    **{name: _curve(name) for name in TRUE_CURVES},
+}
+
+
+def make_shape(name: str, n: int = 100, noise: float = 1.0, seed: int = 0) -> pd.DataFrame:
+    """Draw `n` rows of a made-up shape. The same seed gives the same rows."""
+    if name not in SHAPES:
+        raise InputError(f"There is no shape called {name!r}. Choose from {', '.join(SHAPES)}.")
+    return SHAPES[name].draw(n, noise, np.random.default_rng(seed))

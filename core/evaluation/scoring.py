@@ -1,0 +1,55 @@
+"""Scores to draw an ROC curve from, and thresholds to step through them."""
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..models.discriminant import LDA
+
+
+def held_out_scores(X: Floats, y: Ints) -> Floats:
+    """Each row's probability (n,) of class 1, from an LDA that was fitted without that row."""
+    if (smallest := int(np.bincount(y).min())) < 3:
+        raise InputError(
+            f"One class has only {smallest} of the 3 rows that a model needs for held-out "
+            "scores. Choose another class, or use one column as the score."
+        )
+    folds = StratifiedKFold(min(5, smallest), shuffle=True, random_state=0)
+    return np.asarray(cross_val_predict(LDA(), X, y, cv=folds, method="predict_proba")[:, 1])
+
+
+def round_steps(scores: Floats) -> Floats:
+    """Evenly spaced round numbers, from the lowest score or less to above the highest."""
+    low, high = float(scores.min()), float(scores.max())
+    if low >= 0 and 0.25 < high <= 1:
+        low, step = 0.0, 0.01
+        high = 1.0 if high == 1 else 0.99
+    else:
+        rough = max(high - low, 1e-9 * abs(high), 1e-100) / 120 if high > low else abs(high) / 10 or 1
+        power = 10 ** np.floor(np.log10(rough))
+        step = next(m * power for m in (1, 2, 5, 10) if m * power >= rough)
+    multiples = np.arange(np.floor(low / step) - 1, np.floor(high / step) + 3)
+    steps = np.array([float(f"{m * step:.13g}") for m in multiples])
+    return steps[np.searchsorted(steps, low, "right") - 1 : np.searchsorted(steps, high, "right") + 1]
+
+
+def thresholds_for(scores: Floats) -> Floats:
+    """Round steps, with more of them wherever one step would jump a fifth of the rows."""
+    steps = round_steps(scores)
+    cell = np.searchsorted(steps, scores, "right")
+    crowded = scores[np.bincount(cell)[cell] > len(scores) / 5]
+    if len(crowded) == 0:
+        return steps
+    return np.union1d(steps, np.quantile(crowded, np.linspace(0.05, 0.95, 19), method="lower"))
+
+
+def coarsen(scores: Floats, levels: int) -> Floats:
+    """Keep only `levels` different scores, from 0 to 1. Two levels are hard labels.
+
+    Scores between 0 and 1 are cut into equal lengths, and others into equal numbers of rows.
+    """
+    cuts = np.arange(1, levels) / levels
+    if scores.min() < 0 or scores.max() > 1:
+        cuts = np.quantile(scores, cuts)
+    return np.searchsorted(cuts, scores, "right") / (levels - 1)

@@ -1,0 +1,1 @@
+"""Geometry, typed formulas and optimizers."""

@@ -1,0 +1,6 @@
+"""Models. The classes are scikit-learn estimators, and can be used in a Pipeline."""
+
+from .discriminant import LDA, QDA
+from .pca import PCA
+
+__all__ = ["LDA", "PCA", "QDA"]
