@@ -50,7 +50,9 @@ def select(frame: pd.DataFrame, columns: Sequence[str], target: str | None = Non
         raise InputError("Every row has a missing or infinite cell here. Choose other columns.")
     rows, notes = frame.loc[usable, wanted], []
     if not usable.all():
-        notes.append(f"Left out {count(int((~usable).sum()), 'row')} with a missing or infinite cell.")
+        notes.append(
+            f"Left out {count(int((~usable).sum()), 'row')} with a missing or infinite cell."
+        )
     X = np.column_stack([_numbers(rows[name], notes) for name in columns])
     if flat := [f"“{name}”" for name, x in zip(columns, X.T, strict=True) if np.ptp(x) == 0]:
         listed = ", ".join(flat[:3]) + (f" and {len(flat) - 3} more" if len(flat) > 3 else "")
@@ -152,7 +154,27 @@ def spread(X: Floats) -> Floats:
     return np.where((np.ptp(X, axis=0) > 0) & (deviation > 0), deviation, 1.0)
 
 
-def standardise(data: Dataset) -> Dataset:
+def standardise(data: Dataset, target_too: bool = False) -> Dataset:
     """Give every column mean 0 and standard deviation 1."""
     scaled = replace(data, X=(data.X - data.X.mean(axis=0)) / spread(data.X))
+    if target_too:
+        scaled = replace(scaled, y=(data.y - data.y.mean()) / spread(data.y))
     return scaled.noting("Columns are standardised.")
+
+
+def split_by_class(data: Dataset, rows: int, seed: int = 0) -> tuple[Dataset, Dataset]:
+    """Up to `rows` random rows of each class to train on. The rest, a third or more, test."""
+    rng, trains = np.random.default_rng(seed), np.zeros(len(data.y), bool)
+    for k in np.unique(data.y):
+        own = rng.permutation(np.flatnonzero(data.y == k))
+        trains[own[: min(rows, 2 * len(own) // 3)]] = True
+    return data.rows(trains), data.rows(~trains)
+
+
+def class_shares(data: Dataset, chosen: int = 0, share: float | None = None) -> Floats:
+    """Each class's share (K,) of the rows. If the chosen one gets `share`, the rest make way."""
+    shares = np.bincount(data.y, minlength=len(data.classes)) / len(data.y)
+    if share is not None:
+        shares *= (1 - share) / (1 - shares[chosen])
+        shares[chosen] = share
+    return shares

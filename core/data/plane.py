@@ -61,3 +61,12 @@ def on_plane(data: Dataset, edits: Edits | None = None) -> Plane:
     X, y, ids = edit_points(data.X, data.y, edits or {})
     box = box_around(data.X).including(X)
     return Plane(X, y, data.columns, data.target, data.classes, data.notes, ids=ids, box=box)
+
+
+def move_means(train: Dataset, test: Dataset, edits: Edits) -> tuple[Dataset, Dataset]:
+    """Slide whole classes, so that the training mean of class k lands where edit k says."""
+    shifts = np.zeros((len(train.classes), 2))
+    for k in range(len(shifts)):
+        if edit := edits.get(k):
+            shifts[k] = edit[:2] - train.X[train.y == k].mean(axis=0)
+    return replace(train, X=train.X + shifts[train.y]), replace(test, X=test.X + shifts[test.y])

@@ -7,7 +7,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -159,7 +159,7 @@ def _is_data(row: list[str]) -> bool:
     """Whether a first row is data. Rising whole numbers, such as years, are names."""
     numbers = [cell for cell in row if looks_like_number(cell)]
     if len(numbers) > 2 and all(cell.isdecimal() for cell in numbers):
-        steps = {float(b) - float(a) for a, b in zip(numbers, numbers[1:], strict=False)}
+        steps = {float(b) - float(a) for a, b in pairwise(numbers)}
         if len(steps) == 1 and min(steps) > 0:
             return False
     return len(numbers) >= len(row) / 2

@@ -99,6 +99,9 @@ def learning_curve(
             at = np.concatenate([unit[train], unit[held_out], GRID])
             predicted = fit(unit[train], y[train], at, np.array([level]))[0]
             on_train, on_held_out, curves[i, j] = np.split(predicted, [size, -len(GRID)])
-            errors[i, j] = squared_error(on_train, y[train]), squared_error(on_held_out, y[held_out])
+            errors[i, j] = (
+                squared_error(on_train, y[train]),
+                squared_error(on_held_out, y[held_out]),
+            )
     training, validation = np.median(errors, axis=0).T
     return LearningCurve(sizes, training, validation, middle + half * GRID, curves, orders[0])

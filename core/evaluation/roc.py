@@ -3,7 +3,7 @@
 A row is flagged when its score is at or above the threshold, so equal scores move together.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Self
 
 import numpy as np
@@ -65,6 +65,12 @@ class Confusion:
         positives, negatives = share * people, (1 - share) * people
         tp, fp = self.recall * positives, self.fpr * negatives
         return type(self)(self.thresholds, tp, fp, positives - tp, negatives - fp)
+
+    def corners(self) -> Self:
+        """Without the thresholds that lie on a level stretch of the ROC curve."""
+        rises = np.diff(self.tp) != 0
+        keep = np.append(True, rises) | np.append(rises, True)
+        return type(self)(*(part[keep] for part in astuple(self)))
 
     def cost(self, of_miss: float, of_false_alarm: float = 1.0) -> Floats:
         return of_miss * self.fn + of_false_alarm * self.fp

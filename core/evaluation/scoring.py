@@ -1,9 +1,12 @@
 """Scores to draw an ROC curve from, and thresholds to step through them."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from ..arrays import Floats, Ints
+from ..data.dataset import Dataset
 from ..errors import InputError
 from ..models.discriminant import LDA
 
@@ -19,6 +22,14 @@ def held_out_scores(X: Floats, y: Ints) -> Floats:
     return np.asarray(cross_val_predict(LDA(), X, y, cv=folds, method="predict_proba")[:, 1])
 
 
+def score_by_model(data: Dataset) -> Dataset:
+    """Replace the columns by one: the held-out probability of class 1."""
+    scores = held_out_scores(data.X, data.y)
+    return replace(data, X=scores[:, None], columns=("Probability",)).noting(
+        f"Scores are from LDA on {len(data.columns)} of the columns, fitted without the row scored."
+    )
+
+
 def round_steps(scores: Floats) -> Floats:
     """Evenly spaced round numbers, from the lowest score or less to above the highest."""
     low, high = float(scores.min()), float(scores.max())
@@ -26,12 +37,16 @@ def round_steps(scores: Floats) -> Floats:
         low, step = 0.0, 0.01
         high = 1.0 if high == 1 else 0.99
     else:
-        rough = max(high - low, 1e-9 * abs(high), 1e-100) / 120 if high > low else abs(high) / 10 or 1
+        rough = (
+            max(high - low, 1e-9 * abs(high), 1e-100) / 120 if high > low else abs(high) / 10 or 1
+        )
         power = 10 ** np.floor(np.log10(rough))
         step = next(m * power for m in (1, 2, 5, 10) if m * power >= rough)
     multiples = np.arange(np.floor(low / step) - 1, np.floor(high / step) + 3)
     steps = np.array([float(f"{m * step:.13g}") for m in multiples])
-    return steps[np.searchsorted(steps, low, "right") - 1 : np.searchsorted(steps, high, "right") + 1]
+    return steps[
+        np.searchsorted(steps, low, "right") - 1 : np.searchsorted(steps, high, "right") + 1
+    ]
 
 
 def thresholds_for(scores: Floats) -> Floats:
@@ -44,12 +59,15 @@ def thresholds_for(scores: Floats) -> Floats:
     return np.union1d(steps, np.quantile(crowded, np.linspace(0.05, 0.95, 19), method="lower"))
 
 
-def coarsen(scores: Floats, levels: int) -> Floats:
+def coarsen(data: Dataset, levels: int) -> Dataset:
     """Keep only `levels` different scores, from 0 to 1. Two levels are hard labels.
 
     Scores between 0 and 1 are cut into equal lengths, and others into equal numbers of rows.
     """
-    cuts = np.arange(1, levels) / levels
+    scores, cuts = data.X[:, 0], np.arange(1, levels) / levels
     if scores.min() < 0 or scores.max() > 1:
         cuts = np.quantile(scores, cuts)
-    return np.searchsorted(cuts, scores, "right") / (levels - 1)
+    grades = np.searchsorted(cuts, scores, "right") / (levels - 1)
+    return replace(data, X=grades[:, None], columns=("Grade",)).noting(
+        f"Scores are cut at {', '.join(f'{cut:.4g}' for cut in cuts)}."
+    )

@@ -36,6 +36,13 @@ def box_around(points: Floats, aspect: float = 1.25) -> Box:
     return Box(x - half * aspect, x + half * aspect, y - half, y + half)
 
 
+def tight_box(points: Floats, aspect: float = 1.25) -> Box:
+    """Like `box_around`, for points of any scale, and with edges that are not rounded."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    (x, y), half = (low + high) / 2, 0.54 * float(((high - low) / [aspect, 1]).max()) or 1
+    return Box(x - half * aspect, x + half * aspect, y - half, y + half)
+
+
 def direction(degrees: Floats | float) -> Floats:
     """Unit vectors (..., 2) at these angles, anticlockwise from the x axis."""
     return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
@@ -55,7 +62,9 @@ def strip(normal: Floats, low: float, high: float, box: Box) -> Floats:
     unit, reach = normal / length, 2 * np.abs(box).max()
     along = reach * np.array([-unit[1], unit[0]])
     near, far = np.clip([low / length, high / length], -reach, reach)
-    return np.array([near * unit - along, near * unit + along, far * unit + along, far * unit - along])
+    return np.array(
+        [near * unit - along, near * unit + along, far * unit + along, far * unit - along]
+    )
 
 
 def join(pieces: list[Floats] | Floats) -> Floats:
@@ -89,7 +98,9 @@ def winning_regions(grid: Floats, scores: Floats) -> list[Floats]:
     regions = []
     for k in range(scores.shape[-1]):
         lead = scores[..., k] - np.delete(scores, k, axis=-1).max(axis=-1)
-        tracer = contour_generator(grid[..., 0], grid[..., 1], lead, fill_type="ChunkCombinedOffset")
+        tracer = contour_generator(
+            grid[..., 0], grid[..., 1], lead, fill_type="ChunkCombinedOffset"
+        )
         (points,), (offsets,) = tracer.filled(0, np.inf)[:2]
         regions.append(join([] if points is None else np.split(points, np.asarray(offsets)[1:-1])))
     return regions

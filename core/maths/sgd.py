@@ -63,4 +63,6 @@ def sgd(
         weights.append(weights[-1] - rates[-1] * gradient)
     path, best = np.array(weights), np.linalg.lstsq(A, y)[0]
     lowest = float(line_loss(best, x, y))
-    return Training(path, line_loss(path, x, y), np.array(rates), [np.arange(0), *batches], best, lowest)
+    return Training(
+        path, line_loss(path, x, y), np.array(rates), [np.arange(0), *batches], best, lowest
+    )

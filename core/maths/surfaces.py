@@ -61,3 +61,17 @@ def tuning_map(
 def largest_stable_rate(curvature: float, beta: Floats | float = 0.0) -> Floats:
     """On a quadratic, descent with momentum beta converges only below 2 (1 + beta) / L."""
     return np.asarray(2 * (1 + beta) / curvature)
+
+
+def height_ranks(heights: Floats) -> Floats:
+    """The share of a landscape that lies below each place. It evens out steep and flat parts."""
+    finite = np.isfinite(heights)
+    return np.where(
+        finite, np.searchsorted(np.sort(heights[finite]), heights) / finite.sum(), np.nan
+    )
+
+
+def contour_heights(heights: Floats, count: int = 11) -> Floats:
+    """Heights for contour lines, which on a round bowl come out evenly spaced."""
+    shares = np.linspace(0, 1, count + 2)[1:-1] ** 2
+    return np.unique(np.quantile(heights[np.isfinite(heights)], shares))

@@ -169,3 +169,18 @@ class QDA(GaussianClasses):
             squared_distance = np.einsum("ij,ij->i", sphered, sphered)
             scores.append(np.log(prior) - own.log_det / 2 - squared_distance / 2)
         return np.column_stack(scores)
+
+
+def part_sphering(covariance: Floats, done: float) -> Floats:
+    """The matrix (p, p) that goes this share of the way to making a covariance round.
+
+    It squeezes the long axes and stretches the short ones, and keeps areas as they are.
+    """
+    variances, axes = np.linalg.eigh(covariance)
+    typical = np.exp(np.log(variances).mean())
+    return np.asarray(axes * (typical / variances) ** (done / 2) @ axes.T)
+
+
+def nearness(X: Floats, means: Floats) -> Floats:
+    """Minus the squared distance (..., K) from each point (..., p) to each mean (K, p)."""
+    return np.asarray(-((X[..., None, :] - means) ** 2).sum(axis=-1))

@@ -30,10 +30,17 @@ class Margin:
     converged: bool = True
 
     @property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.w))
+
+    @property
     def width(self) -> float:
         """2 / ‖w‖. Infinite if no direction helps at all."""
-        length = float(np.linalg.norm(self.w))
-        return 2 / length if length > 1e-4 else np.inf
+        return 2 / self.length if self.length > 1e-4 else np.inf
+
+    def cost(self, C: float) -> float:
+        """What the soft margin makes as small as it can."""
+        return self.length**2 / 2 + C * float(self.slack.sum())
 
     @property
     def slack(self) -> Floats:

@@ -1,0 +1,47 @@
+"""The Chalkplot app. Start it with `streamlit run app.py`, or with the `chalkplot` command."""
+
+import os
+
+# Fits are small, and many visitors may fit at once: one thread each is faster.
+# The numerical libraries read these when they are first imported.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from threading import Timer
+
+import streamlit as st
+
+from pages.catalog import CATALOG
+from pages.start.home import show_home
+from ui.routes import asset_routes
+from ui.site import show_site
+from ui.uploads import keep_uploads_off_the_disk
+
+
+def main() -> None:
+    show_site(CATALOG, show_home)
+
+
+def warm_up() -> None:
+    """Import each lesson and draw its opening view, so that the first visitor need not wait."""
+    from ui.cache import staged
+    from ui.settings import Settings
+
+    for entry in CATALOG:
+        view = entry.lesson().views[0]
+        staged(entry.slug, view, Settings(view.controls, {}))
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    keep_uploads_off_the_disk()
+    later = Timer(1.0, warm_up)  # once the server is answering
+    later.daemon = True
+    later.start()
+    yield
+    later.cancel()
+
+
+app = st.App(main, routes=asset_routes(), lifespan=lifespan)

@@ -1,0 +1,43 @@
+/**
+ * Make an element. Strings among the children become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** Set an element's text, if it differs: the browser then has nothing to lay out again.
+ * @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {string} label @param {() => void} action @param {(Node | string)[]} children */
+export function button(label, action, ...children) {
+  const element = make("button", { type: "button", title: label, "aria-label": label }, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** A function that runs `action` a little later, and only once however often it is called meanwhile.
+ * @param {() => void} action @param {number} delay */
+export function soon(action, delay) {
+  let waiting = false;
+  return () => {
+    if (waiting) return;
+    waiting = true;
+    setTimeout(() => {
+      waiting = false;
+      action();
+    }, delay);
+  };
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -1,0 +1,208 @@
+/**
+ * Pointer input on one panel. What is dragged follows the pointer at once; the refit comes later.
+ *
+ * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("./types.js").DragPoints} DragPoints
+ * @typedef {import("./types.js").DragSpot} DragSpot
+ * @typedef {import("./types.js").DragFrame} DragFrame
+ * @typedef {import("./axes.js").Axes} Axes
+ * @typedef {{cursor: string, move: (x: number, y: number) => void, atOnce?: boolean}} Grip
+ *   What a press takes hold of. `atOnce` makes the press itself count as a move.
+ */
+import { clamp } from "./dom.js";
+import { at } from "./wire.js";
+
+const FIRST_ADDED = 2000; // as in core/data/plane.py
+const STILL = 4; // pixels that a click may wander
+
+/** @param {DragSpot} spot */
+const spotKey = (spot) => JSON.stringify([spot.x, spot.also]);
+
+export class Handles {
+  /** @param {import("./panel.js").Panel} panel */
+  constructor(panel) {
+    this.panel = panel;
+    const { picture } = panel;
+    picture.addEventListener("pointerdown", (event) => this.press(event), true);
+    picture.addEventListener("pointermove", (event) => {
+      if (!event.buttons) picture.style.cursor = this.grip(...this.place(event), 10)?.cursor ?? "";
+    });
+    // A finger on a handle drags it. Anywhere else, it scrolls the page.
+    picture.addEventListener("touchstart", (event) => {
+      const grip = this.grip(...this.place(event.touches[0]), 20);
+      if (grip && grip.cursor !== "ew-resize") event.preventDefault();
+    }, { passive: false, capture: true });
+  }
+
+  get reports() {
+    return this.panel.stage.reports;
+  }
+
+  /** @param {{clientX: number, clientY: number}} pointer @returns {[number, number]} */
+  place({ clientX, clientY }) {
+    const { left, top } = this.panel.picture.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  /** @param {PointerEvent} down */
+  press(down) {
+    const { axes, picture, stage } = this.panel;
+    if (down.button !== 0 || !down.isPrimary || !axes) return;
+    const [x0, y0] = this.place(down);
+    const grip = this.grip(x0, y0, down.pointerType === "touch" ? 20 : 10);
+    const listening = new AbortController();
+    let wandered = false;
+
+    const follow = (/** @type {PointerEvent} */ event) => {
+      const [x, y] = this.place(event);
+      wandered ||= Math.hypot(x - x0, y - y0) > (grip ? 1 : STILL);
+      if (wandered) grip?.move(clamp(x, axes.left, axes.left + axes.width), clamp(y, axes.top, axes.top + axes.height));
+    };
+    const release = (/** @type {PointerEvent} */ event) => {
+      listening.abort();
+      if (event.type === "pointerup" && !wandered) {
+        if (!grip) this.click(x0, y0);
+        else if (grip.cursor === "ew-resize") grip.move(x0, y0);
+      }
+      this.reports.holding = false;
+      stage.settle();
+    };
+    const options = { signal: listening.signal, capture: true };
+    addEventListener("pointermove", follow, options);
+    addEventListener("pointerup", release, options);
+    addEventListener("pointercancel", release, options);
+    if (!grip) return; // Plotly may make a zoom of it
+    down.preventDefault();
+    picture.setPointerCapture(down.pointerId);
+    stage.root.focus({ preventScroll: true });
+    this.reports.holding = true;
+    if (grip.atOnce) grip.move(x0, y0);
+  }
+
+  /** @param {number} x @param {number} y */
+  click(x, y) {
+    const { axes, spec } = this.panel;
+    const spot = spec.handles.find((handle) => handle.kind === "DragSpot" && handle.click);
+    if (axes?.holds(x, y) && spot?.kind === "DragSpot") this.moveSpot(spot, axes, x, y);
+  }
+
+  /** What a press here would take hold of. @param {number} x @param {number} y @param {number} reach
+   * @returns {Grip | null} */
+  grip(x, y, reach) {
+    const { axes, spec, stage } = this.panel;
+    if (!axes?.holds(x, y, reach)) return null;
+    const near = (/** @type {number[]} */ [u, v]) => Math.hypot(axes.x(u) - x, axes.y(v) - y) <= reach + 3;
+    for (const handle of spec.handles) {
+      if (handle.kind === "DragSpot" && near(this.spotPlace(handle))) {
+        return { cursor: "grab", move: (u, v) => this.moveSpot(handle, axes, u, v) };
+      }
+      if (handle.kind === "DragFrame" && (!handle.knob || near(this.knobPlace(handle)))) {
+        return { cursor: handle.knob ? "grab" : "ew-resize", move: (u, v) => stage.scrub(nearestFrame(handle, axes, u, v)) };
+      }
+      const grip = handle.kind === "DragPoints" && this.gripPoint(handle, axes, x, y, reach);
+      if (grip) return grip;
+    }
+    return null;
+  }
+
+  /** @param {DragPoints} handle @param {Axes} axes @param {number} x @param {number} y @param {number} reach
+   * @returns {Grip | null} */
+  gripPoint(handle, axes, x, y, reach) {
+    const { stage } = this.panel;
+    const tool = handle.classes.length ? stage.tools.chosen : "move";
+    const edits = this.reports.edits(handle.control);
+    const put = (/** @type {number} */ id, /** @type {number} */ kind) => (/** @type {number} */ u, /** @type {number} */ v) => {
+      const [across, up] = [axes.valueAtX(u), axes.valueAtY(v)].map((value) => Math.round(value * 100) / 100);
+      this.reports.edit(handle.control, id, [across, up, kind]);
+      this.panel.paint();
+    };
+    if (typeof tool === "number") {
+      let id = FIRST_ADDED;
+      while (id in edits) id++;
+      return axes.holds(x, y) ? { cursor: "copy", move: put(id, tool), atOnce: true } : null;
+    }
+    const id = this.nearestPoint(axes, x, y, reach);
+    if (id === null) return null;
+    if (tool === "move") return { cursor: "grab", move: put(id, edits[id]?.[2] ?? 0) };
+    const remove = () => {
+      this.reports.edit(handle.control, id, id < FIRST_ADDED ? null : undefined);
+      this.panel.paint();
+    };
+    return { cursor: "pointer", move: remove, atOnce: true };
+  }
+
+  /** @param {Axes} axes @param {number} x @param {number} y @param {number} reach @returns {number | null} */
+  nearestPoint(axes, x, y, reach) {
+    let [best, closest] = [null, reach];
+    const traces = this.panel.painted.filter((trace) => trace.customdata);
+    for (const trace of [...traces.map((each) => this.edited(at(each, this.panel.stage.frame))), ...this.added()]) {
+      for (let i = 0; i < trace.x.length; i++) {
+        const distance = Math.hypot(axes.x(trace.x[i]) - x, axes.y(trace.y[i]) - y);
+        if (distance <= closest) [best, closest] = [trace.customdata[i], distance];
+      }
+    }
+    return best;
+  }
+
+  /** @param {DragSpot} spot @param {Axes} axes @param {number} x @param {number} y */
+  moveSpot(spot, axes, x, y) {
+    const place = [axes.valueAtX(x), spot.y ? axes.valueAtY(y) : spot.at[1]];
+    this.reports.spots.set(spotKey(spot), place);
+    this.reports.set({ ...spot.also, [spot.x]: place[0], ...(spot.y && { [spot.y]: place[1] }) });
+    this.panel.paint();
+  }
+
+  /** @param {DragSpot} spot */
+  spotPlace(spot) {
+    return this.reports.spots.get(spotKey(spot)) ?? spot.at;
+  }
+
+  /** @param {DragFrame} handle */
+  knobPlace({ x, y }) {
+    const { frame } = this.panel.stage;
+    return [x[frame], y?.[frame] ?? 0];
+  }
+
+  /** A trace with its points where the learner has just put them. @param {Spec} trace @returns {Spec} */
+  edited(trace) {
+    const { points } = this.reports;
+    if (!trace.customdata || !points.size) return trace;
+    const moved = (/** @type {number[]} */ values, /** @type {number} */ j) =>
+      Array.from(values, (value, i) => (points.has(trace.customdata[i]) ? (points.get(trace.customdata[i])?.[j] ?? NaN) : value));
+    return { ...trace, x: moved(trace.x, 0), y: moved(trace.y, 1) };
+  }
+
+  /** Markers for added points that the server has not drawn yet. @returns {Spec[]} */
+  added() {
+    const handle = this.panel.spec.handles.find((each) => each.kind === "DragPoints");
+    return [...this.reports.points].flatMap(([id, edit]) => {
+      const style = edit && id >= FIRST_ADDED && handle?.classes[edit[2]]?.[1];
+      return style ? [{ ...marker(edit, 9, style.color, style.symbol, "white", 0.8), customdata: [id] }] : [];
+    });
+  }
+
+  /** What the handles themselves add to the picture. @returns {Spec[]} */
+  marks() {
+    const knobs = this.panel.spec.handles.flatMap((handle) => {
+      if (handle.kind === "DragSpot") return [this.spotPlace(handle)];
+      return handle.kind === "DragFrame" && handle.knob ? [this.knobPlace(handle)] : [];
+    });
+    const knob = (/** @type {number[]} */ place) => [marker(place, 15, "white", "circle", "black", 2), marker(place, 5, "black")];
+    return [...this.added(), ...knobs.flatMap(knob)];
+  }
+}
+
+/** @param {number[]} place @param {number} size @param {string} color */
+function marker([x, y], size, color, symbol = "circle", rim = "white", width = 0) {
+  return { mode: "markers", x: [x], y: [y], marker: { size, color, symbol, line: { color: rim, width } } };
+}
+
+/** @param {DragFrame} handle @param {Axes} axes @param {number} x @param {number} y */
+function nearestFrame(handle, axes, x, y) {
+  let [best, closest] = [0, Infinity];
+  handle.x.forEach((value, frame) => {
+    const distance = Math.hypot(axes.x(value) - x, handle.y ? axes.y(handle.y[frame]) - y : 0);
+    if (distance < closest) [best, closest] = [frame, distance];
+  });
+  return best;
+}

@@ -1,0 +1,83 @@
+/**
+ * Load Plotly, and dress a scene's traces and layouts for it.
+ *
+ * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("./theme.js").Theme} Theme
+ */
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+/** The copy that the Python package carries, from our own server. */
+export function loadPlotly() {
+  return (loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL("../plotly/plotly.min.js", import.meta.url).href;
+    script.onload = () => resolve(/** @type {any} */ (window).Plotly);
+    script.onerror = reject;
+    document.head.append(script);
+  }));
+}
+
+export const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false, showAxisRangeEntryBoxes: false };
+
+/** Plotly reads tags such as <br> in text. @param {string} text */
+const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+/** A copy with colour names turned into shades, and text kept as text.
+ * @param {any} value @param {Theme} theme @param {string} [key] @returns {any} */
+export function dressed(value, theme, key = "") {
+  if (typeof value === "string") {
+    if (key.includes("color")) return theme.shade(value);
+    return key.endsWith("text") || key === "name" ? asText(value) : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => dressed(item, theme, key));
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([k, item]) => [k, dressed(item, theme, k)]));
+}
+
+/** @param {Spec} spec @param {Theme} theme @param {number} longest Characters in its title. */
+function axis(spec, theme, longest) {
+  const { text } = spec.title;
+  const title = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+  return {
+    gridcolor: theme.shade("whitesmoke"),
+    linecolor: theme.shade("silver"),
+    showline: true,
+    zeroline: false,
+    tickangle: 0,
+    tickfont: { size: 12, color: theme.shade("grey") },
+    ...dressed(spec, theme),
+    title: { text: asText(title), font: { size: 13 }, standoff: 6 },
+  };
+}
+
+/** @param {Spec} layout @param {Theme} theme @param {number} width @param {number} height @returns {Spec} */
+export function fullLayout(layout, theme, width, height) {
+  const common = {
+    width,
+    height,
+    showlegend: false,
+    hovermode: false,
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: theme.font, color: theme.shade("black") },
+  };
+  if (layout.scene) {
+    const axes = ["xaxis", "yaxis", "zaxis"].map((name) => [
+      name,
+      { ...axis(layout.scene[name], theme, 30), gridcolor: theme.shade("silver"), showspikes: false, nticks: 5 },
+    ]);
+    const camera = { eye: { x: -0.75, y: -1.55, z: 0.95 }, center: { x: 0, y: 0, z: -0.12 } };
+    const scene = { ...layout.scene, ...Object.fromEntries(axes), aspectmode: "manual", camera, hovermode: false };
+    return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
+  }
+  const room = (/** @type {Spec} */ { tickvals, title }) => (tickvals?.length === 0 ? 4 : 24) + (title.text ? 18 : 0);
+  return {
+    ...common,
+    margin: { l: room(layout.yaxis) + (layout.yaxis.tickvals?.length === 0 ? 0 : 6), r: 14, t: 6, b: room(layout.xaxis) - 2 },
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger must be able to scroll
+    xaxis: axis(layout.xaxis, theme, width / 7),
+    yaxis: { automargin: true, ...axis(layout.yaxis, theme, height / 6) },
+  };
+}

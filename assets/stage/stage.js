@@ -1,0 +1,149 @@
+/**
+ * The stage: readouts, panels, caption and bar. It holds no mathematics, and knows nothing of
+ * Streamlit. All of a scene's frames are here, so moving the bar never reaches the server.
+ *
+ * @typedef {import("./types.js").Scene} Scene
+ * @typedef {import("./types.js").Memory} Memory
+ */
+import { clamp, make, soon, write } from "./dom.js";
+import { Listing } from "./listing.js";
+import { Panel } from "./panel.js";
+import { Theme } from "./theme.js";
+import { Tools } from "./tools.js";
+import { Transport } from "./transport.js";
+import { at } from "./wire.js";
+
+export class Stage {
+  /**
+   * @param {HTMLElement} parent
+   * @param {any} plotly
+   * @param {import("./reports.js").Reports} reports
+   * @param {() => void} onFrame Called after each frame is drawn.
+   */
+  constructor(parent, plotly, reports, onFrame) {
+    this.plotly = plotly;
+    this.reports = reports;
+    this.onFrame = onFrame;
+    /** @type {Scene} */
+    this.scene = { frames: 1, caption: "", panels: [], grid: null, bar: null, numbers: {}, notes: [], listing: null };
+    this.digest = "";
+    /** @type {Memory} */
+    this.memory = { place: null, looks: {} };
+    this.frame = 0;
+    /** @type {Map<string, Panel>} */
+    this.panels = new Map();
+    /** @type {[HTMLElement, any][]} */
+    this.readouts = [];
+    this.tools = new Tools();
+    this.transport = new Transport(this);
+    this.listing = new Listing(this);
+    this.drawListing = soon(() => this.listing.draw(), 100);
+    this.numbers = make("dl", { class: "stage-readouts" });
+    this.grid = make("div", { class: "stage-panels" });
+    this.caption = make("p", { class: "stage-caption", "data-caption": "" });
+    this.notes = make("p", { class: "stage-notes" });
+    this.root = make(
+      "section",
+      { class: "stage", "data-stage": "", tabindex: "-1", "aria-label": "The picture and its bar" },
+      make("div", { class: "stage-top" }, this.numbers, this.tools.element),
+      this.grid,
+      this.transport.element,
+      this.caption,
+      this.notes,
+      this.listing.element,
+    );
+    parent.append(this.root);
+    this.theme = new Theme(this.root);
+    this.listening = new AbortController();
+    addEventListener("keydown", (event) => this.transport.key(event), { signal: this.listening.signal });
+  }
+
+  /** @param {Scene} scene @param {string} digest @param {Memory} memory */
+  show(scene, digest, memory) {
+    if (memory !== this.memory) this.transport.pause();
+    [this.scene, this.digest, this.memory, this.theme] = [scene, digest, memory, new Theme(this.root)];
+    const { place } = memory;
+    const kept = place && place.bar === scene.bar?.label;
+    this.frame = clamp(kept ? place.frame : (scene.bar?.start ?? 0), 0, scene.frames - 1);
+    this.root.classList.toggle("stage-blocked", !scene.panels.length);
+    this.caption.setAttribute("role", scene.panels.length ? "paragraph" : "alert");
+    write(this.notes, scene.notes.join(" "));
+    this.showReadouts();
+    this.tools.show(scene, this.theme);
+    this.transport.show();
+    this.listing.draw();
+    this.drawWords();
+    this.showPanels();
+    Object.assign(this.root.dataset, { frames: scene.frames, frame: this.frame, digest });
+    this.onFrame();
+  }
+
+  showReadouts() {
+    this.readouts = [];
+    const shown = Object.entries(this.scene.numbers).filter(([, number]) => number.label);
+    const items = shown.map(([name, { label, colour, text }]) => {
+      const value = make("dd", { "data-readout": name });
+      if (colour) value.style.color = this.theme.shade(colour);
+      this.readouts.push([value, text]);
+      return make("div", {}, make("dt", { title: label }, label), value);
+    });
+    this.numbers.replaceChildren(...items);
+  }
+
+  showPanels() {
+    const { panels: specs, grid } = this.scene;
+    for (const [key, panel] of this.panels) {
+      if (specs.some((spec) => spec.key === key && Boolean(spec.layout.scene) === panel.solid)) continue;
+      panel.remove();
+      this.panels.delete(key);
+    }
+    const { rows, widths, heights } = grid ?? { rows: [specs.map((spec) => spec.key).join(" ")], widths: specs.map(() => 1), heights: [1] };
+    const shares = (/** @type {number[]} */ sizes) => sizes.map((size) => `minmax(0, ${size}fr)`).join(" ");
+    this.grid.style.gridTemplateAreas = rows.map((row) => `"${row}"`).join(" ");
+    this.grid.style.gridTemplateColumns = shares(widths);
+    this.grid.style.gridTemplateRows = shares(heights);
+    specs.forEach((spec, i) => {
+      const panel = this.panels.get(spec.key) ?? new Panel(this, spec);
+      this.panels.set(spec.key, panel);
+      if (this.grid.children[i] !== panel.element) this.grid.insertBefore(panel.element, this.grid.children[i] ?? null);
+      panel.show(spec);
+    });
+    for (const panel of this.panels.values()) panel.lay();
+  }
+
+  drawWords() {
+    for (const [element, text] of this.readouts) write(element, at(text, this.frame));
+    write(this.caption, at(this.scene.caption, this.frame));
+    this.transport.draw();
+  }
+
+  /** Show a frame, and remember it as the learner's choice. @param {number} frame */
+  go(frame) {
+    this.frame = clamp(frame, 0, this.scene.frames - 1);
+    this.memory.place = { bar: this.scene.bar?.label ?? "", frame: this.frame };
+    this.drawWords();
+    for (const panel of this.panels.values()) panel.draw();
+    this.root.dataset.frame = String(this.frame);
+    if (this.listing.element.open) this.drawListing();
+    this.onFrame();
+  }
+
+  /** The same, by hand, which stops any playing. @param {number} frame */
+  scrub(frame) {
+    this.transport.pause();
+    this.go(frame);
+  }
+
+  /** Stop drawing handles ahead of the server, if it has caught up. */
+  settle() {
+    this.reports.settle();
+    for (const panel of this.panels.values()) panel.paint();
+  }
+
+  remove() {
+    this.transport.pause();
+    this.listening.abort();
+    for (const panel of this.panels.values()) panel.remove();
+    this.root.remove();
+  }
+}

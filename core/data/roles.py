@@ -1,0 +1,64 @@
+"""First guesses at what the columns of a table are for."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from .dataset import LARGEST, MOST_LEVELS, label_classes
+
+LABEL_NAMES = re.compile(r"(^|[^a-z])(target|label|class|outcome|truth|true|actual)([^a-z]|$)|^y$")
+SCORE_NAMES = re.compile(r"(^|[^a-z])(score|prob|proba|probability|pred|prediction)([^a-z]|$)")
+
+
+def levels_of(frame: pd.DataFrame) -> dict[str, int]:
+    """How many different values each column has."""
+    return {str(name): int(frame[name].nunique()) for name in frame}
+
+
+def number_columns(frame: pd.DataFrame, levels: dict[str, int]) -> list[str]:
+    """The columns that can be read as numbers: numbers, and text with two values."""
+    return [
+        name
+        for name, n in levels.items()
+        if n > 0 and (is_numeric_dtype(frame[name]) or n == 2)  # an empty column is of no use
+    ]
+
+
+def counts_rows(column: pd.Series) -> bool:
+    """Whether the column only numbers the rows: 1, 2, 3 and so on."""
+    return is_numeric_dtype(column) and len(column) > 2 and bool((column.diff()[1:] == 1).all())
+
+
+def telling_columns(frame: pd.DataFrame, levels: dict[str, int]) -> list[str]:
+    """The number columns that vary, are mostly filled in, and do not just count the rows."""
+    return [
+        name
+        for name in number_columns(frame, levels)
+        if levels[name] > 1 and frame[name].notna().mean() > 0.5 and not counts_rows(frame[name])
+    ]
+
+
+def guess_label(frame: pd.DataFrame, levels: dict[str, int]) -> str:
+    """A column with a few values: one named like a label, or the last, or the last with text."""
+    names = list(levels)
+    few = [name for name in names if 2 <= levels[name] <= MOST_LEVELS]
+    named = [name for name in few if LABEL_NAMES.search(name.lower())]
+    repeating = [name for name in few if levels[name] <= len(frame) / 2]
+    texts = [name for name in few if not is_numeric_dtype(frame[name])]
+    return (named or [n for n in repeating if n == names[-1]] or texts or repeating or names)[-1]
+
+
+def guess_score(columns: list[str]) -> str | None:
+    """The only column, or one that is named like a score."""
+    named = [name for name in columns if SCORE_NAMES.search(name.lower())]
+    return columns[0] if len(columns) == 1 else next(iter(named), None)
+
+
+def class_names(column: pd.Series, most: int = 20) -> tuple[str, ...]:
+    """The names of the `most` commonest classes, in sorted order."""
+    filled = column[column.abs() < LARGEST] if is_numeric_dtype(column) else column.dropna()
+    codes, names = label_classes(filled)
+    commonest = np.argsort(-np.bincount(codes, minlength=len(names)), kind="stable")[:most]
+    return tuple(names[k] for k in np.sort(commonest))

@@ -1,0 +1,1 @@
+"""One file for each page, in folders named like the sidebar's sections."""

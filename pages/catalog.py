@@ -1,0 +1,47 @@
+"""Every lesson, in the order of the course. A lesson's file is pages/<section>/<slug>.py."""
+
+from ui.site import Entry
+
+CATALOG = (
+    Entry(
+        "bias-variance",
+        "Bias and variance",
+        "How learning works",
+        "Why a model can be too simple, or too flexible.",
+        table_view="learning",
+    ),
+    Entry(
+        "roc",
+        "Thresholds and ROC",
+        "How learning works",
+        "Move one threshold, and see every measure of a test respond.",
+        table_view="threshold",
+    ),
+    Entry(
+        "pca",
+        "Principal components",
+        "Linear models",
+        "Find the few directions that hold most of a table.",
+        table_view="table",
+    ),
+    Entry(
+        "lda",
+        "Discriminant analysis",
+        "Linear models",
+        "Fit a bell curve to each class, and choose the likeliest.",
+        table_view="boundaries",
+    ),
+    Entry(
+        "svm",
+        "Support vector machines",
+        "Margins and trees",
+        "Drag points, and see which ones hold the widest margin.",
+        table_view="soft",
+    ),
+    Entry(
+        "gradient-descent",
+        "Gradient descent",
+        "Neural networks",
+        "Race six optimizers downhill, then take one step apart.",
+    ),
+)

@@ -1,0 +1,327 @@
+"""Support vector machines: the soft margin and the hard one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import InputError
+from core.data.plane import FIRST_ADDED, Plane, on_plane
+from core.maths.geometry import direction, line_angle
+from core.models.svm import (
+    Margin,
+    cross_validated_error,
+    gap_across,
+    hard_margin,
+    separable,
+    soft_margin,
+)
+from ui.controls import log_stops
+from ui.figures.axes import axis, log_axis
+from ui.figures.classes import POINTS, points_panel
+from ui.figures.margins import gap_panel, hard_margin_panel, point_listing, soft_margin_panel
+from ui.figures.palette import GREEN, HELD_OUT, TRAINING
+from ui.figures.trend import Series, share_axis, trend
+from ui.lesson import Equation, Experiment, Lesson, Setup, View
+from ui.numbers import Quantity
+from ui.packing import pack_edits
+from ui.picker import Picker
+from ui.recipe import Recipe
+from ui.scene import Bar, Grid, Scene, nearest
+from ui.settings import Settings
+from ui.snippet import Snippet
+
+COSTS = np.array(log_stops(0.01, 100))
+SHAPES = ("overlap", "apart", "cigars", "moons", "circles")
+SOFT_DATA = Picker("overlap", SHAPES, "two classes", "two", most_rows=200, n=60)
+HARD_DATA = replace(SOFT_DATA, default="apart")
+
+
+def _recipe(picker: Picker, s: Settings) -> Recipe:
+    return picker.recipe(s).then(on_plane, s.points)
+
+
+def _without_a_margin(data: Plane, error: InputError) -> Scene:
+    return Scene(str(error), [points_panel(data, "No margin")], notes=data.notes)
+
+
+def _soft_caption(fit: Margin) -> str:
+    if not fit.converged:
+        return "The solver stopped before it had settled at this C, so the line is approximate."
+    if fit.width == np.inf:
+        return "No line does better than always choosing one class, so w is 0 and there is no line."
+    held = (
+        f"{fit.on_margin.sum()} on the margin's edge" if fit.on_margin.any() else "none on the edge"
+    )
+    return (
+        f"The line rests on {fit.support.sum()} of the {len(fit.alpha)} points: {held}, "
+        f"{fit.inside.sum()} inside the margin and {fit.wrong.sum()} misclassified."
+    )
+
+
+def draw_soft(s: Settings) -> Scene:
+    recipe = _recipe(SOFT_DATA, s)
+    data: Plane = recipe.run()
+    try:
+        fits = [soft_margin(data.X, data.y, C) for C in COSTS]
+    except InputError as error:
+        return _without_a_margin(data, error)
+    held_out = cross_validated_error(data.X, data.y, COSTS)
+    counts = np.array([fit.support.sum() for fit in fits])
+    wrong = np.array([fit.wrong.sum() for fit in fits])
+
+    n, across = len(data.y), log_axis("C", COSTS[0], COSTS[-1])
+    errors = [
+        Series(wrong / n, TRAINING, "training", "dot"),
+        Series(held_out, HELD_OUT, "cross-validated"),
+    ]
+    notes = [*data.notes, "A ring marks a support vector. A larger ring has a larger α."]
+    if np.isnan(held_out).all():
+        notes.append("Cross-validation needs two points in each class.")
+    return Scene(
+        [_soft_caption(fit) for fit in fits],
+        [
+            soft_margin_panel(data, fits),
+            trend("errors", "Error", COSTS, across, share_axis("Share wrong", errors), errors),
+            trend(
+                "support",
+                "Support vectors",
+                COSTS,
+                across,
+                axis("Points", 0, 1.05 * n),
+                [Series(counts)],
+            ),
+        ],
+        Grid(("plane errors", "plane support"), (2, 1), (1, 1)),
+        Bar("C", COSTS, start=nearest(COSTS, 1)),
+        {
+            "width": Quantity([fit.width for fit in fits], ".2f", "Margin width"),
+            "support": Quantity(counts, ".0f", "Support vectors"),
+            "wrong": Quantity(wrong, ".0f", "Misclassified"),
+            "held_out": Quantity(held_out, ".1%", "Cross-validated error", colour=HELD_OUT),
+            "n": Quantity(n, ".0f"),
+            "inside": Quantity([fit.inside.sum() for fit in fits], ".0f"),
+            "edge": Quantity([fit.on_margin.sum() for fit in fits], ".0f"),
+            "w1": Quantity([fit.w[0] for fit in fits], ".3f"),
+            "w2": Quantity([fit.w[1] for fit in fits], ".3f"),
+            "b": Quantity([fit.b for fit in fits], ".3f"),
+            "length": Quantity([fit.length for fit in fits], ".3f"),
+            "slack": Quantity([fit.slack.sum() for fit in fits], ".3f"),
+            "cost": Quantity([fit.cost(C) for fit, C in zip(fits, COSTS, strict=True)], ".3f"),
+            "push0": Quantity([fit.alpha[data.y == 0].sum() for fit in fits], ".3f"),
+            "push1": Quantity([fit.alpha[data.y == 1].sum() for fit in fits], ".3f"),
+        },
+        notes,
+        point_listing(data, fits),
+        Snippet(
+            (
+                recipe.code,
+                "from core.models.svm import soft_margin",
+                "fit = soft_margin(data.X, data.y, C)",
+            ),
+            "fit.width",
+            shows="width",
+            bar="C",
+        ),
+    )
+
+
+def _hard_caption(gap: float, best: Margin | None) -> str:
+    if best is None:
+        return (
+            "No line separates these classes: they overlap at every angle. There is no hard margin."
+        )
+    if gap <= 0:
+        return "At this angle the classes overlap, so no such line separates them. Turn it."
+    if np.isclose(gap, best.width):
+        return f"This is the widest margin. It touches {best.support.sum()} support vectors."
+    return f"This line separates the classes, but its gap is only {gap / best.width:.0%} of the widest."
+
+
+def draw_hard(s: Settings) -> Scene:
+    recipe = _recipe(HARD_DATA, s)
+    data: Plane = recipe.run()
+    try:
+        best = hard_margin(data.X, data.y)
+    except InputError as error:
+        return _without_a_margin(data, error)
+    angles, marks = np.arange(0.0, 181, 2), {}
+    if best:
+        best_angle = (line_angle(best.w) + 90) % 180
+        marks["Widest"] = nearest(angles, best_angle)
+        angles[marks["Widest"]] = best_angle
+    normals = direction(angles + 90)
+    ends = np.array([gap_across(data.X, data.y, normal) for normal in normals])
+    gaps = ends[:, 1] - ends[:, 0]
+    start = (int(gaps.argmax()) - (17 if best else 0)) % len(angles)
+    return Scene(
+        [_hard_caption(gap, best) for gap in gaps],
+        [hard_margin_panel(data, best, normals, ends), gap_panel(angles, gaps)],
+        Grid(("plane gaps",), (2, 1)),
+        Bar("Angle", angles, ".0f°", start, marks),
+        {
+            "gap": Quantity(gaps, ".2f", "Your line's gap"),
+            "width": Quantity(best.width if best else np.nan, ".2f", "Widest margin", colour=GREEN),
+            "support": Quantity(best.support.sum() if best else np.nan, ".0f", "Support vectors"),
+            "length": Quantity(best.length if best else np.nan, ".3f"),
+            "low": Quantity(ends[:, 0], ".2f"),
+            "high": Quantity(ends[:, 1], ".2f"),
+            "separable": Quantity("a line exists" if best else "no line exists"),
+        },
+        data.notes,
+        point_listing(data, [best]) if best else None,
+        Snippet(
+            (
+                recipe.code,
+                """
+                from core.maths.geometry import direction
+                from core.models.svm import gap_across
+                low, high = gap_across(data.X, data.y, normal=direction(angle + 90))
+                """,
+            ),
+            "high - low",
+            shows="gap",
+            bar="angle",
+        ),
+    )
+
+
+def _only_support_vectors() -> dict[str, str]:
+    data = _recipe(SOFT_DATA, Settings(SOFT.controls, {})).run()
+    others = data.ids[~soft_margin(data.X, data.y, C=1).support]
+    return {"points": pack_edits(dict.fromkeys(others.tolist()))}
+
+
+OUTLIER = {"data": "apart", "points": pack_edits({FIRST_ADDED: (1.9, 1.1, 0)})}
+INTRUDER = {"points": pack_edits({FIRST_ADDED: (0.3, 0.3, 0)})}
+
+SOFT = View(
+    "soft",
+    "Soft margin",
+    (SOFT_DATA.controls, POINTS),
+    draw_soft,
+    [
+        Experiment(
+            "Raise the price of slack",
+            "C goes from 0.01 to 100. What happens to the number of support vectors?",
+            ("It rises", "It falls", "It stays the same"),
+            1,
+            Setup(at=0.01),
+            Setup(at=100),
+            lambda a, b: b.support < a.support and b.width < a.width,
+            "Cheap slack buys a margin {a.width} wide, which takes in {a.support} points. Dear "
+            "slack narrows it to {b.width}, and only {b.support} are left to hold it.",
+        ),
+        Experiment(
+            "Throw points away",
+            "We remove every point that has no ring. What happens to the margin?",
+            ("It gets wider", "It turns", "Nothing at all"),
+            2,
+            Setup(at=1),
+            Setup(_only_support_vectors, at=1),
+            lambda a, b: (
+                b.n == a.support < a.n
+                and np.allclose([a.w1, a.w2, a.b], [b.w1, b.w2, b.b], atol=1e-4)
+            ),
+            "With {a.n} points the width was {a.width}. With {b.n} it is {b.width}. A point with "
+            "α = 0 adds nothing to w, so the line never depended on it.",
+        ),
+        Experiment(
+            "One stray point",
+            "A blue point lands in the middle of the orange cloud. What does the soft margin do?",
+            ("It gives up on that point", "It fails to find a line", "It bends around the point"),
+            0,
+            Setup({"data": "apart"}, at=1),
+            Setup(OUTLIER, at=1),
+            lambda a, b: (a.wrong, b.wrong) == (0, 1),
+            "It pays for the slack and gets {b.wrong} point wrong. No α can pass C, so one point's "
+            "push is limited. The width goes from {a.width} to {b.width}.",
+        ),
+    ],
+    [
+        Equation(
+            r"f(x) = w \cdot x + b \qquad \text{width} = \frac{2}{\lVert w \rVert}",
+            "$x$ is a point. The vector $w$ stands square to the line, and $b$ shifts the line. "
+            "The line is where $f = 0$. The **margin** is the band where $f$ is between −1 and 1.",
+            "w = ({w1}, {w2}) and b = {b}, so the width is 2 / {length} = {width}",
+        ),
+        Equation(
+            r"\min_{w,\,b}\; \tfrac12 \lVert w \rVert^2 + C \sum_i \xi_i"
+            r"\qquad \xi_i = \max\bigl(0,\; 1 - y_i f(x_i)\bigr)",
+            "$y_i$ is −1 for a blue point and +1 for an orange one. Its **slack** $\\xi_i$ is how "
+            "far it falls short of its own edge, in half-widths. Above 1, it is misclassified. "
+            "$C$ is the price of slack.",
+            "½ × {length}² + {bar} × {slack} = {cost}",
+        ),
+        Equation(
+            r"w = \sum_i \alpha_i y_i x_i \qquad \sum_i \alpha_i y_i = 0"
+            r"\qquad 0 \le \alpha_i \le C",
+            "$\\alpha_i$ is how hard point $i$ pushes. A **support vector** has $\\alpha_i > 0$. "
+            "If $\\alpha_i = 0$ then $y f \\ge 1$. If $0 < \\alpha_i < C$ then $y f = 1$, on the "
+            "edge. If $\\alpha_i = C$ then $y f \\le 1$. There may be no point on the edge.",
+            "The blue points push with {push0} in all, and the orange points with {push1}",
+        ),
+    ],
+    [soft_margin, Margin, cross_validated_error],
+)
+
+HARD = View(
+    "hard",
+    "Hard margin",
+    (HARD_DATA.controls, POINTS),
+    draw_hard,
+    [
+        Experiment(
+            "One point in the gap",
+            "One blue point is added in the gap between the clouds. "
+            "What happens to the widest margin?",
+            ("Little: it is one point of many", "It shrinks to under half", "It disappears"),
+            1,
+            Setup(at="Widest"),
+            Setup(INTRUDER, at="Widest"),
+            lambda a, b: 0 < b.width < a.width / 2,
+            "A hard margin may hold no point at all, so it shrinks from {a.width} to {b.width}.",
+        ),
+        Experiment(
+            "One point in the wrong cloud",
+            "A blue point lands in the middle of the orange cloud. What does the hard margin do?",
+            ("It gives up on that point", "It gets very thin", "It no longer exists"),
+            2,
+            Setup(at="Widest"),
+            Setup(OUTLIER),
+            lambda a, b: a.width > 0 and np.isnan(b.width),
+            "The margin was {a.width} wide. Now the gap is {b.gap} at the best angle: below 0, so "
+            "no line separates the classes. This is why the soft margin was invented.",
+        ),
+    ],
+    [
+        Equation(
+            r"y_i\,(w \cdot x_i + b) \ge 1 \quad \text{for every point } i",
+            "$x_i$ is a point, and $y_i$ is −1 for blue and +1 for orange. The vector $w$ stands "
+            "square to the line, and $b$ shifts the line. First ask whether any $w$ and $b$ meet "
+            "all these conditions. A huge $C$ cannot answer that: it gives a line regardless.",
+            "For these points, {separable}",
+        ),
+        Equation(
+            r"\min_{w,\,b}\; \tfrac12 \lVert w \rVert^2"
+            r"\qquad \text{width} = \frac{2}{\lVert w \rVert}",
+            "Of the lines that do, the **hard margin** takes the one with the shortest $w$. "
+            "That is the one with the widest empty band.",
+            "2 / {length} = {width}",
+        ),
+        Equation(
+            r"\text{gap}(u) = \min_{j \text{ in the far class}} u \cdot x_j"
+            r" - \max_{i \text{ in the near class}} u \cdot x_i",
+            "$u$ has length 1 and stands square to your line. Looking along $u$, the gap runs from "
+            "the end of one class to the start of the other. The widest margin is the largest gap.",
+            "At {bar}, the gap runs from {low} to {high}, which is {gap}",
+        ),
+    ],
+    [separable, hard_margin, gap_across],
+)
+
+LESSON = Lesson(
+    "A support vector machine draws the line that leaves the widest margin between two classes. "
+    "Only the points that touch or enter the margin hold it in place. They are the support "
+    "vectors. C is the price of letting a point in. Drag a point, or slide C.",
+    [SOFT, HARD],
+)

@@ -1,0 +1,60 @@
+"""The home page: a gallery of the lessons, an order to take them in, and a place for a table."""
+
+import streamlit as st
+
+from pages.catalog import CATALOG
+from ui.routes import ASSET_PATH
+from ui.session import arriving_at
+from ui.site import Entry, page_of
+from ui.sources import UPLOAD
+from ui.text import say
+from ui.uploads import current_upload, upload_box
+
+SUGGESTED = ("bias-variance", "roc", "gradient-descent", "pca", "lda", "svm")
+
+
+def show_home() -> None:
+    arriving_at("home")
+    st.container(key="welcome").title("Chalkplot", anchor=False)
+    say(
+        "Statistics and machine learning, in pictures that you can move. "
+        "Drag a point or slide a bar, and the model answers at once.",
+        "idea",
+    )
+    with st.container(horizontal=True, key="workspace", gap="medium"):
+        with st.container(key="gallery"):
+            for entry in CATALOG:
+                _card(entry)
+        with st.container(key="controls", width=248, gap="xsmall"):
+            _own_table()
+            _suggested_order()
+
+
+def _card(entry: Entry) -> None:
+    with st.container(border=True, key=f"card-{entry.slug}", gap="xxsmall"):
+        picture = f"{ASSET_PATH}/gallery/{entry.slug}.webp"  # light above, dark below
+        st.html(
+            f'<div class="chalk-picture"><img src="{picture}" alt=""><img src="{picture}" alt="">'
+            f'</div><p class="chalk-small">{entry.section}</p>'
+        )
+        st.page_link(page_of(CATALOG, entry))
+        say(entry.blurb)
+
+
+def _own_table() -> None:
+    st.subheader("Bring your own table", anchor=False)
+    upload_box("home-upload")
+    if current_upload():
+        say("See it in:")
+        for entry in CATALOG:
+            if entry.table_view:
+                query = {"view": entry.table_view, "data": UPLOAD}
+                st.page_link(page_of(CATALOG, entry), query_params=query)
+
+
+def _suggested_order() -> None:
+    st.subheader("A suggested order", anchor=False)
+    entries = {entry.slug: entry for entry in CATALOG}
+    with st.container(gap=None):
+        for step, slug in enumerate(SUGGESTED, 1):
+            st.page_link(page_of(CATALOG, entries[slug]), label=f"{step}\\. {entries[slug].title}")

@@ -1,0 +1,114 @@
+"""Start the app on 127.0.0.1 and drive it with Chromium: for tests, benchmarks and pictures."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+NO_CHROMIUM = (
+    "No Chromium is on PATH. Install it with your package manager, "
+    "for example `sudo apt-get install chromium`."
+)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card
+]
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+def streamlit_run(script: Path) -> list[str]:
+    return [sys.executable, "-m", "streamlit", "run", str(script)]
+
+
+def _answers(port: int, path: str) -> bool:
+    connection = HTTPConnection("127.0.0.1", port, timeout=2)
+    try:
+        connection.request("GET", f"{path}/_stcore/health")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()
+
+
+@contextmanager
+def serving(command: Sequence[str] = (), base: str = "", folder: Path = ROOT) -> Iterator[Server]:
+    """Run a server on a free port, under the path `base`, and stop it afterwards."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
+    command = [*(command or streamlit_run(ROOT / "app.py")), *flags]
+    with TemporaryFile("w+") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + 90
+            while not _answers(port, base):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The server did not start.")
+                time.sleep(0.05)
+            yield Server(f"http://127.0.0.1:{port}{base}", process.pid)
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            if "Traceback" in (text := log.read()):
+                print(text, file=sys.stderr)
+
+
+def chromium_path() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    if (path := chromium_path()) is None:
+        raise RuntimeError(NO_CHROMIUM)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+def new_page(browser: Browser, width: int = 1366, height: int = 768, **options: Any) -> Page:
+    """A page in a context of its own, which is to say a new visitor."""
+    return browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+
+
+def settled(page: Page) -> None:
+    """Wait until the server has finished its run and the stage has drawn."""
+    page.wait_for_selector("[data-test-script-state=notRunning] [data-stage][data-frames]")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def pixel_of(page: Page, panel: str, x: float, y: float) -> tuple[float, float]:
+    """Where a place on a panel's axes is on the page."""
+    left, top = page.locator(f"[data-panel={panel}] .js-plotly-plot").evaluate(
+        """(plot, [x, y]) => {
+            const { xaxis, yaxis } = plot._fullLayout;
+            const { left, top } = plot.getBoundingClientRect();
+            return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];
+        }""",
+        [float(x), float(y)],
+    )
+    return left, top

@@ -1,0 +1,56 @@
+"""Rows drawn as points, with a colour and a shape for each class."""
+
+from collections.abc import Sequence
+
+from core.arrays import Floats, Ints
+from core.data import Dataset
+from core.data.plane import Plane
+
+from ..controls import Points
+from ..scene import DragPoints, Handle, Moving, Panel, Spec
+from .axes import plane
+from .marks import dots
+from .palette import CLASS_COLOURS, CLASS_SYMBOLS, class_marker
+
+POINTS = Points("points", "Undo my changes to the points", {}, "Put every point back.")
+
+
+def class_dots(
+    data: Dataset,
+    places: Floats | Moving | None = None,
+    size: int = 8,
+    opacity: float = 1,
+    ids: Ints | None = None,
+    named: bool = True,
+) -> list[Spec]:
+    """A mark for each class, at `places` if they are given and otherwise at the rows themselves."""
+    places = data.X if places is None else places
+    marks = []
+    for k, name in enumerate(data.classes or ("",)):
+        own = data.y == k
+        points = (
+            Moving([p[own] for p in places.each]) if isinstance(places, Moving) else places[own]
+        )
+        style = CLASS_COLOURS[k], size, CLASS_SYMBOLS[k], name if named else ""
+        marks.append(dots(points, *style, opacity, None if ids is None else ids[own]))
+    return marks
+
+
+def points_panel(
+    data: Plane,
+    title: str,
+    under: Sequence[Spec] = (),
+    over: Sequence[Spec] = (),
+    handles: Sequence[Handle] = (),
+) -> Panel:
+    """Points that can be moved, added and removed, with marks under and over them."""
+    alt = f"{title}: {len(data.y)} points, {data.columns[1]} against {data.columns[0]}."
+    traces = [*under, *class_dots(data, ids=data.ids), *over]
+    layout = plane(data.box, data.columns)
+    return Panel("plane", title, alt, layout, traces, [*handles, editable(data)])
+
+
+def editable(data: Dataset) -> DragPoints:
+    """The handle that moves, adds and removes the points of `POINTS`."""
+    names = data.classes or ("",)
+    return DragPoints(POINTS.name, tuple((name, class_marker(k)) for k, name in enumerate(names)))

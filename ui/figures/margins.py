@@ -1,0 +1,99 @@
+"""Pictures of a margin between two classes."""
+
+import numpy as np
+
+from core.arrays import Flags, Floats
+from core.data.plane import Plane
+from core.maths.geometry import Box, join, segments, strip
+from core.models.svm import Margin, margin_feet
+
+from ..scene import Listing, Moving, Panel, Spec
+from .axes import axis_around
+from .classes import points_panel
+from .marks import NOWHERE, area, boxes, dots, label, line, xy
+from .palette import GREEN, GREY, INK, MISTAKE
+from .trend import Series, angle_axis, trend
+
+
+def _band(strips: list[Floats], middles: list[Floats], name: str = "") -> list[Spec]:
+    edges = Moving([join([corners[:2], corners[2:]]) for corners in strips])
+    return [
+        area(Moving(strips), GREY, 0.13, name),
+        line(edges, GREY, 1.2, "dash"),
+        line(Moving([corners[:2] for corners in middles]), INK, 2.5),
+    ]
+
+
+def _level(fit: Margin, reach: float, box: Box) -> Floats:
+    """The strip where f(x) is within `reach` of zero."""
+    return strip(fit.w, -reach - fit.b, reach - fit.b, box) if fit.width < np.inf else NOWHERE
+
+
+def _slack(data: Plane, fit: Margin) -> Floats:
+    if fit.width == np.inf:
+        return NOWHERE
+    short = fit.slack > 0
+    return segments(data.X[short], margin_feet(data.X, data.y, fit)[short])
+
+
+def soft_margin_panel(data: Plane, fits: list[Margin]) -> Panel:
+    """One fit in each frame. Support vectors are ringed, by kind."""
+    sizes = [12 + 7 * fit.alpha / fit.alpha.max() for fit in fits]
+
+    def rings(kind: list[Flags], colour: str, symbol: str, name: str) -> Spec:
+        size = Moving([each[own] for each, own in zip(sizes, kind, strict=True)])
+        places, ids = (Moving([whole[own] for own in kind]) for whole in (data.X, data.ids))
+        return dots(places, colour, size, symbol, name, ids=ids)
+
+    strips, middles = ([_level(fit, reach, data.box) for fit in fits] for reach in (1, 0))
+    slack = line(Moving([_slack(data, fit) for fit in fits]), GREY, 1.2, name="slack")
+    over = [
+        rings([fit.inside for fit in fits], GREY, "circle-open", "inside"),
+        rings([fit.on_margin for fit in fits], GREEN, "diamond-open", "on the edge"),
+        rings([fit.wrong for fit in fits], MISTAKE, "square-open", "misclassified"),
+    ]
+    return points_panel(data, "The margin", [*_band(strips, middles), slack], over)
+
+
+def hard_margin_panel(data: Plane, best: Margin | None, normals: Floats, ends: Floats) -> Panel:
+    """In each frame, the band between `ends` (frames, 2) along one of `normals` (frames, 2)."""
+    clear, mixed, middles = [], [], []
+    for normal, (low, high) in zip(normals, ends, strict=True):
+        corners = strip(normal, low, high, data.box)
+        clear.append(corners if high > low else NOWHERE)
+        mixed.append(NOWHERE if high > low else corners)
+        middles.append(strip(normal, (low + high) / 2, (low + high) / 2, data.box))
+    under = [area(Moving(mixed), MISTAKE, 0.1, "overlap"), *_band(clear, middles, "gap")]
+    if best is None:
+        return points_panel(data, "Your line", under)
+    own = best.support
+    rings = dots(data.X[own], GREEN, 19, "diamond-open", "support vector", ids=data.ids[own])
+    widest = area(_level(best, 1, data.box), GREEN, 0.13, "widest")
+    return points_panel(data, "Your line", [widest, *under], [rings])
+
+
+def gap_panel(angles: Floats, gaps: Floats) -> Panel:
+    up = axis_around("Gap between the classes", np.append(gaps, [0, -gaps.min() / 8]), 0.1)
+    bottom = up["range"][0]
+    under = [area(boxes(0, 180, bottom, 0), MISTAKE, 0.08)]
+    over = [label(xy(180, bottom), "overlap", MISTAKE, "top left")]
+    across = angle_axis("Angle of the line")
+    return trend("gaps", "The gap at each angle", angles, across, up, [Series(gaps)], under, over)
+
+
+def point_listing(data: Plane, fits: list[Margin]) -> Listing:
+    def column(values: list[Floats]) -> tuple[Floats | Moving, int]:
+        return Moving(values) if len(values) > 1 else values[0], 3
+
+    return Listing(
+        "Table: each point's α, y f(x) and slack",
+        {
+            "Class": ([data.classes[k] for k in data.y], 0),
+            "Across": (data.X[:, 0], 2),
+            "Up": (data.X[:, 1], 2),
+            "α": column([fit.alpha for fit in fits]),
+            "y f(x)": column([fit.signed for fit in fits]),
+            "Slack": column([fit.slack for fit in fits]),
+        },
+        order="α",
+    )

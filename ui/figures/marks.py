@@ -1,0 +1,144 @@
+"""Lines, dots, areas, labels and fields. A mark with a `name` is listed in its panel's legend.
+
+Points are an array (n, 2), or (n, 3) in space, and may be `Moving` or `Growing`. A row of NaN
+lifts the pen. Later marks are drawn over earlier ones.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.maths.geometry import Box
+
+from ..scene import Growing, Moving, Spec
+from .palette import GREY, INK, PAPER
+
+Places: TypeAlias = Floats | Moving | Growing
+NOWHERE = np.empty((0, 2))
+
+
+def xy(*columns: Any) -> Floats:
+    """Points from their coordinates. A single number is repeated."""
+    return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, columns))).astype(float)
+
+
+def each_point(points: Floats) -> Moving:
+    """One of the points (frames, 2) in each frame."""
+    return Moving(points[:, None])
+
+
+def _scatter(points: Places, mode: str, name: str, opacity: float) -> Spec:
+    columns: list[Any]
+    if isinstance(points, Moving):
+        width = points.each[0].shape[1]
+        columns = [Moving([frame[:, j] for frame in points.each]) for j in range(width)]
+    elif isinstance(points, Growing):
+        columns = [Growing(column, points.stops) for column in points.values.T]
+    else:
+        columns = list(points.T)
+    kind = "scatter3d" if len(columns) == 3 else "scatter"
+    places = dict(zip("xyz", columns, strict=False))
+    return {"type": kind, "mode": mode, "name": name, "opacity": opacity, **places}
+
+
+def line(
+    points: Places,
+    colour: str = INK,
+    width: float = 2,
+    dash: str = "solid",
+    name: str = "",
+    opacity: float = 1,
+) -> Spec:
+    style = {"color": colour, "width": width, "dash": dash}
+    return _scatter(points, "lines", name, opacity) | {"line": style}
+
+
+def dots(
+    points: Places,
+    colour: str = INK,
+    size: float | Floats | Moving = 8,
+    symbol: str = "circle",
+    name: str = "",
+    opacity: float = 1,
+    ids: Ints | Moving | None = None,
+) -> Spec:
+    """Markers. A symbol that ends in "-open" is an outline. Those with `ids` can be dragged."""
+    rim = 1.6 if symbol.endswith("-open") else 0.8 if isinstance(size, int) and size > 6 else 0
+    marker = {"color": colour, "size": size, "symbol": symbol}
+    trace = _scatter(points, "markers", name, opacity)
+    trace["marker"] = marker | {"line": {"color": PAPER, "width": rim}, "opacity": 1}
+    return trace if ids is None else trace | {"customdata": ids}
+
+
+def area(outline: Places, colour: str, opacity: float = 0.2, name: str = "") -> Spec:
+    return _scatter(outline, "none", name, opacity) | {"fill": "toself", "fillcolor": colour}
+
+
+def label(
+    points: Places,
+    text: str | Sequence[str] | Moving,
+    colour: str = INK,
+    position: str = "middle center",
+    size: float = 13,
+) -> Spec:
+    """Text beside each point. "top left" puts it above the point and to its left."""
+    font = {"color": colour, "size": size}
+    return _scatter(points, "text", "", 1) | {
+        "text": text,
+        "textposition": position,
+        "textfont": font,
+    }
+
+
+def arrow(points: Places, colour: str, width: float = 2.5, name: str = "") -> Spec:
+    """A line with a head at the end of each piece. It must be, or follow, a mark that moves."""
+    head = {"symbol": "arrow", "angleref": "previous", "color": colour, "size": 5 + 2.5 * width}
+    return line(points, colour, width, name=name) | {"mode": "lines+markers", "marker": head}
+
+
+def cursor(places: Floats, low: float, high: float) -> Spec:
+    """An upright line that stands at one of the places (frames,) in each frame."""
+    return line(Moving([xy(x, [low, high]) for x in places]), INK, 1.5)
+
+
+def guide(points: Places, name: str = "") -> Spec:
+    return line(points, GREY, 1.3, "dash", name)
+
+
+def field(
+    values: Floats | Moving, box: Box, shades: Sequence[str], limits: tuple[float, float] = (0, 1)
+) -> Spec:
+    """Cells (rows, columns) that fill the box from its bottom left, shaded from low to high.
+
+    A NaN cell is left clear.
+    """
+    rows, columns = (values.each[0] if isinstance(values, Moving) else values).shape
+    dx, dy = (box.right - box.left) / columns, (box.top - box.bottom) / rows
+    return {
+        "type": "heatmap",
+        "z": values,
+        "x0": box.left + dx / 2,
+        "dx": dx,
+        "y0": box.bottom + dy / 2,
+        "dy": dy,
+        "zmin": limits[0],
+        "zmax": limits[1],
+        "colorscale": [[i / (len(shades) - 1), shade] for i, shade in enumerate(shades)],
+        "showscale": False,
+    }
+
+
+def between(x: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """The outline of the region between two curves."""
+    return np.vstack([xy(x, low), xy(x, high)[::-1]])
+
+
+def boxes(left: Any, right: Any, bottom: Any, top: Any) -> Floats:
+    """The outlines of rectangles, for bars."""
+    left, right, bottom, top = xy(left, right, bottom, top).T
+    gap = np.full(len(left), np.nan)
+    x = np.column_stack([left, right, right, left, left, gap])
+    y = np.column_stack([bottom, bottom, top, top, bottom, gap])
+    return xy(x.ravel(), y.ravel())

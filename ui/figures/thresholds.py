@@ -1,0 +1,163 @@
+"""Pictures of a threshold on scores. Frame t shows the outcomes at `at.thresholds[t]`."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data import Dataset
+from core.evaluation.roc import Confusion
+from core.evaluation.scoring import round_steps
+from core.maths.geometry import Box, segments
+
+from ..scene import DragFrame, Growing, Moving, Panel, Spec
+from .axes import axis, axis_around, bare, chart
+from .marks import area, between, boxes, cursor, dots, each_point, field, guide, label, line, xy
+from .palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER
+
+
+def _counted(words: str, counts: Floats) -> list[str]:
+    return [f"{count:,.0f} {words}" for count in counts]
+
+
+def histogram_panel(data: Dataset, at: Confusion) -> Panel:
+    """Positives stand above the axis, and negatives hang below it."""
+    scores, thresholds = data.X[:, 0], at.thresholds
+    steps = round_steps(scores)
+    edges = steps[0] + (steps[1] - steps[0]) * 2 * np.arange(len(steps) // 2 + 1)
+    left, right = edges[0], edges[-1]
+    traces = [area(Moving([boxes(t, right, -1.4, 1.4) for t in thresholds]), GREY, 0.16, "flagged")]
+    for k, (side, colour, word) in enumerate([(-1, BLUE, "negative"), (1, ORANGE, "positive")]):
+        counts = np.histogram(scores[data.y == k], edges)[0]
+        bars = boxes(edges[:-1], edges[1:] - 0.1 * np.diff(edges), 0, side * counts / counts.max())
+        traces.insert(1, area(bars, colour, 0.9, f"{word}: {data.classes[k]}"))
+    corners = [
+        (left, 1.4, "bottom right", ORANGE, _counted("missed", at.fn)),
+        (right, 1.4, "bottom left", ORANGE, _counted("caught", at.tp)),
+        (left, -1.4, "top right", BLUE, _counted("rightly cleared", at.tn)),
+        (right, -1.4, "top left", BLUE, _counted("false alarms", at.fp)),
+    ]
+    traces.append(
+        cursor(thresholds, -1.4, 1.4) | {"line": {"color": INK, "width": 3, "dash": "solid"}}
+    )
+    traces += [
+        label(xy(x, y), Moving(texts), colour, side) for x, y, side, colour, texts in corners
+    ]
+    layout = chart(axis(data.columns[0], left, right), bare(-1.4, 1.4, "Rows"))
+    alt = "A histogram of the scores of each class, with the threshold between them."
+    return Panel("scores", "Drag the threshold", alt, layout, traces, [DragFrame(thresholds)])
+
+
+def matrix_panel(at: Confusion) -> Panel:
+    """Each cell is shaded by its share of its row."""
+    cells = [
+        ("FN", at.fn, 1 - at.recall, 0, 1, MISTAKE),
+        ("TP", at.tp, at.recall, 1, 1, GREEN),
+        ("TN", at.tn, 1 - at.fpr, 0, 0, GREEN),
+        ("FP", at.fp, at.fpr, 1, 0, MISTAKE),
+    ]
+    traces = []
+    for name, counts, shares, x, y, colour in cells:
+        cell = area(boxes(x - 0.48, x + 0.48, y - 0.48, y + 0.48), colour)
+        traces += [
+            cell | {"opacity": Moving((0.06 + 0.36 * shares).round(2).tolist())},
+            label(xy(x, y + 0.08), Moving([f"{count:,.0f}" for count in counts]), size=22),
+            label(xy(x, y - 0.2), name),
+        ]
+    sides = {"showline": False, "fixedrange": True}
+    across = axis("The test says", -0.5, 1.5, ticks={0: "cleared", 1: "flagged"}) | sides
+    up = axis("Truth", -0.5, 1.5, ticks={0: "negative", 1: "positive"}) | sides | {"tickangle": -90}
+    alt = "The counts of true and false positives and negatives."
+    return Panel("matrix", "Confusion matrix", alt, chart(across, up, equal=True), traces)
+
+
+def _unit_square(across: str, up: str) -> Spec:
+    x, y = (axis(title, -0.02, 1.02) | {"tickvals": [0, 0.5, 1]} for title in (across, up))
+    return chart(x, y, equal=True)
+
+
+def roc_panel(curve: Confusion, at: Confusion) -> Panel:
+    traces = [
+        area(between(curve.fpr, 0, curve.recall), GREEN, 0.13, "AUC"),
+        guide(xy([0, 1], [0, 1]), "guessing"),
+        line(xy(curve.fpr, curve.recall)),
+        dots(each_point(xy(at.fpr, at.recall)), INK, 12),
+    ]
+    alt = "The ROC curve: recall against the false positive rate."
+    layout = _unit_square("False positive rate", "Recall (TPR)")
+    return Panel("roc", "ROC curve", alt, layout, traces, [DragFrame(at.fpr, at.recall)])
+
+
+def precision_panel(curve: Confusion, at: Confusion) -> Panel:
+    """Drawn in steps: a straight line between two points would claim precision that is not there."""
+    steps = xy(np.repeat(curve.recall, 2)[1:-1], np.repeat(curve.precision[1:], 2))
+    traces = [
+        guide(xy([0, 1], curve.prevalence), "guessing"),
+        line(steps),
+        dots(each_point(xy(at.recall, at.precision)), INK, 12),
+    ]
+    alt = "Precision against recall."
+    layout = _unit_square("Recall (TPR)", "Precision")
+    return Panel(
+        "pr", "Precision-recall", alt, layout, traces, [DragFrame(at.recall, at.precision)]
+    )
+
+
+def crowd_panel(at: Confusion) -> Panel:
+    """A thousand people, the positives first. Those who are flagged are solid."""
+    seats = np.arange(1000)
+    people, positives = xy(seats // 20, -(seats % 20)), round(at.prevalence * 1000)
+    traces = []
+    for places, flagged, colour, symbol, name in (
+        (people[:positives], at.tp, ORANGE, "diamond", "caught"),
+        (people[positives:], at.fp, BLUE, "circle", "false alarm"),
+    ):
+        solid = Growing(places, np.minimum(flagged.round().astype(int), len(places)))
+        traces += [
+            dots(solid, colour, 6.5, symbol, name),
+            dots(places, colour, 5, symbol, opacity=0.25),
+        ]
+    alt = "A thousand people as dots. Positives are orange, and those who are flagged are solid."
+    return Panel("crowd", "1,000 people", alt, chart(bare(-1, 50), bare(-20, 1)), traces)
+
+
+def pair_panels(data: Dataset, credit: Floats, curve: Confusion) -> list[Panel]:
+    """Frame t has compared the t + 1 highest positives with every negative."""
+    negatives, positives = (np.sort(data.X[data.y == k, 0])[::-1] for k in (0, 1))
+    rows, columns = credit.shape
+    outcomes = [(1, GREEN, "right order"), (0.5, GREY, "tie"), (0, MISTAKE, "wrong order")]
+
+    def links(value: float) -> Moving:
+        ends = [xy(0 * negatives, negatives)[own == value] for own in credit]
+        return Moving(
+            [segments(0 * end + [1, p], end) for end, p in zip(ends, positives, strict=True)]
+        )
+
+    traces = [
+        *(line(links(value), colour, 1.2, opacity=0.7) for value, colour, _ in outcomes),
+        dots(xy(0, negatives), BLUE, 9, name=data.classes[0]),
+        dots(xy(1, positives), ORANGE, 9, "diamond", data.classes[1]),
+        dots(each_point(xy(1, positives)), INK, 19, "circle-open"),
+    ]
+    across = axis("Class", -0.3, 1.3, ticks={0: "negative", 1: "positive"})
+    layout = chart(across, axis_around(data.columns[0], data.X[:, 0]))
+    alt = "One positive's score, joined to the score of every negative."
+    one = Panel("one", "One positive", alt, layout, traces, [DragFrame(np.ones(rows), positives)])
+
+    lines = np.vstack([segments(xy(x, 0), xy(x, 1)) for x in [np.arange(columns) / columns]])
+    lines = np.vstack(
+        [lines, segments(xy(0, np.arange(rows) / rows), xy(1, np.arange(rows) / rows))]
+    )
+    tops = np.arange(1, rows + 1) / rows
+    traces = [
+        field(credit, Box(0, 1, 0, 1), [MISTAKE, GREY, GREEN]) | {"opacity": 0.55},
+        line(lines, PAPER, 1),
+        area(Moving([boxes(0, 1, top, 1) for top in tops]), PAPER, 0.75),
+        line(Moving([boxes(0, 1, top - 1 / rows, top) for top in tops]), INK, 1),
+        *(dots(xy(np.nan, np.nan), colour, 9, "square", name) for _, colour, name in outcomes),
+        line(xy(curve.fpr, curve.recall), INK, 3, name="ROC curve"),
+    ]
+    layout = _unit_square(
+        "Negatives, highest score first (FPR)", "Positives, highest score first (TPR)"
+    )
+    alt = "A grid with a cell for each pair. The pairs in the right order lie under the ROC curve."
+    slide = DragFrame(np.full(rows, 0.5), tops - 0.5 / rows)
+    return [one, Panel("pairs", "Every pair", alt, layout, traces, [slide])]

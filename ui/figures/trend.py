@@ -1,0 +1,53 @@
+"""Curves along the bar's own axis, with a cursor at the present frame that can be dragged."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+
+from ..scene import DragFrame, Panel, Spec
+from .axes import axis, chart
+from .marks import cursor, dots, each_point, line, xy
+from .palette import INK
+
+
+class Series(NamedTuple):
+    values: Floats  # (frames,)
+    colour: str = INK
+    name: str = ""
+    dash: str = "solid"
+    symbol: str = "circle"
+
+
+def trend(
+    key: str,
+    title: str,
+    x: Floats,
+    across: Spec,
+    up: Spec,
+    series: Sequence[Series],
+    under: Sequence[Spec] = (),
+    over: Sequence[Spec] = (),
+) -> Panel:
+    low, high = (10.0**end if up["type"] == "log" else end for end in up["range"])
+    traces = [
+        *under,
+        *(line(xy(x, one.values), one.colour, 2.2, one.dash, one.name) for one in series),
+        cursor(x, low, high),
+        *(dots(each_point(xy(x, one.values)), one.colour, 10, one.symbol) for one in series),
+        *over,
+    ]
+    alt = f"{title}: {up['title']['text']} against {across['title']['text']}."
+    return Panel(key, title, alt, chart(across, up), traces, [DragFrame(x)])
+
+
+def share_axis(title: str, series: Sequence[Series]) -> Spec:
+    """Per cent, from zero to a little above the highest value."""
+    top = np.nanmax(np.concatenate([[0.04], *(one.values for one in series)]))
+    return axis(title, 0, 1.15 * top, ".0%")
+
+
+def angle_axis(title: str) -> Spec:
+    return axis(title, 0, 180, ticks={angle: f"{angle}°" for angle in range(0, 181, 45)})

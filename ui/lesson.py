@@ -1,0 +1,91 @@
+"""What a lesson is made of. A lesson is a value: one shell shows them all."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+from core import InputError
+
+from .scene import Scene
+from .settings import Declared, Settings
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Settings as a link would write them, or a function that works them out; and a frame.
+
+    `at` is a value on the bar or the name of one of its marks.
+    """
+
+    settings: Mapping[str, object] | Callable[[], Mapping[str, object]] = field(
+        default_factory=dict
+    )
+    at: float | str | None = None
+
+    def texts(self) -> dict[str, str]:
+        settings = self.settings() if callable(self.settings) else self.settings
+        return {name: str(value) for name, value in settings.items()}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The learner sees `before`, picks an answer, and is then shown `after`.
+
+    `holds(a, b)` says whether the right answer is true of the numbers before (a) and after (b).
+    `because` quotes them, as in "{a.width}".
+    """
+
+    title: str
+    question: str
+    answers: tuple[str, ...]
+    right: int
+    before: Setup
+    after: Setup
+    holds: Callable[[Any, Any], object]
+    because: str
+
+    def explain(self, before: Scene, after: Scene) -> str:
+        a = SimpleNamespace(**before.texts(before.frame(self.before.at)))
+        b = SimpleNamespace(**after.texts(after.frame(self.after.at)))
+        return self.because.format(a=a, b=b)
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A formula, a few sentences that name its symbols, and the same with numbers put in.
+
+    `worked` quotes the scene's numbers, as in "2 / {length} = {width}".
+    """
+
+    latex: str
+    says: str
+    worked: str = ""
+
+
+@dataclass(frozen=True)
+class View:
+    key: str  # in the link
+    title: str
+    controls: Declared
+    draw: Callable[[Settings], Scene]
+    experiments: Sequence[Experiment]
+    maths: Sequence[Equation]
+    code: Sequence[Callable[..., Any]]  # the `core` functions and classes that it shows
+
+    def scene(self, settings: Settings) -> Scene:
+        """The view's scene, or a sentence that says why there is none."""
+        try:
+            return self.draw(settings)
+        except InputError as error:
+            return Scene(str(error))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    idea: str  # 60 words or fewer
+    views: Sequence[View]
+
+    def view(self, key: str | None) -> View:
+        """The view with this key, or else the first."""
+        return next((view for view in self.views if view.key == key), self.views[0])

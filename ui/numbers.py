@@ -1,0 +1,59 @@
+"""Numbers that a scene computes, and how they are written on screen."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+DEGREES = "°"
+
+
+def show(value: float | str, form: str = ".3g", absent: str = "none") -> str:
+    """A number in a Python format, with a real minus sign and powers of ten.
+
+    A format may end in °. NaN is written as `absent`.
+    """
+    if isinstance(value, str):
+        return value
+    if math.isnan(value):
+        return absent
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    unit = DEGREES if form.endswith(DEGREES) else ""
+    form = form.removesuffix(DEGREES)
+    if form.endswith("f") and abs(value) >= 1e7:
+        form = ".2g"
+    text = format(float(value), f"z{form}")
+    if power := re.fullmatch(r"(.*)e([+-]\d+)", text):
+        exponent = int(power[2])
+        tens = f"{power[1]}×10{str(exponent).translate(RAISED)}"
+        text = f"{float(text):,.0f}" if 0 < exponent < 6 and form.endswith("g") else tens
+    return text.replace("-", "−") + unit
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """One value, or one for each frame. With a label it is a readout above the picture."""
+
+    values: float | str | Sequence[Any] | Floats
+    form: str = ".3g"
+    label: str = ""
+    absent: str = "none"
+    colour: str = ""
+
+    @property
+    def constant(self) -> bool:
+        return not isinstance(self.values, (list, tuple)) and np.ndim(self.values) == 0
+
+    def at(self, frame: int) -> Any:
+        values: Any = self.values
+        return values if self.constant else values[frame]
+
+    def text(self, frame: int) -> str:
+        return show(self.at(frame), self.form, self.absent)

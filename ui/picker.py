@@ -1,0 +1,227 @@
+"""The data picker: the controls that choose a table and its columns, and the recipe they give."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pandas.api.types import is_numeric_dtype
+
+from core import InputError
+from core.data import as_classes, as_two_classes, sample_rows, select, standardise
+from core.data.dataset import MOST_LEVELS
+from core.data.plane import first_two_components
+from core.data.roles import guess_score
+from core.data.shapes import SHAPES
+from core.data.tables import TABLES
+
+from .controls import Choice, Control, Number, Scale, Several
+from .recipe import Recipe
+from .settings import Settings
+from .sources import UPLOAD, Source, shape_source, table_source
+
+EDITS = ("points", "means", "prior", "of")  # settings that belong to one picture of one table
+COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *EDITS)
+COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column
+MOST_COLUMNS = 64
+SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 450, 600, 1000, 2000)
+
+
+@dataclass(frozen=True)
+class Picker:
+    """What a view needs from a table. Put `picker.controls` among the view's controls."""
+
+    default: str
+    shapes: tuple[str, ...]
+    target: Literal["none", "optional", "classes", "two classes", "number"]
+    columns: Literal["one", "two", "many", "score"]
+    most_rows: int
+    n: int = 100
+    noise: float = 1.0
+    seed: int = 0
+    most_classes: int = 10
+    fewest_rows: int = 1  # in a class
+
+    def _source(self, s: Settings) -> Source:
+        """The chosen table. Until there is an upload, the default stands in for it."""
+        if s.data == UPLOAD and s.upload is not None:
+            return s.upload
+        key = self.default if s.data == UPLOAD else s.data
+        if key in TABLES:
+            return table_source(key)
+        recipe = (s.values.get(name, getattr(self, name)) for name in ("n", "noise", "seed"))
+        return shape_source(key, *recipe)
+
+    def controls(self, s: Settings) -> Iterator[Control]:
+        tables = {
+            key: table.title
+            for key, table in TABLES.items()
+            if table.curve or self.target != "number"
+        }
+        shapes = {key: f"{SHAPES[key].title} (made up)" for key in self.shapes}
+        options = {**shapes, **tables, UPLOAD: "Your own table"}
+        about = "Made-up points, a real table, or a CSV file of your own."
+        yield Choice("data", "Data", self.default, about, options, resets=COLUMN_SETTINGS)
+        if s.data in SHAPES:
+            sizes = tuple(size for size in SIZES if size <= self.most_rows)
+            yield Scale("n", "Points", self.n, "How many points are drawn.", sizes)
+            yield Number("noise", "Noise", self.noise, "How far points scatter.", 0.0, 2.0, 0.05)
+            yield seed_control(self.seed)
+        source = s.source = self._source(s)
+        if source.key not in SHAPES:
+            yield from self._target_controls(s, source)
+            yield from self._column_controls(s, source)
+
+    def _target_controls(self, s: Settings, source: Source) -> Iterator[Control]:
+        if self.target == "none":
+            return
+        if self.target == "number":
+            names = [name for name in source.numbers if is_numeric_dtype(source.frame[name])]
+            curve = source.built_in and source.built_in.curve
+            guess = curve[1] if curve else _quantities_first(source, names)[:2][-1:]
+            yield from _column(source, "target", "Predict", guess, names, "The number to predict.")
+            return
+        optional = {NONE: "Nothing"} if self.target == "optional" else {}
+        label = "Colour by" if optional else "Target"
+        guess = NONE if optional and source.levels[source.label] > MOST_LEVELS else source.label
+        about = "The column that holds the classes."
+        resets = ("pos", "other", "x", "y", "cols", "score", *EDITS)
+        yield from _column(
+            source, "target", label, guess, list(source.levels), about, optional, resets
+        )
+        if self.target == "two classes":
+            yield from _class_controls(s, source)
+
+    def _column_controls(self, s: Settings, source: Source) -> Iterator[Control]:
+        target = _chosen(s, "target")
+        names = [name for name in source.numbers if name != target]
+        telling = [name for name in source.telling if name != target] or names
+        best = _quantities_first(source, telling)
+        if source.built_in:
+            hint = source.built_in.curve if self.columns == "one" else source.built_in.pair
+            best = list(dict.fromkeys([*(name for name in hint or () if name != target), *best]))
+        if self.columns == "one":
+            yield from _column(source, "x", "From", best[:1], names, "The column to predict from.")
+        elif self.columns == "two":
+            extra = {COMPONENTS: "Two principal components"} if len(telling) > 2 else {}
+            yield from _column(source, "x", "Across", best[:1], names, "The x axis.", extra)
+            if s.values.get("x") != COMPONENTS:
+                others = [name for name in names if name != _chosen(s, "x")]
+                guess = [name for name in [*best[1:], *best[:1]] if name in others][:1]
+                yield from _column(source, "y", "Up", guess, others, "The y axis.")
+        elif self.columns == "score":
+            about = "A column of scores, or the probability that LDA gives to rows it has not seen."
+            model = {MODEL: "A model's probability"}
+            yield from _column(
+                source, "score", "Score", guess_score(telling) or MODEL, names, about, model
+            )
+        if self.columns == "many" or COMPONENTS in s.values.values() or MODEL in s.values.values():
+            measured = [name for name in telling if is_numeric_dtype(source.frame[name])]
+            usual = (measured if len(measured) > 2 else telling)[:MOST_COLUMNS]
+            yield Several(
+                "cols",
+                "Columns",
+                tuple(source.keyed(usual)),
+                "The columns that are used.",
+                source.keyed(names),
+                most=MOST_COLUMNS,
+                more=True,
+                resets=EDITS,
+            )
+
+    def recipe(self, s: Settings, scale: bool = True) -> Recipe:
+        """The steps from the table to the rows that the view draws.
+
+        With `scale`, a real table's columns are standardised.
+        """
+        source = s.source or self._source(s)
+        if made_up := source.key in SHAPES:
+            *columns, last = source.levels
+            target: str | None = last
+        else:
+            columns, target = self._chosen_columns(s), _chosen(s, "target")
+        if self.target == "none":
+            target = None
+        elif target is None and self.target != "optional":
+            raise InputError("The table has no column of numbers. Choose another table.")
+        recipe = Recipe(source).then(select, columns, target)
+        if self.target == "two classes":
+            positive = _chosen(s, "pos") or ("", *source.classes(target or ""))[-1]
+            recipe = recipe.then(as_two_classes, positive, _chosen(s, "other"))
+        elif target is not None and self.target != "number":
+            recipe = recipe.then(as_classes, self.most_classes, self.fewest_rows)
+        if len(source.frame) > self.most_rows:
+            recipe = recipe.then(sample_rows, self.most_rows)
+        if scale and not made_up:
+            recipe = recipe.then(standardise)
+        return recipe.then(first_two_components) if s.values.get("x") == COMPONENTS else recipe
+
+    def _chosen_columns(self, s: Settings) -> list[str]:
+        if isinstance(control := s.controls.get("cols"), Several):
+            columns = [control.options[key] for key in s.cols]
+        else:
+            columns = [name for key in ("x", "y", "score") if (name := _chosen(s, key))]
+        fewest = 2 if self.columns in ("two", "many") else 1
+        if len(columns) < fewest:
+            raise InputError(
+                f"This view needs {['one column', 'two columns'][fewest - 1]} of numbers besides "
+                f"the target, and has {len(columns)}. Choose other columns or another table."
+            )
+        return columns
+
+
+def seed_control(default: int = 0) -> Number:
+    about = "Each seed gives another random draw, and always the same one."
+    return Number("seed", "Seed", default, about, 0, 99, more=True)
+
+
+def _quantities_first(source: Source, names: list[str]) -> list[str]:
+    return sorted(
+        names, key=lambda name: (name not in source.telling, source.levels[name] <= MOST_LEVELS)
+    )
+
+
+def _column(
+    source: Source,
+    name: str,
+    label: str,
+    guess: str | list[str],
+    names: list[str],
+    about: str,
+    extra: dict[str, str] | None = None,
+    resets: tuple[str, ...] = EDITS,
+) -> Iterator[Choice]:
+    """A choice among columns, unless there is nothing to choose from."""
+    options = {**(extra or {}), **source.keyed(names)}
+    wanted = [guess] if isinstance(guess, str) else guess
+    if options:
+        keys = [
+            key
+            for key, column in options.items()
+            if column in wanted or key == guess in (extra or {})
+        ]
+        yield Choice(name, label, (keys or list(options))[0], about, options, resets=resets)
+
+
+def _class_controls(s: Settings, source: Source) -> Iterator[Control]:
+    names = source.classes(_chosen(s, "target") or "")
+    if not (options := source.keyed(names, among=names)):
+        return
+    hint = source.built_in and source.built_in.positive
+    default = hint if hint in options else list(options)[-1]
+    about = "The class to look for. It is drawn in orange."
+    two = len(options) <= 2
+    yield Choice(
+        "pos", "Positive class", default, about, options, more=two, resets=("other", *EDITS)
+    )
+    if not two:
+        others = {REST: "All the others"} | {k: v for k, v in options.items() if k != s.pos}
+        about = "What it is told apart from. It is drawn in blue."
+        yield Choice("other", "Against", REST, about, others, more=True, resets=EDITS)
+
+
+def _chosen(s: Settings, name: str) -> str | None:
+    """The column or class that a choice names, if it names one."""
+    control = s.controls.get(name)
+    if not isinstance(control, Choice) or s.values[name] in (COMPONENTS, MODEL, REST, NONE):
+        return None
+    return control.options[s.values[name]]

@@ -1,0 +1,55 @@
+"""From the text of a link to the checked values that a view draws, and back."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from .controls import Control
+from .sources import Source
+
+# A function may stand for controls that depend on the settings declared before them. If it is a
+# generator, each control's value is known as soon as it has been yielded.
+Declared: TypeAlias = Sequence[Control | Callable[["Settings"], Iterable[Control]]]
+
+
+class Settings:
+    """Each control's value, as an attribute: `settings.noise`."""
+
+    def __init__(
+        self, declared: Declared, texts: Mapping[str, str], upload: Source | None = None
+    ) -> None:
+        self.values: dict[str, Any] = {}
+        self.controls: dict[str, Control] = {}
+        self.refused: list[Control] = []  # their text was not allowed, so they are at the default
+        self.upload = upload
+        self.source: Source | None = None  # the table that a data picker chose
+        for entry in declared:
+            for control in [entry] if isinstance(entry, Control) else entry(self):
+                self._take(control, texts.get(control.name))
+
+    def _take(self, control: Control, text: str | None) -> None:
+        self.controls[control.name] = control
+        self.values[control.name] = control.default
+        if text is not None and not control.off:
+            try:
+                self.values[control.name] = control.read(text)
+            except ValueError:
+                self.refused.append(control)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["values"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    @property
+    def private(self) -> bool:
+        """Whether the scene is made from the visitor's upload."""
+        return self.upload is not None and self.source is self.upload
+
+    def link(self) -> dict[str, str]:
+        """The text of every setting that is not at its default."""
+        return {
+            name: control.write(self.values[name])
+            for name, control in self.controls.items()
+            if self.values[name] != control.default
+        }

@@ -1,0 +1,70 @@
+"""The page of a lesson: title, idea, stage and controls, then Try this, Maths and Code."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from ..cache import staged
+from ..lesson import Lesson
+from ..session import arriving_at, visits
+from ..sources import UPLOAD
+from ..stage import show_stage
+from ..text import say
+from ..uploads import current_upload
+from .experiments import list_experiments, show_trial
+from .reading import show_code, show_maths
+from .visit import Visit
+from .widgets import held, show_controls
+
+
+def show_lesson(slug: str, title: str, lesson: Lesson) -> None:
+    visit = visits().setdefault(slug, Visit(lesson))
+    if arriving_at(slug) and st.query_params:
+        visit.open_link(st.query_params.to_dict(), current_upload())
+    settings = visit.settings(current_upload())
+    made = staged(slug, visit.view, settings)
+
+    _show_heading(title, visit)
+    with st.container(horizontal=True, key="workspace", gap="medium"):
+        with st.container(key="stage-column", gap="xsmall"):
+            with st.container(gap="xsmall"):
+                for notice in visit.notices:
+                    say(notice, "notice")
+                if settings.values.get("data") == UPLOAD and not settings.private:
+                    say("Choose a file. Until then, this is the built-in data.", "notice")
+            seek = visit.seek
+            frame = seek.frame if seek.at is None else made.scene.frame(seek.at)
+            situation = {
+                "lesson": slug,
+                "view": visit.view.key,
+                "query": visit.query(settings),
+                "seek": asdict(seek) | {"frame": frame},
+                "handled": visit.handled,
+                "edits": {k: v for k, v in settings.values.items() if isinstance(v, dict)},
+            }
+            show_stage(f"stage-{slug}", made, situation, lambda r: visit.dragged(settings, r))
+        with st.container(key="controls", gap="xsmall", width=248):
+            if visit.trial:
+                show_trial(slug, visit, visit.trial)
+            show_controls(visit, settings)
+
+    list_experiments(visit)
+    show_maths(visit.view.maths, made.scene)
+    show_code(visit.view.code, made.scene)
+
+
+def _show_heading(title: str, visit: Visit) -> None:
+    titles = {view.key: view.title for view in visit.lesson.views}
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.title(title, anchor=False, width="content")
+        if len(titles) > 1:
+            st.segmented_control(
+                "View",
+                list(titles),
+                format_func=titles.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                wrap=True,
+                **held("view", visit.view.key, visit.switch_view),
+            )
+    say(visit.lesson.idea, "idea")

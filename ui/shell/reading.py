@@ -1,0 +1,73 @@
+"""Maths and Code. A span marked `data-live` holds a number that the stage keeps up to date."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache
+from html import escape
+from string import Formatter
+from typing import Any
+
+import streamlit as st
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..lesson import Equation
+from ..scene import Scene
+from ..snippet import PACKAGE
+
+
+def _live(name: str, text: str) -> str:
+    return f'<span data-live="{name}">{escape(text)}</span>'
+
+
+def worked_html(template: str, texts: dict[str, str]) -> str:
+    """The worked line with its numbers in, or nothing if the scene lacks one of them."""
+    parts = [(words, name) for words, name, _, _ in Formatter().parse(template)]
+    if not all(name in texts for _, name in parts if name):
+        return ""
+    return "".join(escape(words) + (_live(n, texts[n]) if n else "") for words, n in parts)
+
+
+def show_maths(equations: Sequence[Equation], scene: Scene) -> None:
+    st.header("Maths", anchor=False)
+    texts = scene.texts(scene.frame())
+    for i, equation in enumerate(equations):
+        with st.container(key=f"equation-{i}"):
+            formula, words = st.columns(2, vertical_alignment="center")
+            formula.latex(equation.latex)
+            words.markdown(equation.says)
+            if worked := worked_html(equation.worked, texts):
+                words.html(f'<p class="chalk-worked"><b>Now</b> {worked}</p>')
+
+
+def _coloured(code: str) -> str:
+    lexer = PythonLexer(stripnl=False, ensurenl=False)
+    return highlight(code, lexer, HtmlFormatter(nowrap=True)).removesuffix("\n")
+
+
+@cache
+def _source(shown: Callable[..., Any]) -> str:
+    return _coloured(inspect.getsource(shown))
+
+
+def show_code(shown: Sequence[Callable[..., Any]], scene: Scene) -> None:
+    st.header("Code", anchor=False)
+    if scene.snippet:
+        frame = scene.frame()
+        before, after = map(_coloured, scene.snippet.around_bar())
+        value = _live("exact", repr(scene.values(frame)["bar"]))
+        result = _live(scene.snippet.shows, scene.texts(frame)[scene.snippet.shows])
+        st.html(
+            "<p>This program works out one number in the picture. It follows your settings.</p>"
+            '<div class="chalk-code"><button type="button" data-copy>Copy</button>'
+            f'<pre tabindex="0">{before}{value}{after}'
+            f'<span class="c1">  # on the page: {result}</span></pre></div>'
+        )
+    sources = "".join(
+        f"<details><summary><code>{each.__module__.replace('core', PACKAGE, 1)}.{each.__name__}"
+        f'</code></summary><div class="chalk-code"><pre tabindex="0">{_source(each)}</pre></div>'
+        "</details>"
+        for each in shown
+    )
+    st.html(f'<div class="chalk-sources"><p>The code that draws the page:</p>{sources}</div>')

@@ -1,0 +1,139 @@
+"""One lesson as one visitor has left it, and everything that they can do to change that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+from uuid import uuid4
+
+from ..controls import Number, Points, Scale
+from ..lesson import Experiment, Lesson, Setup, View
+from ..packing import MOST_EDITS
+from ..picker import COLUMN_SETTINGS
+from ..settings import Settings
+from ..sources import UPLOAD, Source
+
+
+@dataclass(frozen=True)
+class Seek:
+    """Asks the stage, once, to go to a frame. Without one it goes to the opening frame."""
+
+    frame: int | None = None
+    at: float | str | None = None  # a place on the bar, for when the frame is not yet known
+    glide: bool = False  # pass through the frames on the way
+    afresh: bool = False  # also forget the zoom and the camera
+    scroll: bool = False  # bring the stage into view
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+
+@dataclass
+class Trial:
+    """An experiment under way, and the settings to go back to."""
+
+    experiment: Experiment
+    own_texts: dict[str, str]
+    answer: int | None = None
+
+
+class Visit:
+    """Settings are kept as the text of a link, by name, and views that share a name share it."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.view: View = lesson.views[0]
+        self.texts: dict[str, str] = {}
+        self.seek = Seek()
+        self.notices: list[str] = []
+        self.trial: Trial | None = None
+        self.handled = 0  # the number of the stage's last report
+
+    def settings(self, upload: Source | None) -> Settings:
+        return Settings(self.view.controls, self.texts, upload)
+
+    def query(self, settings: Settings) -> str:
+        """The link's query, to which the stage adds the frame."""
+        return urlencode({"view": self.view.key, **settings.link()}, safe=",*()")
+
+    def open_link(self, query: Mapping[str, str], upload: Source | None) -> None:
+        """Take on a link's settings. A link is a stranger's input, so each value is checked."""
+        texts = dict(query)
+        key, at = texts.pop("view", None), texts.pop("at", None)
+        view = self.lesson.view(key)
+        self.notices, self.trial = [], None
+        if key not in (None, view.key):
+            self.notices.append("The link names a view that this lesson does not have.")
+        if texts.get("data") == UPLOAD and upload is None:
+            texts = {k: v for k, v in texts.items() if k not in ("data", *COLUMN_SETTINGS)}
+            self.notices.append(
+                "This link was made with an uploaded table. A table never travels in a link, "
+                "so you are seeing the built-in data."
+            )
+        settings = Settings(view.controls, texts, upload)
+        if refused := [control.name for control in settings.refused]:
+            self.notices.append(
+                f"The link has a value that cannot be used for: {', '.join(refused)}. "
+                "The default stands in for it."
+            )
+        if view is not self.view or settings.link() != self.settings(upload).link():
+            self.view, self.texts = view, settings.link()
+        frame = int(at) if at is not None and at.isdecimal() and len(at) < 7 else None
+        if at is not None and frame is None:
+            self.notices.append("The link's frame is not a whole number, so it is ignored.")
+        self.seek = Seek(frame)
+
+    def switch_view(self, key: str) -> None:
+        self.leave_experiment()
+        self.view, self.notices = self.lesson.view(key), []
+
+    def change(self, settings: Settings, name: str, value: Any) -> None:
+        control = settings.controls[name]
+        for stale in control.resets:
+            self.texts.pop(stale, None)
+        self.texts[name] = control.write(value)
+        if isinstance(control, Points) and value and "data" in settings.values:
+            self.texts["data"] = settings.data  # other views must not put these on other data
+        self.notices, self.trial = [], None
+
+    def dragged(self, settings: Settings, report: Mapping[str, Any]) -> None:
+        """Take a report from the stage: places for spots, edits for points, and plain text."""
+        self.handled = report["number"]
+        for name, value in report["values"].items():
+            match control := settings.controls.get(name):
+                case Number() | Scale():
+                    self.change(settings, name, control.snap(value))
+                case Points() if len(value) > MOST_EDITS:
+                    self.notices = [f"A link holds {MOST_EDITS} changed points. Undo some first."]
+                case Points():
+                    self.change(settings, name, {int(i): edit for i, edit in value.items()})
+                case _ if control is not None:
+                    self.change(settings, name, control.read(value))
+
+    def reset(self) -> None:
+        self.texts, self.notices, self.trial = {}, [], None
+        self.seek = Seek(afresh=True)
+
+    def forget_columns(self) -> None:
+        """A new upload has other columns than the one before it."""
+        if self.texts.get("data") == UPLOAD:
+            self.texts = {k: v for k, v in self.texts.items() if k not in COLUMN_SETTINGS}
+
+    def begin_experiment(self, experiment: Experiment) -> None:
+        self.trial = Trial(experiment, self.trial.own_texts if self.trial else self.texts)
+        self._set_up(experiment.before, afresh=True, scroll=True)
+
+    def answer(self, choice: int) -> None:
+        if self.trial:
+            self.trial.answer = choice
+            self._set_up(self.trial.experiment.after, glide=True)
+
+    def replay(self, after: bool) -> None:
+        if self.trial:
+            experiment = self.trial.experiment
+            self._set_up(experiment.after if after else experiment.before, glide=True)
+
+    def leave_experiment(self) -> None:
+        if self.trial:
+            self.texts, self.trial, self.seek = self.trial.own_texts, None, Seek()
+
+    def _set_up(self, setup: Setup, **how: Any) -> None:
+        self.texts, self.notices, self.seek = setup.texts(), [], Seek(at=setup.at, **how)

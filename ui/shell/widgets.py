@@ -1,0 +1,78 @@
+"""A Streamlit widget for each control. The visit holds the values; a widget only shows one."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from ..controls import Choice, Control, Number, Points, Scale, Several, Text, Toggle
+from ..numbers import show
+from ..settings import Settings
+from ..sources import UPLOAD
+from ..text import say
+from ..uploads import upload_box
+from .visit import Visit
+
+
+def show_controls(visit: Visit, settings: Settings) -> None:
+    for control in settings.controls.values():
+        if not control.more:
+            _widget(visit, settings, control)
+    if folded := [control for control in settings.controls.values() if control.more]:
+        with st.expander("More settings", key="more"):
+            for control in folded:
+                _widget(visit, settings, control)
+    st.button("Reset", on_click=visit.reset, help="Go back to the default settings.", key="reset")
+
+
+def held(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a new one."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def _widget(visit: Visit, settings: Settings, control: Control) -> None:
+    value, label = settings.values[control.name], control.label
+    if isinstance(control, Points):
+        if value:
+            undo = (settings, control.name, {})
+            st.button(label, on_click=visit.change, args=undo, help=control.help)
+        return
+
+    # A control with other options is another widget, which must not inherit this one's value.
+    key = f"{control.name}--{hash(repr(control)):x}"
+    shown = list(value) if isinstance(control, Several) else value
+    common = held(key, shown, lambda new: visit.change(settings, control.name, new))
+    common |= {"help": control.help, "disabled": bool(control.off)}
+    match control:
+        case Number(step=int()):
+            st.slider(label, int(control.low), int(control.high), step=control.step, **common)
+        case Number():
+            low, high = float(control.low), float(control.high)
+            st.slider(label, low, high, step=control.step, format="%g", **common)
+        case Scale():
+            stops = sorted({*control.stops, value})
+            st.select_slider(label, stops, format_func=lambda stop: show(stop, "g"), **common)
+        case Choice(options=options, buttons=True):
+            common |= {"required": True, "width": "stretch"}
+            st.segmented_control(label, list(options), format_func=options.__getitem__, **common)
+        case Choice(options=options):
+            st.selectbox(label, list(options), format_func=options.__getitem__, **common)
+        case Several(options=options, buttons=True):
+            common |= {"selection_mode": "multi", "wrap": True}
+            st.pills(label, list(options), format_func=options.__getitem__, **common)
+        case Several(options=options):
+            common |= {"max_selections": control.most}
+            st.multiselect(label, list(options), format_func=options.__getitem__, **common)
+        case Toggle():
+            st.toggle(label, **common)
+        case Text():
+            st.text_input(label, max_chars=control.longest, **common)
+    if control.off:
+        say(control.off, "small")
+    if control.name == "data" and settings.source:
+        if value == UPLOAD:
+            upload_box("lesson-upload")
+        else:
+            say(settings.source.about, "small")

@@ -1,0 +1,58 @@
+"""The frame around every page: styles, sidebar, and the way to the previous and next lesson."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from .routes import ASSETS
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of the catalog. Its module is imported only when the lesson is first opened."""
+
+    slug: str
+    title: str
+    section: str
+    blurb: str
+    table_view: str | None = None  # the view to open for someone who brings their own table
+
+    def lesson(self) -> "Lesson":
+        folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
+        lesson: Lesson = import_module(f"pages.{folder}.{file}").LESSON
+        return lesson
+
+
+def page_of(catalog: Sequence[Entry], entry: Entry) -> StreamlitPage:
+    return st.Page(partial(_lesson_page, catalog, entry), title=entry.title, url_path=entry.slug)
+
+
+def _lesson_page(catalog: Sequence[Entry], entry: Entry) -> None:
+    from .shell.page import show_lesson  # brings in scikit-learn, which the home page can spare
+
+    show_lesson(entry.slug, entry.title, entry.lesson())
+    i = catalog.index(entry)
+    with st.container(horizontal=True, horizontal_alignment="distribute", key="neighbours"):
+        for word, j in (("Previous", i - 1), ("Next", i + 1)):
+            if 0 <= j < len(catalog):
+                st.page_link(page_of(catalog, catalog[j]), label=f"{word}: {catalog[j].title}")
+
+
+def show_site(catalog: Sequence[Entry], home: Callable[[], None]) -> None:
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=212)
+    sections = {"Start": [st.Page(home, title="Home", default=True)]}
+    for entry in catalog:
+        sections.setdefault(entry.section, []).append(page_of(catalog, entry))
+    page = st.navigation(sections, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · Chalkplot" if page.url_path else "Chalkplot")
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "page.css")
+    page.run()

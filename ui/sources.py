@@ -1,0 +1,82 @@
+"""A table that a lesson can draw on, whether made up, built in or uploaded."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import pandas as pd
+
+import core.data
+from core.data import Table, load_table, make_shape, roles
+from core.data.shapes import SHAPES
+from core.data.tables import TABLES, BuiltIn
+
+UPLOAD = "upload"
+
+
+def call_text(function: Callable[..., Any], *arguments: Any, first: str = "") -> str:
+    """Python source that imports a `core` function, and on its last line calls it."""
+    listed = ", ".join(filter(None, [first, *map(repr, arguments)]))
+    name = function.__name__
+    package = "core.data" if name in core.data.__all__ else function.__module__
+    return f"from {package} import {name}\ndata = {name}({listed})"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    key: str  # the value of the `data` setting
+    title: str
+    about: str
+    frame: pd.DataFrame
+    code: str  # Python that sets `data` to the same frame
+    built_in: BuiltIn | None = None
+    notes: Sequence[str] = ()  # what the reader guessed
+    _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def levels(self) -> dict[str, int]:
+        return roles.levels_of(self.frame)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return roles.number_columns(self.frame, self.levels)
+
+    @cached_property
+    def telling(self) -> list[str]:
+        return roles.telling_columns(self.frame, self.levels)
+
+    @cached_property
+    def label(self) -> str:
+        return self.built_in.label if self.built_in else roles.guess_label(self.frame, self.levels)
+
+    def classes(self, column: str) -> tuple[str, ...]:
+        if column not in self._classes:
+            self._classes[column] = roles.class_names(self.frame[column])
+        return self._classes[column]
+
+    def keyed(self, names: Iterable[str], among: Iterable[str] | None = None) -> dict[str, str]:
+        """Names, under the keys that a link uses. An upload's are positions, and reveal nothing."""
+        if self.key != UPLOAD:
+            return {name: name for name in names}
+        positions = {name: str(i + 1) for i, name in enumerate(among or self.levels)}
+        return {positions[name]: name for name in names}
+
+
+def shape_source(key: str, n: int, noise: float, seed: int) -> Source:
+    shape, code = SHAPES[key], call_text(make_shape, key, n, noise, seed)
+    return Source(key, shape.title, shape.about, make_shape(key, n, noise, seed), code)
+
+
+@cache
+def table_source(key: str) -> Source:
+    table = TABLES[key]
+    about = f"{table.about} From {table.credit}"
+    return Source(key, table.title, about, load_table(key), call_text(load_table, key), table)
+
+
+def upload_source(file_name: str, table: Table) -> Source:
+    rows, columns = table.frame.shape
+    about = f"{file_name}: {rows:,} rows and {columns:,} columns."
+    code = f"from core.data import read_table\ndata = read_table({file_name!r}).frame"
+    return Source(UPLOAD, file_name, about, table.frame, code, notes=table.notes)

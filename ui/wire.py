@@ -1,0 +1,91 @@
+"""A scene as JSON for the stage. Arrays travel as typed arrays in base 64.
+
+assets/stage/wire.js reads the three kinds of marked object that are written here.
+"""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
+
+from .scene import Growing, Moving, Scene
+
+
+def to_wire(scene: Scene) -> str:
+    bar, frames = scene.bar, range(scene.frames)
+    numbers = {
+        name: {
+            "label": number.label,
+            "colour": number.colour,
+            "text": number.text(0) if number.constant else Moving([number.text(t) for t in frames]),
+        }
+        for name, number in scene.numbers.items()
+    }
+    message = {
+        "frames": scene.frames,
+        "caption": scene.caption if isinstance(scene.caption, str) else Moving(scene.caption),
+        "panels": scene.panels,
+        "grid": scene.grid,
+        "bar": bar
+        and {
+            "label": bar.label,
+            "texts": bar.texts(),
+            "exact": [repr(value) for value in bar.values.tolist()],
+            "start": bar.start,
+            "marks": bar.marks,
+        },
+        "numbers": numbers,
+        "notes": scene.notes,
+        "listing": scene.listing,
+    }
+    return json.dumps(_encode(message), separators=(",", ":"), allow_nan=False)
+
+
+def _encode(value: Any) -> Any:
+    match value:
+        case str() | None:
+            return value
+        case np.generic():
+            return value.item()
+        case np.ndarray():
+            return _array(value) if value.dtype.kind in "fiub" else value.tolist()
+        case Mapping():
+            return {key: _encode(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_encode(item) for item in value]
+        case Growing():
+            return _slices(value.values, np.zeros_like(value.stops), value.stops)
+        case Moving() if isinstance(value.each[0], np.ndarray) and value.each[0].dtype.kind != "U":
+            lengths = [len(array) for array in value.each]
+            stops = np.cumsum(lengths)
+            return _slices(np.concatenate(value.each), stops - lengths, stops)
+        case Moving():
+            return {"$": "each", "each": _encode(list(value.each))}
+        case _ if is_dataclass(value):
+            parts = {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
+            return {"kind": type(value).__name__, **parts}
+    return value
+
+
+def _slices(rows: Floats, starts: Floats, stops: Floats) -> dict[str, Any]:
+    return {"$": "slices", "rows": _array(rows), "starts": starts.tolist(), "stops": stops.tolist()}
+
+
+def _array(array: Floats) -> dict[str, Any]:
+    """A 1-D or 2-D array, in the smallest type that draws it truly."""
+    finite = array[np.isfinite(array)].astype(float)
+    size, spread = (np.abs(finite).max(), np.ptp(finite)) if finite.size else (0, 0)
+    if array.dtype.kind != "f" and size < 256 and (finite >= 0).all():
+        kind = "u1"
+    else:
+        kind = "f4" if size == 0 or (1e-30 < size < 1e30 and spread > size / 1000) else "f8"
+    return {
+        "$": kind,
+        "bytes": b64encode(np.ascontiguousarray(array, f"<{kind}").tobytes()).decode(),
+        "width": array.shape[1] if array.ndim == 2 else 0,
+    }
