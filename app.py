@@ -13,6 +13,7 @@ from threading import Timer
 
 import streamlit as st
 
+from core.data.tables import TABLES, load_table
 from pages.catalog import CATALOG
 from pages.start.home import show_home
 from ui.routes import asset_routes
@@ -32,6 +33,8 @@ def warm_up() -> None:
     for entry in CATALOG:
         view = entry.lesson().views[0]
         staged(entry.slug, view, Settings(view.controls, {}))
+    for name in TABLES:
+        load_table(name)
 
 
 @asynccontextmanager

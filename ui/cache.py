@@ -1,4 +1,4 @@
-"""Scenes, ready to send. Built-in data shares one bounded cache; an upload's stay with its owner."""
+"""Scenes, ready to send. Built-in data shares one bounded cache; uploads never enter it."""
 
 from dataclasses import dataclass, replace
 from hashlib import blake2b
@@ -13,7 +13,7 @@ from .settings import Settings
 from .sources import Source
 from .wire import to_wire
 
-SHARED_BYTES = 96 * 2**20
+SHARED_BYTES = 64 * 2**20
 PRIVATE_BYTES = 8 * 2**20
 
 

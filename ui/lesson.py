@@ -67,6 +67,7 @@ class Equation:
 class View:
     key: str  # in the link
     title: str
+    hint: str  # what to try first; it follows the lesson's idea
     controls: Declared
     draw: Callable[[Settings], Scene]
     experiments: Sequence[Experiment]

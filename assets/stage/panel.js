@@ -12,6 +12,9 @@ import { cleanPen, paint, swatch } from "./paint.js";
 import { CONFIG, dressed, fullLayout } from "./plotly.js";
 import { at, moves } from "./wire.js";
 
+/** Plotly makes an element of each marker, which is slow for many. @param {Spec} trace */
+const isCrowd = (trace) => trace.mode === "markers" && trace.x.length > 40;
+
 export class Panel {
   /** @param {import("./stage.js").Stage} stage @param {PanelSpec} spec */
   constructor(stage, spec) {
@@ -72,7 +75,7 @@ export class Panel {
     const [width, height] = (this.size = [this.picture.clientWidth, this.picture.clientHeight]);
     if (width < 10 || height < 10) return;
     const { traces } = this.spec;
-    const first = this.solid ? -1 : traces.findIndex((trace) => moves(trace) || trace.customdata);
+    const first = this.solid ? -1 : traces.findIndex((trace) => moves(trace) || trace.customdata || isCrowd(trace));
     const back = first < 0 ? traces : traces.slice(0, first);
     this.painted = traces.slice(back.length);
 
@@ -112,8 +115,9 @@ export class Panel {
 
   /** Show the stage's present frame. */
   draw() {
+    if (!this.spec.traces.some(moves)) return;
     if (!this.solid) return this.paint();
-    if (this.turning || !this.spec.traces.some(moves)) return;
+    if (this.turning) return;
     this.turning = true; // 3-D is slow, so frames that come too fast are passed over
     requestAnimationFrame(() => {
       this.turning = false;

@@ -46,6 +46,7 @@ function axis(spec, theme, longest) {
     showline: true,
     zeroline: false,
     tickangle: 0,
+    ticks: "",
     tickfont: { size: 12, color: theme.shade("grey") },
     ...dressed(spec, theme),
     title: { text: asText(title), font: { size: 13 }, standoff: 6 },
@@ -68,7 +69,7 @@ export function fullLayout(layout, theme, width, height) {
       name,
       { ...axis(layout.scene[name], theme, 30), gridcolor: theme.shade("silver"), showspikes: false, nticks: 5 },
     ]);
-    const camera = { eye: { x: -0.75, y: -1.55, z: 0.95 }, center: { x: 0, y: 0, z: -0.12 } };
+    const camera = { eye: { x: -1.2, y: -0.5, z: 0.95 }, center: { x: 0, y: 0, z: -0.16 } };
     const scene = { ...layout.scene, ...Object.fromEntries(axes), aspectmode: "manual", camera, hovermode: false };
     return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
   }

@@ -48,7 +48,8 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes) -> Table:
         raise InputError(f"The text is not a table ({error}). {SAVE_AS_CSV}") from None
     notes.append(f"Cells are separated by {SEPARATORS[separator]}.")
     names, body = _header_and_body(rows, notes)
-    cells = pd.DataFrame(body, dtype="str").reindex(columns=range(len(names))).fillna("")
+    padding = [""] * len(names)
+    cells = pd.DataFrame([(row + padding)[: len(names)] for row in body], dtype="str")
     columns = {
         name: read_column(cells[j].astype("str").rename(name), separator, notes)
         for j, name in enumerate(names)

@@ -62,7 +62,7 @@ def _scores(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
 
 
 TRUE_CURVES: dict[str, Callable[[Floats], Floats]] = {
-    "wave": lambda x: np.sin(4 * x),
+    "wave": lambda x: np.sin(4 * x + 0.7),
     "line": lambda x: 0.9 * x,
     "step": lambda x: np.where(x < 0.1, -0.7, 0.7),
 }

@@ -60,8 +60,9 @@ def decompose(
         test_errors.append(squared_error(on_new, y_new))
     curves = np.array(fits)
     mean_curve = curves.mean(axis=0)
-    bias_squared = squared_error(mean_curve, truth(GRID))
-    variance = squared_error(curves, mean_curve).mean(axis=0)
+    variance = curves.var(axis=0, ddof=1).mean(axis=-1)
+    # The mean of a limited number of fits still wobbles a little, and that is not bias.
+    bias_squared = np.maximum(squared_error(mean_curve, truth(GRID)) - variance / refits, 0)
     test_error = np.mean(test_errors, axis=0)
     return Decomposition(curves, mean_curve, bias_squared, variance, noise**2, test_error)
 

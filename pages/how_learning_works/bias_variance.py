@@ -47,9 +47,17 @@ class Model(NamedTuple):
     def bar(self) -> Bar:
         return Bar(self.knob, self.levels, start=nearest(self.levels, self.usual))
 
+    def limit(self, n: int) -> str:
+        """A note, if the bar asks for more than n points can give."""
+        if self.fit is curves.polynomial and n <= self.levels.max():
+            return f"Only {n} points cannot settle a degree above {n - 1}, so it stops there."
+        if self.fit is curves.nearest_neighbours and n < self.levels.max():
+            return f"There are at most {n} neighbours to average."
+        return ""
+
 
 MODELS = {
-    "polynomial": Model("Polynomial", curves.polynomial, "Degree", np.arange(15), 3),
+    "polynomial": Model("Polynomial", curves.polynomial, "Degree", np.arange(13), 3),
     "knn": Model(
         "Nearest neighbours",
         curves.nearest_neighbours,
@@ -147,7 +155,8 @@ def draw_refits(s: Settings) -> Scene:
     code = f"""
         from core.data.shapes import TRUE_CURVES
         truth, rng = TRUE_CURVES[{s.truth!r}], np.random.default_rng({s.seed})
-        parts = decompose({model.fit.__name__}, np.array([level]), truth, n={s.size}, noise={s.noise}, rng=rng)
+        levels = np.array([level])
+        parts = decompose({model.fit.__name__}, levels, truth, {s.size}, {s.noise}, rng)
         """
     stiff = "Too stiff: the fits agree with each other, but they all miss the truth. That is bias."
     loose = "Too flexible: each fit chases its own noise, so the fits scatter. That is variance."
@@ -170,7 +179,9 @@ def draw_refits(s: Settings) -> Scene:
         [
             f"{DRAWN_REFITS} of {len(parts.curves)} fits are drawn. "
             f"Each has its own {s.size} points, "
-            "spread evenly along x. The test error is measured apart, on new points with new noise."
+            "spread evenly along x. The test error is measured apart, on new points with new "
+            "noise.",
+            model.limit(s.size),
         ],
         snippet=Snippet(
             (_imports(model, "decompose"), code), "parts.variance[0]", "variance", bar="level"
@@ -220,7 +231,7 @@ def draw_one_fit(s: Settings) -> Scene:
         predicted = {model.fit.__name__}(x, y, x_new, np.array([level]))[0]
         """
     stiff = "Underfitting: the curve is too stiff to follow the pattern."
-    loose = "Overfitting: the curve follows the noise in the training points, and does worse on new ones."
+    loose = "Overfitting: the curve follows the training noise, and does worse on new points."
     return Scene(
         [_verdict(validation, t, stiff, loose) for t in range(len(levels))],
         [
@@ -236,14 +247,14 @@ def draw_one_fit(s: Settings) -> Scene:
             ),
         ],
         Grid(("fit errors",), (3, 2)),
-        model.bar(),
+        replace(model.bar(), start=len(levels) - 2),
         {
             "training": Quantity(training, ".3f", "Training error", colour=TRAINING),
             "validation": Quantity(validation, ".3f", "Validation error", colour=HELD_OUT),
             "noise": Quantity(s.noise**2, ".3f", "Noise"),
             "n": Quantity(len(x), ".0f"),
         },
-        ["Drag a training point. The fit never sees the validation points."],
+        ["The fit never sees the validation points.", model.limit(len(x))],
         snippet=Snippet(
             (_imports(model, "noisy_sample", "squared_error"), code),
             "squared_error(predicted, y_new)",
@@ -286,7 +297,8 @@ def draw_learning(s: Settings) -> Scene:
     floor = [guide(xy(sizes, s.noise**2), "noise")] if "noise" in s.values else []
     across = log_axis("Training rows", sizes[0], sizes[-1])
     code = f"""
-        run = learning_curve({model.fit.__name__}, {s.level}, data.X[:, 0], data.y, np.random.default_rng(0))
+        rng = np.random.default_rng(0)
+        run = learning_curve({model.fit.__name__}, {s.level}, data.X[:, 0], data.y, rng)
         errors = dict(zip(run.sizes, run.validation_error))
         """
     return Scene(
@@ -341,12 +353,13 @@ def draw_learning(s: Settings) -> Scene:
 REFITS = View(
     "refits",
     "Many fits",
+    "Slide the bar to find the balance.",
     WORLD,
     draw_refits,
     [
         Experiment(
             "More flexible",
-            "The degree goes from 1 to 12. What happens?",
+            "The degree goes from 1 to 10. What happens?",
             (
                 "Bias and variance both fall",
                 "Bias falls, variance rises",
@@ -354,7 +367,7 @@ REFITS = View(
             ),
             1,
             Setup(at=1),
-            Setup(at=12),
+            Setup(at=10),
             lambda a, b: b.bias < a.bias / 10 and b.variance > 3 * a.variance,
             "Bias² falls from {a.bias} to {b.bias}. Variance rises from {a.variance} to "
             "{b.variance}. The three terms sum to {b.total}, and the measured error is {b.test}.",
@@ -403,17 +416,18 @@ REFITS = View(
 ONE_FIT = View(
     "one",
     "One fit",
+    "Drag one point, and see how far the curve follows it.",
     (*WORLD, replace(POINTS, name="dots")),
     draw_one_fit,
     [
         Experiment(
             "Hit every point",
-            "With 15 points, the degree goes from 5 to 14. The training error falls. "
+            "With 10 points, the degree goes from 4 to 9. The training error falls. "
             "And the validation error?",
             ("It falls too", "It stays the same", "It rises"),
             2,
-            Setup({"size": 15}, at=5),
-            Setup({"size": 15}, at=14),
+            Setup({"size": 10}, at=4),
+            Setup({"size": 10}, at=9),
             lambda a, b: b.training < 1e-9 and b.validation > 2 * a.validation,
             "The training error is {b.training}: the curve hits every point, noise and all. The "
             "validation error goes from {a.validation} to {b.validation}. This is overfitting.",
@@ -435,6 +449,7 @@ ONE_FIT = View(
 LEARNING = View(
     "learning",
     "Learning curves",
+    "Slide the bar to give the model more rows.",
     (DATA.controls, MODEL, _level_control),
     draw_learning,
     [
@@ -465,7 +480,7 @@ LEARNING = View(
 
 LESSON = Lesson(
     "A model's error has three parts. Bias is being wrong in the same way every time. Variance is "
-    "changing with every new sample. Noise is what no model can predict. A more flexible model "
-    "trades bias for variance. Slide the bar to find the balance.",
+    "changing with every new sample. Noise is what no model can predict. "
+    "A more flexible model trades bias for variance.",
     [REFITS, ONE_FIT, LEARNING],
 )

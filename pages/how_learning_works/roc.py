@@ -136,7 +136,7 @@ def draw_costs(s: Settings) -> Scene:
             + (
                 "No threshold costs less."
                 if cost <= lowest
-                else f"That costs {cost - lowest:,.1f} more than it need."
+                else f"That costs {cost - lowest:,.1f} more than the cheapest."
             )
             for fn, fp, cost in zip(at.fn, at.fp, costs, strict=True)
         ],
@@ -178,7 +178,7 @@ def draw_costs(s: Settings) -> Scene:
         [
             *data.notes,
             f"In the data, {measured.prevalence:.1%} are positive. Its rates are carried over to "
-            f"a crowd in which {s.share:g}% are. Faint people are not flagged.",
+            f"a crowd in which {s.share:g}% are.",
         ],
         snippet=Snippet(
             (recipe.code, COUNTING, code),
@@ -226,6 +226,7 @@ def draw_pairs(s: Settings) -> Scene:
 THRESHOLD = View(
     "threshold",
     "Threshold",
+    "Drag the threshold, and watch all the pictures move together.",
     (DATA.controls, GRADES),
     draw_threshold,
     [
@@ -286,6 +287,7 @@ THRESHOLD = View(
 COSTS = View(
     "costs",
     "Rarity and costs",
+    "Make the positives rarer, and see which curve notices.",
     (
         DATA.controls,
         Scale(
@@ -359,6 +361,7 @@ COSTS = View(
 PAIRS = View(
     "pairs",
     "AUC as pairs",
+    "The area under it, AUC, is also a count of pairs. Slide to count them.",
     (DATA.controls, GRADES),
     draw_pairs,
     [
@@ -390,7 +393,6 @@ PAIRS = View(
 
 LESSON = Lesson(
     "A classifier gives scores, and a threshold turns them into yes or no. Lower it and you catch "
-    "more positives, but raise more false alarms. The ROC curve shows every such trade at once. "
-    "Drag the threshold, and watch all the pictures move together.",
+    "more positives, but raise more false alarms. The ROC curve shows every such trade at once.",
     [THRESHOLD, COSTS, PAIRS],
 )

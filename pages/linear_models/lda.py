@@ -11,7 +11,7 @@ from core.data import Dataset, sample_rows, standardise
 from core.data.dataset import class_shares, need_two_classes, split_by_class
 from core.data.plane import move_means
 from core.evaluation.axes import error_by_axes
-from core.maths.geometry import box_around, tight_box
+from core.maths.geometry import tight_box
 from core.models import LDA, PCA, QDA
 from core.models.discriminant import nearness, part_sphering, sphere
 from ui.controls import Choice, Control, Number, Points, Scale
@@ -82,7 +82,7 @@ def _mean_marks(means: Moving, count: int, draggable: bool) -> list[dict[str, ob
             np.array([k]) if draggable else None,
         )
         for colour, size in ((INK, 20), (PAPER, 16), (CLASS_COLOURS[k], 12)):
-            marks.append(dots(own, colour, float(size), CLASS_SYMBOLS[k], ids=ids))
+            marks.append(dots(own, colour, size, CLASS_SYMBOLS[k], ids=ids))
     return marks
 
 
@@ -97,7 +97,7 @@ def draw_boundaries(s: Settings) -> Scene:
         np.array([(m.predict(part.X) != part.y).mean() for m in models]) for part in (train, test)
     )
     means = np.array([model.means_ for model in models])
-    box = box_around(sample_rows(data, 600).X, 1.2).including(means[0])
+    box = tight_box(data.X, 1.2).including(means[0])
     traces = [
         *region_marks(outlines([model.discriminants for model in models], box)),
         *class_dots(sample_rows(test, 600), size=4, opacity=0.3, named=False),
@@ -225,7 +225,7 @@ def draw_sphering(s: Settings) -> Scene:
                 "differ",
                 "Where the two disagree",
                 STEPS,
-                axis("Sphered", 0, 1, ".0%"),
+                axis("Sphered", 0, 1, ticks={0: "0%", 0.5: "50%", 1: "100%"}),
                 up,
                 [Series(differ, MISTAKE)],
             ),
@@ -312,6 +312,7 @@ def draw_projection(s: Settings) -> Scene:
 BOUNDARIES = View(
     "boundaries",
     "LDA and QDA",
+    "Drag a class's mean, or slide from LDA to QDA.",
     (
         CLASSES.controls,
         Scale(
@@ -375,6 +376,7 @@ BOUNDARIES = View(
 SPHERING = View(
     "sphering",
     "Sphering",
+    "Press play to stretch the plane until the shared shape is round.",
     (ALIKE.controls,),
     draw_sphering,
     [
@@ -411,6 +413,7 @@ SPHERING = View(
 PROJECTION = View(
     "projection",
     "LDA or PCA?",
+    "LDA also finds the best axes for seeing the classes. Compare them with PCA's.",
     (WIDE.controls,),
     draw_projection,
     [
@@ -459,7 +462,7 @@ PROJECTION = View(
 
 LESSON = Lesson(
     "Discriminant analysis fits a bell curve to each class, and gives a point to the likeliest "
-    "one. LDA makes the classes share one shape, so its borders are straight. QDA gives each its "
-    "own, so they curve. Drag a class's mean, or slide from LDA to QDA.",
+    "one. LDA makes the classes share one shape, so its borders are straight. "
+    "QDA gives each its own, so they curve.",
     [BOUNDARIES, SPHERING, PROJECTION],
 )

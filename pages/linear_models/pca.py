@@ -269,6 +269,7 @@ def draw_digits(s: Settings) -> Scene:
 LINE = View(
     "line",
     "Turn a line",
+    "Turn the line, or drag the points.",
     (CLOUD.controls, _scale_control, POINTS),
     draw_line,
     [
@@ -309,6 +310,7 @@ LINE = View(
 REAL_TABLE = View(
     "table",
     "A real table",
+    "Step through the components, and see what each is made of.",
     (
         TABLE.controls,
         STANDARDISE,
@@ -349,6 +351,7 @@ REAL_TABLE = View(
 REBUILD = View(
     "digits",
     "Rebuild digits",
+    "Slide the bar, and see how few numbers a digit needs.",
     (
         Choice(
             "axes",
@@ -393,8 +396,7 @@ REBUILD = View(
 )
 
 LESSON = Lesson(
-    "Principal component analysis finds the directions in which the data varies most. Keep a few "
-    "of them, and a wide table becomes a picture, with as little lost as is possible. Turn the "
-    "line, or drag the points.",
+    "Principal component analysis finds the directions in which the data varies most. "
+    "Keep a few of them, and a wide table becomes a picture, with as little lost as is possible.",
     [LINE, REAL_TABLE, REBUILD],
 )

@@ -32,7 +32,7 @@ from ui.snippet import Snippet
 
 COSTS = np.array(log_stops(0.01, 100))
 SHAPES = ("overlap", "apart", "cigars", "moons", "circles")
-SOFT_DATA = Picker("overlap", SHAPES, "two classes", "two", most_rows=200, n=60)
+SOFT_DATA = Picker("overlap", SHAPES, "two classes", "two", most_rows=200, n=60, seed=33)
 HARD_DATA = replace(SOFT_DATA, default="apart")
 
 
@@ -127,14 +127,12 @@ def draw_soft(s: Settings) -> Scene:
 
 def _hard_caption(gap: float, best: Margin | None) -> str:
     if best is None:
-        return (
-            "No line separates these classes: they overlap at every angle. There is no hard margin."
-        )
+        return "No line separates these classes at any angle, so there is no hard margin."
     if gap <= 0:
         return "At this angle the classes overlap, so no such line separates them. Turn it."
     if np.isclose(gap, best.width):
         return f"This is the widest margin. It touches {best.support.sum()} support vectors."
-    return f"This line separates the classes, but its gap is only {gap / best.width:.0%} of the widest."
+    return f"This line separates them, but its gap is only {gap / best.width:.0%} of the widest."
 
 
 def draw_hard(s: Settings) -> Scene:
@@ -197,6 +195,7 @@ INTRUDER = {"points": pack_edits({FIRST_ADDED: (0.3, 0.3, 0)})}
 SOFT = View(
     "soft",
     "Soft margin",
+    "C is the price of letting a point in. Drag a point, or slide C.",
     (SOFT_DATA.controls, POINTS),
     draw_soft,
     [
@@ -267,6 +266,7 @@ SOFT = View(
 HARD = View(
     "hard",
     "Hard margin",
+    "A hard margin lets no point in. Turn the line, and look for the widest gap.",
     (HARD_DATA.controls, POINTS),
     draw_hard,
     [
@@ -321,7 +321,7 @@ HARD = View(
 
 LESSON = Lesson(
     "A support vector machine draws the line that leaves the widest margin between two classes. "
-    "Only the points that touch or enter the margin hold it in place. They are the support "
-    "vectors. C is the price of letting a point in. Drag a point, or slide C.",
+    "Only the points that touch or enter the margin hold it in place. "
+    "They are the support vectors.",
     [SOFT, HARD],
 )

@@ -23,13 +23,13 @@ from core.maths.surfaces import (
 )
 from ui.controls import Choice, Control, Number, Scale, Several, Text, Toggle, log_stops
 from ui.figures.descent import (
-    arrows,
     batch_panel,
     direction_panel,
     excess_panel,
     loss_panel,
     map_panel,
     scale_panel,
+    update_marks,
 )
 from ui.figures.landscape import Trail, contour_panel, solid_panel
 from ui.figures.marks import dots, xy
@@ -275,20 +275,23 @@ def draw_update(s: Settings) -> Scene:
         ("step", path.steps),
     ):
         numbers |= {f"{name}_x": Quantity(values[:, 0]), f"{name}_y": Quantity(values[:, 1])}
-    next_step = arrows(path.points, path.steps, INK, "3. the next step", 3)
+    marks = update_marks(path, remembers, surface.box)
     return Scene(
         [_mishap(trail.name, path, losses, t) or story for t in steps],
         [
             contour_panel(
-                surface.formula.value, surface.box, [trail], steps, [_start(s)], over=[next_step]
+                surface.formula.value, surface.box, [trail], steps, [_start(s)], over=marks
             ),
             direction_panel(path, remembers),
             scale_panel(path),
         ],
         Grid(("land direction", "land scale"), (3, 2), (2, 1.1)),
-        Bar("Step", steps, start=4),
+        Bar("Step", steps, start=7),
         numbers,
-        ["On each axis, step = −rate × scale × direction.", SHADING],
+        [
+            "On each axis, step = −rate × scale × direction. "
+            "On the map, only the step's arrow is at its true length."
+        ],
         snippet=_snippet(s, surface, s.optimizer, "path.steps[-1, 0]", "step_x"),
     )
 
@@ -319,11 +322,15 @@ SGD_CONTROLS = (
     ),
     Toggle("shuffle", "Shuffle each epoch", True, "The table comes sorted by species."),
     seed_control(),
+    Number(
+        "a0", "First intercept", -1.0, "You can also click the map.", *WEIGHTS[:2], 0.05, more=True
+    ),
+    Number("b0", "First slope", -0.4, "You can also click the map.", *WEIGHTS[2:], 0.05, more=True),
 )
 
 
 def draw_sgd(s: Settings) -> Scene:
-    data, start = PENGUINS.run(), [-1.0, -0.4]
+    data, start = PENGUINS.run(), [s.a0, s.b0]
     x, y = data.X[:, 0], data.y
     how = {
         "rate": s.rate,
@@ -341,7 +348,7 @@ def draw_sgd(s: Settings) -> Scene:
         WEIGHTS,
         [Trail(run.weights, BLUE, "SGD")],
         steps,
-        (),
+        [DragSpot((s.a0, s.b0), "a0", "b0", click=True)],
         ("Intercept", "Slope"),
         [best],
     )
@@ -356,7 +363,7 @@ def draw_sgd(s: Settings) -> Scene:
             f"Step {t} looked at {len(run.batches[t])} of the {len(y)} penguins, and moved the "
             "line to suit them."
             if t
-            else "Each place on the map is one line. This first line fits badly."
+            else "Each place on the map is one line. Click to begin from another."
             for t in steps
         ],
         [land, batch_panel(data, run, steps), excess_panel(run, steps, per_epoch)],
@@ -405,7 +412,7 @@ def draw_map(s: Settings) -> Scene:
         limit = float(largest_stable_rate(L, s.momentum))
         numbers |= {"L": Quantity(L), "limit": Quantity(limit, ".3g", "Largest stable rate")}
     spot = DragSpot((s.rate_momentum, s.momentum), "rate_momentum", "momentum", click=True)
-    story = f"Each cell of the map is a whole run of {s.steps} steps. The ring marks the one that is drawn."
+    story = f"Each cell is a whole run of {s.steps} steps. The ring marks the one that is drawn."
     return Scene(
         [_mishap("This run", path, losses, t) or story for t in steps],
         [
@@ -422,6 +429,7 @@ def draw_map(s: Settings) -> Scene:
 RACE = View(
     "race",
     "Race",
+    "Press play, or click the picture to start them somewhere else.",
     (_surface_controls, _race_controls),
     draw_race,
     [
@@ -471,6 +479,7 @@ RACE = View(
 UPDATE = View(
     "update",
     "One step",
+    "Step along, and see how each update is put together.",
     (_surface_controls, _update_controls),
     draw_update,
     [
@@ -533,6 +542,7 @@ UPDATE = View(
 SGD = View(
     "sgd",
     "Batches",
+    "On real data, each step looks at only a few rows. Change the batch size.",
     SGD_CONTROLS,
     draw_sgd,
     [
@@ -581,6 +591,7 @@ SGD = View(
 MAP = View(
     "map",
     "Tuning map",
+    "Click the purple map to try a learning rate and a momentum.",
     (_surface_controls, _map_controls),
     draw_map,
     [
@@ -616,7 +627,7 @@ MAP = View(
 
 LESSON = Lesson(
     "A model learns by walking downhill on its loss, one small step at a time. The gradient says "
-    "which way is up, and the learning rate says how far to step. Optimizers differ in what they "
-    "remember from earlier steps. Click the picture to start them somewhere else.",
+    "which way is up, and the learning rate says how far to step. "
+    "Optimizers differ in what they remember from earlier steps.",
     [RACE, UPDATE, SGD, MAP],
 )

@@ -32,11 +32,8 @@ def show_home() -> None:
 
 def _card(entry: Entry) -> None:
     with st.container(border=True, key=f"card-{entry.slug}", gap="xxsmall"):
-        picture = f"{ASSET_PATH}/gallery/{entry.slug}.webp"  # light above, dark below
-        st.html(
-            f'<div class="chalk-picture"><img src="{picture}" alt=""><img src="{picture}" alt="">'
-            f'</div><p class="chalk-small">{entry.section}</p>'
-        )
+        picture = f'<img class="chalk-picture" src="{ASSET_PATH}/gallery/{entry.slug}.webp" alt="">'
+        st.html(f'{picture}<p class="chalk-small">{entry.section}</p>')
         st.page_link(page_of(CATALOG, entry))
         say(entry.blurb)
 
@@ -45,11 +42,12 @@ def _own_table() -> None:
     st.subheader("Bring your own table", anchor=False)
     upload_box("home-upload")
     if current_upload():
-        say("See it in:")
-        for entry in CATALOG:
-            if entry.table_view:
-                query = {"view": entry.table_view, "data": UPLOAD}
-                st.page_link(page_of(CATALOG, entry), query_params=query)
+        with st.container(key="table-links", gap=None):
+            st.markdown("See it in:")
+            for entry in CATALOG:
+                if entry.table_view:
+                    query = {"view": entry.table_view, "data": UPLOAD}
+                    st.page_link(page_of(CATALOG, entry), query_params=query)
 
 
 def _suggested_order() -> None:

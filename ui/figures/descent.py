@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data import Dataset
-from core.maths.geometry import Box, segments
+from core.maths.geometry import Box, segments, tight_box
 from core.maths.optimizers import Path
 from core.maths.sgd import Training
 
@@ -16,7 +16,7 @@ from .marks import arrow, cursor, dots, field, label, line, xy
 from .palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
 from .trend import Series, trend
 
-TINY = 1e-8  # a loss below this is drawn as this
+TINY = 1e-8  # log axes stop here
 
 
 def loss_panel(series: Sequence[Series], positive: bool) -> Panel:
@@ -25,7 +25,7 @@ def loss_panel(series: Sequence[Series], positive: bool) -> Panel:
     losses = np.concatenate([one.values for one in series])
     start = series[0].values[0]
     if positive:
-        series = [one._replace(values=np.maximum(one.values, TINY)) for one in series]
+        series = [one._replace(values=np.maximum(one.values, 1e-30)) for one in series]
         high = min(np.nanmax(losses), 100 * start)
         up = log_axis("Loss", max(np.nanmin(losses), TINY) / 2, 2 * max(high, TINY))
     else:
@@ -42,22 +42,29 @@ def _reach(values: Floats) -> float:
     return 1.12 * float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1
 
 
-def direction_panel(path: Path, remembers: bool) -> Panel:
-    origin, reach = np.zeros_like(path.points), _reach(np.vstack([path.gradients, path.directions]))
-    traces = [
-        line(
-            segments(xy([-1.6 * reach, 0], [0, -reach]), xy([1.6 * reach, 0], [0, reach])),
-            GREY,
-            0.6,
-        ),
-        arrows(origin, -path.gradients, BLUE, "−gradient"),
+def _pulls(path: Path, remembers: bool) -> list[tuple[Floats, str, str]]:
+    both = [(-path.gradients, BLUE, "−gradient"), (-path.directions, ORANGE, "−velocity")]
+    return both[: 1 + remembers]
+
+
+def update_marks(path: Path, remembers: bool, box: Box) -> list[Spec]:
+    """Arrows from the present place. Only the step is at its true length."""
+    longest = np.linalg.norm([path.gradients, path.directions], axis=2).max(axis=0)[:, None]
+    stretch = (box.top - box.bottom) / 5 / np.maximum(longest, 1e-30)
+    pulls = [
+        arrows(path.points, stretch * pull, c, width=2) for pull, c, _ in _pulls(path, remembers)
     ]
-    if remembers:
-        traces.append(arrows(origin, -path.directions, ORANGE, "−velocity"))
-    layout = plane(Box(-1.6 * reach, 1.6 * reach, -reach, reach), ("x", "y"))
-    return Panel(
-        "direction", "1. Direction", "Arrows for the gradient and the velocity.", layout, traces
-    )
+    return [*pulls, arrows(path.points, path.steps, INK, "3. the next step", 3)]
+
+
+def direction_panel(path: Path, remembers: bool) -> Panel:
+    pulls, origin = _pulls(path, remembers), np.zeros_like(path.points)
+    tips = np.vstack([origin, *(pull for pull, _, _ in pulls)])
+    box = tight_box(tips[np.isfinite(tips).all(axis=1)], 1.2)
+    cross = segments(xy([box.left, 0], [0, box.bottom]), xy([box.right, 0], [0, box.top]))
+    traces = [line(cross, GREY, 0.6), *(arrows(origin, *pull) for pull in reversed(pulls))]
+    alt = "Arrows for the gradient and the velocity."
+    return Panel("direction", "1. Direction", alt, plane(box, ("x", "y")), traces)
 
 
 def scale_panel(path: Path) -> Panel:
@@ -88,9 +95,9 @@ def batch_panel(data: Dataset, run: Training, steps: Ints) -> Panel:
 def excess_panel(run: Training, steps: Ints, per_epoch: int) -> Panel:
     epochs, excess = (
         np.arange(len(run.losses)) / per_epoch,
-        np.maximum(run.losses - run.lowest, TINY),
+        np.maximum(run.losses - run.lowest, 1e-30),
     )
-    low, high = min(excess.min(), 1e-5), 2 * excess.max()
+    low, high = min(max(excess.min(), TINY), 1e-5), 2 * excess.max()
     traces = [line(xy(epochs, excess), BLUE, 1.3), cursor(epochs[steps], low, high)]
     layout = chart(axis("Epoch", 0, epochs[-1]), log_axis("Excess loss", low, high))
     alt = "The loss above its lowest, against the epoch."

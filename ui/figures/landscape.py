@@ -86,7 +86,7 @@ def solid_panel(
         axis("x", box.left, box.right),
         axis("y", box.bottom, box.top),
         axis(title, low - lift, high + 2 * lift),
-        (across, deep, 0.55 * across),
+        (across, deep, 0.45 * across),
     )
     alt = "The loss as a surface in 3-D, and the path that each optimizer has taken."
     return Panel("solid", "Drag to turn", alt, layout, traces)

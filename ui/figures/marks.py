@@ -65,7 +65,13 @@ def dots(
     ids: Ints | Moving | None = None,
 ) -> Spec:
     """Markers. A symbol that ends in "-open" is an outline. Those with `ids` can be dragged."""
-    rim = 1.6 if symbol.endswith("-open") else 0.8 if isinstance(size, int) and size > 6 else 0
+    rim = (
+        1.6
+        if symbol.endswith("-open")
+        else 0.8
+        if isinstance(size, float | int) and size >= 7
+        else 0
+    )
     marker = {"color": colour, "size": size, "symbol": symbol}
     trace = _scatter(points, "markers", name, opacity)
     trace["marker"] = marker | {"line": {"color": PAPER, "width": rim}, "opacity": 1}

@@ -52,7 +52,7 @@ def prior_panel(priors: Floats) -> Panel:
         side = "middle right" if prior < 0.7 else "middle left"
         traces += [
             area(boxes(0, prior, -k - 0.3, -k + 0.3), CLASS_COLOURS[k], 0.55),
-            label(xy(prior + (0.03 if prior < 0.7 else -0.03), -k), f"{prior:.0%}", position=side),
+            label(xy(prior + (0.07 if prior < 0.7 else -0.07), -k), f"{prior:.0%}", position=side),
         ]
         knobs.append(DragSpot((float(prior), -k), "prior", also={"of": str(k + 1)}))
     up = axis("Class", 0.4 - len(priors), 0.6, ticks={}) | {"fixedrange": True}

@@ -87,7 +87,7 @@ def roc_panel(curve: Confusion, at: Confusion) -> Panel:
 
 
 def precision_panel(curve: Confusion, at: Confusion) -> Panel:
-    """Drawn in steps: a straight line between two points would claim precision that is not there."""
+    """Drawn in steps: a sloping line would claim precision that is not there."""
     steps = xy(np.repeat(curve.recall, 2)[1:-1], np.repeat(curve.precision[1:], 2))
     traces = [
         guide(xy([0, 1], curve.prevalence), "guessing"),
@@ -105,16 +105,14 @@ def crowd_panel(at: Confusion) -> Panel:
     """A thousand people, the positives first. Those who are flagged are solid."""
     seats = np.arange(1000)
     people, positives = xy(seats // 20, -(seats % 20)), round(at.prevalence * 1000)
-    traces = []
-    for places, flagged, colour, symbol, name in (
-        (people[:positives], at.tp, ORANGE, "diamond", "caught"),
-        (people[positives:], at.fp, BLUE, "circle", "false alarm"),
-    ):
-        solid = Growing(places, np.minimum(flagged.round().astype(int), len(places)))
-        traces += [
-            dots(solid, colour, 6.5, symbol, name),
-            dots(places, colour, 5, symbol, opacity=0.25),
-        ]
+    sick, well = people[:positives], people[positives:]
+    caught, alarmed = (np.floor(counts + 0.5).astype(int) for counts in (at.tp, at.fp))
+    traces = [
+        dots(Growing(sick, caught.clip(max=len(sick))), ORANGE, 6.8, "diamond", "caught"),
+        dots(sick, ORANGE, 6, "diamond-open", "missed"),
+        dots(Growing(well, alarmed.clip(max=len(well))), BLUE, 6.8, name="false alarm"),
+        dots(well, BLUE, 5, name="rightly cleared", opacity=0.25),
+    ]
     alt = "A thousand people as dots. Positives are orange, and those who are flagged are solid."
     return Panel("crowd", "1,000 people", alt, chart(bare(-1, 50), bare(-20, 1)), traces)
 
@@ -132,7 +130,10 @@ def pair_panels(data: Dataset, credit: Floats, curve: Confusion) -> list[Panel]:
         )
 
     traces = [
-        *(line(links(value), colour, 1.2, opacity=0.7) for value, colour, _ in outcomes),
+        *(
+            line(links(value), colour, 1.4, "solid" if value == 1 else "dash")
+            for value, colour, _ in outcomes
+        ),
         dots(xy(0, negatives), BLUE, 9, name=data.classes[0]),
         dots(xy(1, positives), ORANGE, 9, "diamond", data.classes[1]),
         dots(each_point(xy(1, positives)), INK, 19, "circle-open"),
@@ -142,10 +143,8 @@ def pair_panels(data: Dataset, credit: Floats, curve: Confusion) -> list[Panel]:
     alt = "One positive's score, joined to the score of every negative."
     one = Panel("one", "One positive", alt, layout, traces, [DragFrame(np.ones(rows), positives)])
 
-    lines = np.vstack([segments(xy(x, 0), xy(x, 1)) for x in [np.arange(columns) / columns]])
-    lines = np.vstack(
-        [lines, segments(xy(0, np.arange(rows) / rows), xy(1, np.arange(rows) / rows))]
-    )
+    xs, ys = np.arange(columns) / columns, np.arange(rows) / rows
+    lines = np.vstack([segments(xy(xs, 0), xy(xs, 1)), segments(xy(0, ys), xy(1, ys))])
     tops = np.arange(1, rows + 1) / rows
     traces = [
         field(credit, Box(0, 1, 0, 1), [MISTAKE, GREY, GREEN]) | {"opacity": 0.55},

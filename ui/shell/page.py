@@ -67,4 +67,4 @@ def _show_heading(title: str, visit: Visit) -> None:
                 wrap=True,
                 **held("view", visit.view.key, visit.switch_view),
             )
-    say(visit.lesson.idea, "idea")
+    say(f"{visit.lesson.idea} {visit.view.hint}", "idea")

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench pictures
+
+run: .venv/.run
+	$(BIN)/python launch.py $(FLAGS)
+
+test: .venv/.test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(FLAGS)
+
+lint: .venv/.test .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --yes --package typescript@5 tsc --project .
+
+bench: .venv/.test
+	$(BIN)/python -m benchmarks.lessons
+
+pictures: .venv/.test
+	$(BIN)/python -m tools.pictures
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chalkplot needs Python 3.11 or later. Try: make run PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# Each of these files records that a set of packages is installed.
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@ .venv/.run

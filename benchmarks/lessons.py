@@ -1,0 +1,130 @@
+"""How fast each view scrubs and answers, beside the stock baseline; and the server's memory."""
+
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Browser, Page
+
+from pages.catalog import CATALOG
+from tools.harness import Server, chromium, new_page, pixel_of, serving, settled, streamlit_run
+from ui.cache import SHARED_BYTES
+from ui.controls import Number, Scale
+from ui.lesson import View
+from ui.settings import Settings
+
+from .timing import frame_time, response_time, slider
+
+HERE = Path(__file__).parent
+SOLID = ("gradient-descent?solid=1", "pca?view=table&solid=1")
+SIZES = ("n", "size", "rows", "batch", "epochs", "level")  # these stay at their defaults
+MB = 2**20
+
+
+def stock_step(browser: Browser) -> float:
+    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    with serving([*streamlit_run(HERE / "baseline_app.py"), *flags], folder=HERE) as server:
+        page = new_page(browser)
+        page.goto(server.url)
+        page.wait_for_selector(".gtitle")
+        step = response_time(page, lambda _: slider(page, "Power").press("ArrowRight"), 15)
+        page.context.close()
+    return step
+
+
+def change_time(page: Page, view: View) -> float:
+    """Step a slider, or failing that go through the tables. No picture comes from the cache."""
+    for control in Settings(view.controls, {}).controls.values():
+        if isinstance(control, Number | Scale) and not control.more and control.name not in SIZES:
+            key = "ArrowRight" if control.default == control.ends()[0] else "ArrowLeft"
+            knob = slider(page, control.label)
+            return response_time(page, lambda _: knob.press(key), 5)  # noqa: B023
+
+    def next_table(i: int) -> None:
+        box = page.get_by_role("combobox").first
+        box.click()
+        box.fill(("Cars", "Penguins", "Breast", "Credit")[i])
+        page.wait_for_timeout(200)
+        page.get_by_role("option").first.click()
+
+    return response_time(page, next_table, 3)
+
+
+def drop_time(page: Page, view: View) -> float | None:
+    """Drag a point a little way and let it go, if the view has points to drag."""
+    panel = view.scene(Settings(view.controls, {})).panels[0]
+    movable = [trace for trace in panel.traces if "customdata" in trace]
+    if not movable:
+        return None
+    xs, ys = (getattr(movable[0][name], "each", [movable[0][name]])[0] for name in "xy")
+    x, y = pixel_of(page, panel.key, xs[0], ys[0])
+
+    def drag(i: int) -> None:
+        page.mouse.move(x + 3 * i, y)
+        page.mouse.down()
+        page.mouse.move(x + 3 * (i + 1), y)
+        page.mouse.up()
+
+    return response_time(page, drag, 5)
+
+
+def open_page(page: Page, server: Server, path: str) -> None:
+    page.goto(f"{server.url}/{path}")
+    settled(page)
+    page.wait_for_timeout(700)
+
+
+def report_speed(page: Page, server: Server, stock: float) -> None:
+    print("| view | frames | scrub / idle | stock / scrub | setting / stock | point / stock |")
+    print("|---|---|---|---|---|---|")
+
+    def scrubbing(path: str) -> str:
+        open_page(page, server, path)
+        idle, scrub = frame_time(page, scrubbing=False), frame_time(page, scrubbing=True)
+        frames = page.get_attribute("[data-stage]", "data-frames")
+        return f"| {path} | {frames} | {scrub / idle:.2f} | {stock / scrub:.1f} |"
+
+    for entry in CATALOG:
+        for view in entry.lesson().views:
+            path = f"{entry.slug}?view={view.key}"
+            row, drop = scrubbing(path), drop_time(page, view)
+            open_page(page, server, path)
+            dropped = "" if drop is None else f"{drop / stock:.2f}"
+            print(f"{row} {change_time(page, view) / stock:.2f} | {dropped} |", flush=True)
+    for path in SOLID:
+        print(f"{scrubbing(path)} | |", flush=True)
+
+
+def report_memory(page: Page, server: Server, changes: int = 500) -> None:
+    """Change the view with the largest scenes, so that the cache fills several times over."""
+    process = psutil.Process(server.pid)
+    for entry in CATALOG:
+        open_page(page, server, entry.slug)
+    visited = process.memory_info().rss
+    for seed in range(changes // 25):
+        open_page(page, server, f"bias-variance?seed={seed + 1}&model=ridge&noise=0")
+        for change in range(25):
+            before = page.get_attribute("[data-stage]", "data-digest")
+            slider(page, "Noise" if change < 20 else "Training points").press(
+                "ArrowRight" if change < 24 else "Home"
+            )
+            page.wait_for_selector(f"[data-stage]:not([data-digest='{before}'])")
+    grown = process.memory_info().rss - visited
+    print(f"\nWith every lesson visited, the server holds {visited / MB:.0f} MB.")
+    print(
+        f"{changes} more changes add {grown / MB:.0f} MB: "
+        f"{grown / SHARED_BYTES:.2f} times the cache's bound of {SHARED_BYTES // MB} MB."
+    )
+
+
+def main() -> None:
+    with chromium() as browser:
+        stock = stock_step(browser)
+        print(f"The stock baseline takes {stock:.0f} ms for a step.\n")
+        with serving() as server:
+            report_speed(new_page(browser), server, stock)
+        with serving() as server:
+            report_memory(new_page(browser), server)
+
+
+if __name__ == "__main__":
+    main()

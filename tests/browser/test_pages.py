@@ -1,0 +1,110 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pages.catalog import CATALOG
+from tools import harness
+from ui.settings import Settings
+
+PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c.toDataURL())"
+
+
+@pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
+def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry):
+    me = visitor()
+    for view in entry.lesson().views:
+        scene = view.scene(Settings(view.controls, {}))
+        me.open(f"{entry.slug}?view={view.key}")
+        expect(me.stage).to_have_attribute("data-frames", str(scene.frames))
+        bottom = me.page.locator(".stage-caption").evaluate("e => e.getBoundingClientRect().bottom")
+        assert bottom < 768
+        pictures = []
+        for frame in (0, scene.frames - 1):
+            me.scrub(frame)
+            shown = [number.text(frame) for number in scene.numbers.values() if number.label]
+            assert me.readouts() == shown
+            pictures.append(me.page.evaluate(PICTURES))
+        assert scene.frames == 1 or pictures[0] != pictures[1]
+        expect(me.page.locator(".katex").first).to_be_attached()
+        assert me.page.locator(".katex-error").count() == 0
+
+
+@pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
+def test_on_a_phone_nothing_scrolls_sideways(visitor, entry):
+    me = visitor(width=390, height=800, has_touch=True, color_scheme="dark").open(entry.slug)
+    main = me.page.get_by_test_id("stMain")
+    assert main.evaluate("e => e.scrollWidth") <= 390
+    lefts = me.page.locator("[data-panel]").evaluate_all("all => all.map((e) => e.offsetLeft)")
+    assert len(set(lefts)) == 1
+
+
+def test_the_gallery_shows_each_lesson_and_leads_to_it(visitor):
+    me = visitor()
+    me.page.goto(me.url)
+    pictures = me.page.locator(".chalk-picture")
+    expect(pictures).to_have_count(len(CATALOG))
+    expect(pictures.first).to_have_js_property("naturalWidth", 540)
+    box = me.page.locator(".st-key-card-roc img").bounding_box()
+    me.page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(me.readout("auc")).to_be_visible()
+
+
+def test_a_link_gives_the_same_picture_on_a_fresh_server_under_another_path(visitor):
+    me = visitor().open("svm?data=penguins")
+    me.press("Add a point to Chinstrap")
+    me.changing(lambda: me.click("plane", (-1.5, 1)))
+    me.scrub(3)
+    expect(me.page).to_have_url(re.compile(r"svm\?view=soft&data=penguins&points=\S{7}&at=3$"))
+    with harness.serving(base="/course") as fresh:
+        you = visitor(fresh.url).open(me.page.url.replace(me.url, fresh.url))
+        you.at(3)
+        assert you.readouts() == me.readouts()
+        assert you.page.evaluate(PICTURES) == me.page.evaluate(PICTURES)
+
+
+def test_leaving_and_coming_back_loses_nothing_and_reset_restores_the_defaults(visitor):
+    me = visitor().open("svm")
+    defaults, steps = me.readouts(), me.page.evaluate("history.length")
+    me.nudge("Noise")
+    me.scrub(2)
+    mine = me.readouts()
+    assert me.page.evaluate("history.length") == steps
+    me.follow("Thresholds and ROC")
+    me.follow("Support vector machines")
+    expect(me.page).to_have_url(re.compile(r"svm\?view=soft&noise=0.95&at=2$"))
+    assert me.readouts() == mine
+    me.changing(lambda: me.press("Reset"))
+    assert me.readouts() == defaults
+    expect(me.page).to_have_url(f"{me.url}/svm?view=soft")
+
+
+def test_a_nonsense_link_gives_a_notice_and_the_picture(visitor):
+    me = visitor().open("svm?noise=lots&points=%3Cb%3E&at=9999")
+    expect(me.page.get_by_role("alert")).to_contain_text("noise, points")
+    me.at(24)
+
+
+def test_an_experiment_from_prediction_to_explanation(visitor):
+    me = visitor().open("svm?noise=0.5")
+    me.press("Make a prediction")
+    me.at(0)
+    expect(me.stage).to_be_in_viewport(ratio=0.9)
+    before = me.readout("support").inner_text()
+    me.press("It rises")
+    me.at(24)
+    after = me.readout("support").inner_text()
+    card = me.page.locator(".st-key-trial")
+    expect(card).to_contain_text(re.compile(f"Not quite.*{before} points.*only {after} ", re.S))
+    me.press("Back to my settings")
+    expect(me.page).to_have_url(re.compile("noise=0.5"))
+
+
+def test_maths_code_and_table_follow_the_bar(visitor):
+    me = visitor().open("svm")
+    me.page.get_by_text("Table: each point").click()
+    me.scrub(0)
+    width = me.readout("width").inner_text()
+    expect(me.page.locator(".chalk-worked").first).to_contain_text(f"= {width}")
+    expect(me.page.locator(".chalk-code").first).to_contain_text("C = 0.01 ")
+    expect(me.page.locator(".stage-listing tbody tr").first).to_contain_text("0.010")

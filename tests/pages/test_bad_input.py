@@ -1,0 +1,124 @@
+"""Awkward tables and settings give a picture or a sentence that names the cause."""
+
+import numpy as np
+import pytest
+
+from core.data import read_table
+from pages.catalog import CATALOG
+from ui.packing import pack_edits
+from ui.settings import Settings
+from ui.sources import upload_source
+
+LESSONS = {entry.slug: entry.lesson() for entry in CATALOG}
+DATA_VIEWS = {
+    f"{slug}/{view.key}": view
+    for slug, lesson in LESSONS.items()
+    for view in lesson.views
+    if "data" in Settings(view.controls, {}).controls
+}
+A, B, C = np.random.default_rng(0).normal(size=(3, 30)).round(3)
+KINDS = ["u", "v"] * 15
+
+
+def table(**columns):
+    cells = np.broadcast_arrays(*(np.array(column, object) for column in columns.values()))
+    lines = [columns, *zip(*cells, strict=True)]
+    return "\n".join(",".join(map(str, line)) for line in lines).encode()
+
+
+AWKWARD = {
+    "one class": table(a=A, b=B, kind="u"),
+    "a class of one": table(a=A, b=B, kind=["u"] * 29 + ["v"]),
+    "identical points": table(a=1.5, b=2.5, kind=KINDS),
+    "a constant column": table(a=A, b=7, kind=KINDS),
+    "a copied column": table(a=A, b=2 * A, kind=KINDS),
+    "no spread in a class": table(a=[0.5, 1.5] * 15, b=[2.5, 0.5] * 15, kind=KINDS),
+    "infinities": table(a=["inf", "-inf", "1e308", *A[3:]], b=B, kind=KINDS),
+    "huge numbers": table(a=A * 1e40, b=B * 1e-40, c=1e15 + C.round(), kind=KINDS),
+    "gaps in every row": table(a=[1.5, ""] * 15, b=["", 2.5] * 15, kind=KINDS),
+    "an empty target": table(a=A, b=B, kind=""),
+    "only text": table(a=list("abc") * 10, b=list("vwxyz") * 6),
+    "only numbers": table(a=A, b=B, c=C),
+    "one number column": table(a=A, kind=KINDS),
+    "a label for each row": table(a=A, b=B, kind=[f"k{i}" for i in range(30)]),
+    "one row": table(a=[1.5], b=[2.5], kind=["u"]),
+    "two rows": table(a=[1.5, 2], b=[2.5, 0], kind=["u", "v"]),
+    "more columns than rows": table(
+        **{f"c{j}": np.roll(A, j)[:8] for j in range(20)}, kind=KINDS[:8]
+    ),
+}
+
+
+def uploaded(view, raw, **texts):
+    upload = upload_source("mine.csv", read_table(raw))
+    return view.scene(Settings(view.controls, {"data": "upload", **texts}, upload))
+
+
+def words(scene):
+    caption = scene.caption if isinstance(scene.caption, str) else scene.caption[-1]
+    return " ".join([caption, *scene.notes])
+
+
+@pytest.mark.parametrize("view", DATA_VIEWS.values(), ids=DATA_VIEWS)
+def test_awkward_tables(view, check_scene, subtests):
+    for name, raw in AWKWARD.items():
+        with subtests.test(name):
+            check_scene(uploaded(view, raw))
+            check_scene(uploaded(view, raw, x="_pca", scale="0"))
+
+
+@pytest.mark.parametrize(
+    ("view", "name", "cause"),
+    [
+        ("svm/soft", "one class", "only one class"),
+        ("svm/soft", "a class of one", "two points in each class"),
+        ("svm/soft", "identical points", "there is no line"),
+        ("svm/hard", "identical points", "No line separates"),
+        ("svm/soft", "a constant column", "Constant"),
+        ("svm/soft", "infinities", "Left out 3 rows"),
+        ("lda/boundaries", "a class of one", "fewer than 3 rows"),
+        ("lda/boundaries", "a copied column", "singular"),
+        ("lda/sphering", "a copied column", "singular"),
+        ("pca/table", "identical points", "rows are the same"),
+        ("lda/boundaries", "one number column", "two columns"),
+        ("roc/threshold", "only text", "one column"),
+        ("bias-variance/learning", "two rows", "15 rows"),
+    ],
+)
+def test_the_cause_is_named(view, name, cause):
+    assert cause in words(uploaded(DATA_VIEWS[view], AWKWARD[name]))
+
+
+@pytest.mark.parametrize("view", LESSONS["svm"].views, ids=lambda view: view.key)
+def test_with_one_class_removed_the_points_stay_editable(view):
+    points = pack_edits(dict.fromkeys(range(0, 200, 2)))
+    scene = view.scene(Settings(view.controls, {"points": points}))
+    assert "Add a point of each class" in scene.caption
+    assert scene.panels[0].handles
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        ({"rate_gd": "5"}, "Plain diverged at step"),
+        ({"surface": "typed", "f": "9**9**9**9"}, "too large"),
+        ({"surface": "typed", "f": "log(x)"}, "undefined, or huge, at the start"),
+        ({"surface": "typed", "f": "sqrt(-x)"}, "undefined"),
+        ({"surface": "typed", "f": "open(x)"}, "not allowed"),
+    ],
+)
+def test_descents_that_go_wrong(texts, cause):
+    view = LESSONS["gradient-descent"].views[0]
+    assert cause in words(view.scene(Settings(view.controls, texts)))
+
+
+@pytest.mark.parametrize(
+    "f", ["1", "x", "1/x", "tan(x*y)", "exp(x^2*y^2)/1e40", "-x^4", "sqrt(-x)", "abs(x+4)^0.5"]
+)
+@pytest.mark.parametrize("key", ["race", "update", "map"])
+def test_awkward_formulas(key, f, check_scene):
+    view = LESSONS["gradient-descent"].view(key)
+    for solid in "01":
+        check_scene(
+            view.scene(Settings(view.controls, {"surface": "typed", "f": f, "solid": solid}))
+        )

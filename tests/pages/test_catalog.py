@@ -1,0 +1,127 @@
+"""Every view of every lesson in the catalog. A new lesson gets these tests by being listed."""
+
+from string import Formatter
+from urllib.parse import parse_qsl
+
+import plotly.graph_objects as go
+import pytest
+
+from pages.catalog import CATALOG
+from pages.start.home import SUGGESTED
+from ui.controls import Choice
+from ui.routes import ASSETS
+from ui.scene import Growing, Moving
+from ui.settings import Settings
+from ui.shell.visit import Visit
+
+each_entry = pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
+VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in CATALOG for view in e.lesson().views}
+each_view = pytest.mark.parametrize(("lesson", "view"), VIEWS.values(), ids=VIEWS)
+EXPERIMENTS = {
+    f"{name}/{i}": (view, experiment)
+    for name, (_, view) in VIEWS.items()
+    for i, experiment in enumerate(view.experiments)
+}
+
+
+def extremes(view):
+    """The defaults, and each end of each control, including those that a choice brings out."""
+    found, seen = [{}], set()
+    for base in found:  # grows as it goes
+        for control in Settings(view.controls, base).controls.values():
+            if control.name not in seen:
+                seen.add(control.name)
+                ends = control.ends()
+                if isinstance(control, Choice) and len(ends) > 16:
+                    ends = [ends[0], ends[-1]]
+                found += [base | {control.name: control.write(end)} for end in ends]
+    return found
+
+
+def run_snippet(scene, frame):
+    printed = []
+    exec(scene.snippet.program(scene.values(frame)["bar"]), {"print": printed.append})
+    return printed[0]
+
+
+@each_entry
+def test_a_lesson_is_whole(entry):
+    lesson = entry.lesson()
+    assert len(lesson.idea.split()) <= 60
+    assert 1 <= len(lesson.views) <= 4
+    assert sum(len(view.experiments) for view in lesson.views) >= 3
+    assert entry.slug in SUGGESTED
+    assert (ASSETS / "gallery" / f"{entry.slug}.webp").is_file()
+    if entry.table_view:
+        view = lesson.view(entry.table_view)
+        assert view.key == entry.table_view
+        assert "upload" in Settings(view.controls, {}).controls["data"].options
+
+
+@each_view
+def test_the_defaults_give_a_picture_with_maths_and_code(lesson, view):
+    scene = view.scene(Settings(view.controls, {}))
+    assert scene.panels
+    assert any(number.label for number in scene.numbers.values())
+    assert view.maths
+    assert all(shown.__module__.startswith("core.") for shown in view.code)
+    quoted = {
+        name for each in view.maths for _, name, _, _ in Formatter().parse(each.worked) if name
+    }
+    assert quoted
+    assert quoted <= set(scene.texts(0))
+
+
+@each_view
+def test_a_frame_is_a_valid_plotly_figure(lesson, view):
+    def first(value):
+        if isinstance(value, dict):
+            return {key: first(item) for key, item in value.items()}
+        if isinstance(value, Growing):
+            return value.values
+        return value.each[0] if isinstance(value, Moving) else value
+
+    for panel in view.scene(Settings(view.controls, {})).panels:
+        figure = go.Figure([first(trace) for trace in panel.traces], panel.layout)
+        assert len(figure.data) == len(panel.traces)
+
+
+@each_view
+def test_each_end_of_each_control(lesson, view, check_scene, subtests):
+    """The scene is valid, its snippet gives the page's number, and the link brings it back."""
+    for texts in extremes(view):
+        with subtests.test(str(texts)[:200]):
+            settings = Settings(view.controls, texts)
+            assert not settings.refused
+            scene = view.scene(settings)
+            check_scene(scene)
+            if scene.snippet:
+                frame = scene.frame() if texts else scene.frames // 2
+                shown = scene.values(frame)[scene.snippet.shows]
+                assert run_snippet(scene, frame) == pytest.approx(shown, nan_ok=True, abs=1e-9)
+            else:
+                assert texts, "The default scene has no snippet."
+
+            sender, receiver = Visit(lesson), Visit(lesson)
+            sender.view = view
+            query = sender.query(settings)
+            assert len(query) < 1900
+            if texts.get("data") != "upload":
+                receiver.open_link(dict(parse_qsl(query, keep_blank_values=True)), None)
+                assert (receiver.view, receiver.notices) == (view, [])
+                assert receiver.settings(None).values == settings.values
+
+
+@pytest.mark.parametrize(("view", "experiment"), EXPERIMENTS.values(), ids=EXPERIMENTS)
+def test_an_experiments_answer_holds(view, experiment, numbers_at):
+    setups = (experiment.before, experiment.after)
+    settings = [Settings(view.controls, setup.texts()) for setup in setups]
+    for setup, own in zip(setups, settings, strict=True):
+        assert set(setup.texts()) <= set(own.controls)
+        assert not own.refused
+    before, after = map(view.scene, settings)
+    a, b = numbers_at(before, experiment.before.at), numbers_at(after, experiment.after.at)
+    assert experiment.holds(a, b)
+    assert 2 <= len(experiment.answers) <= 4
+    assert experiment.right in range(len(experiment.answers))
+    assert experiment.explain(before, after) != experiment.because, "It quotes no number."

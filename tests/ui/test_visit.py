@@ -1,0 +1,114 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.data import read_table
+from pages.linear_models.lda import LESSON as LDA
+from pages.margins_and_trees.svm import LESSON as SVM
+from ui import cache
+from ui.numbers import show
+from ui.packing import MOST_EDITS, pack_edits, unpack_edits
+from ui.shell.visit import Visit
+from ui.sources import upload_source
+
+PLACE = st.integers(-8192, 8191).map(lambda hundredths: hundredths / 100)
+CSV = b"secret a,secret b,secret c,kind\n" + b"".join(
+    b"%d,%d,%d,secret %d\n" % (i * i % 7, i * i % 11, i % 5, i % 3) for i in range(30)
+)
+
+
+@given(
+    st.dictionaries(st.integers(0, 4095), st.none() | st.tuples(PLACE, PLACE, st.integers(0, 2)))
+)
+def test_edits_survive_packing(edits):
+    assert unpack_edits(pack_edits(edits)) == edits
+
+
+def test_the_packed_format_stays_as_links_have_it():
+    assert unpack_edits("AB4ACAAfQYGR84") == {1: None, 2000: (1.0, -2.0, 1)}
+
+
+@pytest.mark.parametrize("bad", ["nan", "inf", "-1", "1e999", "", "<b>", "9" * 5000])
+def test_a_nonsense_link_falls_back_and_says_so(bad):
+    visit = Visit(SVM)
+    visit.open_link(
+        {"view": "x", "noise": bad, "points": f"!{bad}", "seed": "3", "at": f"x{bad}"}, None
+    )
+    assert visit.settings(None).link() == {"seed": "3"}
+    assert len(visit.notices) == 3
+    assert "noise, points" in visit.notices[1]
+
+
+def test_a_link_to_an_upload_reveals_nothing_and_opens_elsewhere():
+    upload, visit = upload_source("secret.csv", read_table(CSV)), Visit(SVM)
+    for name, value in [("data", "upload"), ("pos", "1"), ("x", "3")]:
+        visit.change(visit.settings(upload), name, value)
+    query = visit.query(visit.settings(upload))
+    assert query == "view=soft&data=upload&pos=1&x=3"
+    stranger = Visit(SVM)
+    stranger.open_link(dict(part.split("=") for part in query.split("&")), None)
+    assert stranger.settings(None).link() == {}
+    assert "uploaded table" in stranger.notices[0]
+
+
+def test_an_uploads_scenes_stay_out_of_the_shared_cache():
+    visit = Visit(SVM)
+    visit.texts = {"data": "upload"}
+    before = set(cache.shared)
+    mine, theirs = (
+        cache.staged("svm", visit.view, visit.settings(upload_source("t", read_table(raw))))
+        for raw in (CSV, CSV.replace(b"secret", b"other"))
+    )
+    assert ("secret" in mine.wire, "secret" in theirs.wire) == (True, False)
+    assert set(cache.shared) == before
+
+
+def test_edited_points_follow_to_the_other_view_with_their_data():
+    visit = Visit(SVM)
+    visit.dragged(visit.settings(None), {"number": 1, "values": {"points": {"3": [1, 2, 0]}}})
+    visit.switch_view("hard")
+    assert (visit.settings(None).data, visit.settings(None).points) == ("overlap", {3: (1, 2, 0)})
+    visit.change(visit.settings(None), "data", "wine")
+    assert visit.settings(None).points == {}
+
+
+def test_too_many_edits_keep_the_earlier_ones():
+    visit = Visit(SVM)
+    for count in (MOST_EDITS, MOST_EDITS + 1):
+        edits = {str(2000 + i): [0, 0, 0] for i in range(count)}
+        visit.dragged(visit.settings(None), {"number": count, "values": {"points": edits}})
+    assert len(visit.settings(None).points) == MOST_EDITS
+    assert "Undo some" in visit.notices[0]
+    assert len(visit.query(visit.settings(None))) < 1800
+
+
+def test_a_dragged_prior_names_its_class():
+    visit = Visit(LDA)
+    visit.dragged(visit.settings(None), {"number": 1, "values": {"of": "2", "prior": 1.7}})
+    assert visit.settings(None).link() == {"of": "2", "prior": "0.99"}
+
+
+def test_an_experiment_gives_the_learners_settings_back():
+    visit = Visit(SVM)
+    visit.change(visit.settings(None), "noise", 0.5)
+    for experiment in visit.view.experiments:
+        visit.begin_experiment(experiment)
+        visit.answer(0)
+    assert visit.settings(None).noise == 1
+    visit.leave_experiment()
+    assert visit.settings(None).link() == {"noise": "0.5"}
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "text"),
+    [
+        (-0.0001, ".2f", "0.00"),
+        (-2, "g", "−2"),
+        (1.2e-7, ".3g", "1.2×10⁻⁷"),
+        (3430, ".3g", "3,430"),
+        (45, ".0f°", "45°"),
+        (float("nan"), ".1%", "none"),
+    ],
+)
+def test_how_numbers_are_written(value, form, text):
+    assert show(value, form) == text

@@ -1,0 +1,44 @@
+"""Make the gallery's pictures and the README's screenshot from the running app: `make pictures`."""
+
+from io import BytesIO
+
+from PIL import Image
+
+from pages.catalog import CATALOG
+
+from .harness import ROOT, chromium, new_page, serving, settled
+
+FIRST_PANEL_ONLY = """
+    .stage-panels { display: block !important; }
+    .stage figure:not(:first-child), .stage .g-xtitle, .stage .g-ytitle { display: none; }
+    .stage .xtick, .stage .ytick, .stage .xlines-above, .stage .ylines-above { display: none; }
+    .stage-picture { flex: none !important; width: 470px; height: 370px; }
+"""
+PLOT_AREA = """(plot) => {
+    const { xaxis, yaxis } = plot._fullLayout;
+    const { left, top } = plot.getBoundingClientRect();
+    const [width, height] = [xaxis._length, (xaxis._length * 2) / 3];
+    const y = top + yaxis._offset + (yaxis._length - height) / 2;
+    return { x: left + xaxis._offset, y, width, height };
+}"""
+
+
+def main() -> None:
+    with serving() as server, chromium() as browser:
+        page = new_page(browser, device_scale_factor=1.5)
+        page.goto(f"{server.url}/svm")
+        settled(page)
+        page.wait_for_timeout(1000)
+        Image.open(BytesIO(page.screenshot())).save(ROOT / "docs" / "screenshot.webp", quality=90)
+        for entry in CATALOG:
+            page.goto(f"{server.url}/{entry.slug}")
+            settled(page)
+            page.add_style_tag(content=FIRST_PANEL_ONLY)
+            page.wait_for_timeout(700)
+            area = page.locator("[data-panel] .js-plotly-plot").first.evaluate(PLOT_AREA)
+            picture = Image.open(BytesIO(page.screenshot(clip=area))).resize((540, 360))
+            picture.save(ROOT / "assets" / "gallery" / f"{entry.slug}.webp", quality=85)
+
+
+if __name__ == "__main__":
+    main()
