@@ -8,6 +8,15 @@ INSTALLED = Path(__file__).parents[1].parent.name in ("site-packages", "dist-pac
 PACKAGE = "chalkplot.core" if INSTALLED else "core"
 
 
+def _gathered(imports: set[str]) -> str:
+    """Import lines in order, with one line for each module."""
+    names: dict[str, set[str]] = {}
+    for line in imports:
+        start, _, listed = line.rpartition("import ")
+        names.setdefault(start, set()).update(listed.split(", "))
+    return "\n".join(f"{start}import {', '.join(sorted(names[start]))}" for start in sorted(names))
+
+
 @dataclass(frozen=True)
 class Snippet:
     """`parts` run in order, and then `result` equals the scene's number called `shows`.
@@ -25,8 +34,7 @@ class Snippet:
         lines = [line for part in self.parts for line in dedent(part).strip().splitlines()]
         imports = {line for line in lines if line.startswith(("import ", "from "))}
         body = "\n".join(line for line in lines if line not in imports).strip()
-        head = "\n".join(sorted(imports, key=lambda line: (line.startswith("from"), line)))
-        head = head.replace("from core", f"from {PACKAGE}")
+        head = _gathered(imports).replace("from core", f"from {PACKAGE}")
         return f"{head}\n\n{self.bar} = ", f"  # where the bar stands\n{body}\nprint({self.result})"
 
     def program(self, bar_value: float) -> str:

@@ -69,7 +69,8 @@ export function fullLayout(layout, theme, width, height) {
       name,
       { ...axis(layout.scene[name], theme, 30), gridcolor: theme.shade("silver"), showspikes: false, nticks: 5 },
     ]);
-    const camera = { eye: { x: -1.2, y: -0.5, z: 0.95 }, center: { x: 0, y: 0, z: -0.16 } };
+    const back = (0.85 + 0.6 * layout.scene.aspectratio.z) * Math.max(1, (1.15 * height) / width); // so that the labels fit
+    const camera = { eye: { x: -1.2 * back, y: -0.5 * back, z: 0.95 * back }, center: { x: 0, y: 0, z: -0.16 } };
     const scene = { ...layout.scene, ...Object.fromEntries(axes), aspectmode: "manual", camera, hovermode: false };
     return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
   }

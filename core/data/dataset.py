@@ -72,7 +72,7 @@ def _numbers(column: pd.Series, notes: list[str]) -> Floats:
     if len(levels) > 2:
         raise InputError(f"“{column.name}” holds text, not numbers. Choose another column.")
     notes.append(f"“{column.name}” is 1 for {levels[-1]} and 0 otherwise.")
-    return (column == levels[-1]).to_numpy(float)
+    return np.asarray(column == levels[-1], float)
 
 
 def label_classes(values: pd.Series) -> tuple[Ints, tuple[str, ...]]:

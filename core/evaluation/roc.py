@@ -58,7 +58,7 @@ class Confusion:
 
     @property
     def balanced_accuracy(self) -> Floats:
-        return (self.recall + 1 - self.fpr) / 2
+        return np.asarray((self.recall + 1 - self.fpr) / 2)
 
     def at_prevalence(self, share: float, people: float = 1000) -> Self:
         """The counts that the same test expects among `people`, if `share` are positive."""

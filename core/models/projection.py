@@ -36,7 +36,7 @@ def share_lost(X: Floats, axes: Floats) -> Floats:
     """The share (k + 1,) of X's variance that the first 0, 1, ... k orthonormal axes miss."""
     centred = X - X.mean(axis=0)
     kept = np.cumsum([0, *((centred @ axes.T) ** 2).sum(axis=0)])
-    return np.clip(1 - kept / (centred**2).sum(), 0, 1)
+    return np.asarray(1 - kept / (centred**2).sum()).clip(0, 1)
 
 
 def busiest_columns(X: Floats) -> Floats:

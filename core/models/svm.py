@@ -44,7 +44,7 @@ class Margin:
 
     @property
     def slack(self) -> Floats:
-        return np.maximum(0, 1 - self.signed)
+        return np.asarray(np.maximum(0, 1 - self.signed))
 
     @property
     def support(self) -> Flags:
@@ -67,7 +67,7 @@ def signs(y: Ints) -> Ints:
     """Classes 0 and 1 as -1 and +1."""
     if set(np.unique(y)) != {0, 1}:
         raise InputError("A margin lies between two classes. Add a point of each class.")
-    return 2 * y - 1
+    return np.where(y == 1, 1, -1)
 
 
 def soft_margin(X: Floats, y: Ints, C: float, tolerance: float = 1e-6) -> Margin:

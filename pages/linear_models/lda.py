@@ -17,7 +17,7 @@ from core.models.discriminant import nearness, part_sphering, sphere
 from ui.controls import Choice, Control, Number, Points, Scale
 from ui.figures.axes import axis, plane
 from ui.figures.classes import class_dots
-from ui.figures.marks import dots, xy
+from ui.figures.marks import dots, key
 from ui.figures.palette import (
     CLASS_COLOURS,
     CLASS_SYMBOLS,
@@ -263,10 +263,7 @@ def draw_projection(s: Settings) -> Scene:
     lda = LDA().fit(data.X, data.y)
     most = lda.scalings_.shape[1]
     errors = [Series(by_pca, GREY, "PCA", "dot", "square"), Series(by_lda, INK, "LDA")]
-    key = [
-        dots(xy(np.nan, np.nan), CLASS_COLOURS[k], 8, CLASS_SYMBOLS[k], name)
-        for k, name in enumerate(data.classes)
-    ]
+    keys = [key(name, CLASS_COLOURS[k], CLASS_SYMBOLS[k]) for k, name in enumerate(data.classes)]
     across = axis("Axes kept", 0.7, ks[-1] + 0.3, ticks={int(k): str(k) for k in ks})
     pca_panel = projection_panel("pca", "PCA", data, PCA().fit_transform(data.X), len(ks))
     code = """
@@ -283,7 +280,7 @@ def draw_projection(s: Settings) -> Scene:
             for k in ks
         ],
         [
-            replace(pca_panel, traces=[*pca_panel.traces, *key]),
+            replace(pca_panel, traces=[*pca_panel.traces, *keys]),
             projection_panel("lda", "LDA", data, lda.transform(data.X), len(ks)),
             trend(
                 "errors",

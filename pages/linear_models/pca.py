@@ -93,7 +93,8 @@ def draw_line(s: Settings) -> Scene:
         arrow(segments(np.array([mean, mean]), tips), PURPLE, 2),
         label(tips, list(marks), PURPLE, "top center"),
     ]
-    knob = DragFrame(*(mean + 0.9 * (data.box.top - mean[1]) * units).T, knob=True)
+    ring = mean + 0.9 * (data.box.top - mean[1]) * units
+    knob = DragFrame(ring[:, 0], ring[:, 1], knob=True)
     shares = [
         area(between(angles, 0, kept), GREEN, 0.3, "kept"),
         area(between(angles, kept, kept + lost), MISTAKE, 0.2, "lost"),

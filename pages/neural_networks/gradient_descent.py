@@ -277,7 +277,7 @@ def draw_update(s: Settings) -> Scene:
         numbers |= {f"{name}_x": Quantity(values[:, 0]), f"{name}_y": Quantity(values[:, 1])}
     marks = update_marks(path, remembers, surface.box)
     return Scene(
-        [_mishap(trail.name, path, losses, t) or story for t in steps],
+        [_mishap(trail.name, path, losses, t) or story for t in range(len(steps))],
         [
             contour_panel(
                 surface.formula.value, surface.box, [trail], steps, [_start(s)], over=marks

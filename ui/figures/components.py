@@ -82,7 +82,7 @@ def digits_panel(rows: Floats, rebuilt: Floats, axes: Floats) -> Panel:
     """Ten digits (10, 64), and in frame k the same from k numbers, with the last ten directions."""
 
     def ink(images: Floats) -> Floats:
-        return (np.nan_to_num(_side_by_side(images)).clip(0, 16) * 15).round().astype(int)
+        return np.asarray(np.nan_to_num(_side_by_side(images)).clip(0, 16) * 15, int)
 
     unit = axes / np.abs(axes).max(axis=1, keepdims=True)
     latest = [_side_by_side(unit[max(k - 10, 0) : k]) for k in range(len(rebuilt))]

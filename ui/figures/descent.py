@@ -12,7 +12,7 @@ from core.maths.sgd import Training
 
 from ..scene import DragFrame, DragSpot, Moving, Panel, Spec
 from .axes import axis, axis_around, chart, log_axis, plane
-from .marks import arrow, cursor, dots, field, label, line, xy
+from .marks import arrow, cursor, dots, field, key, label, line, xy
 from .palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
 from .trend import Series, trend
 
@@ -115,13 +115,8 @@ def map_panel(
     traces = [
         field(depth, box, [PAPER, PURPLE], (0, -np.log10(TINY))),
         field(np.where(worse, 1.0, np.nan), box, [MISTAKE, MISTAKE]) | {"opacity": 0.18},
-        *(
-            dots(xy(np.nan, np.nan), *key)
-            for key in [
-                (PURPLE, 9, "square", "lower loss"),
-                (MISTAKE, 9, "square", "above the start", 0.3),
-            ]
-        ),
+        key("lower loss", PURPLE),
+        key("above the start", MISTAKE, opacity=0.3),
     ]
     if limit is not None:
         middle = limit.mean(axis=0, keepdims=True)

@@ -148,3 +148,8 @@ def boxes(left: Any, right: Any, bottom: Any, top: Any) -> Floats:
     x = np.column_stack([left, right, right, left, left, gap])
     y = np.column_stack([bottom, bottom, top, top, bottom, gap])
     return xy(x.ravel(), y.ravel())
+
+
+def key(name: str, colour: str, symbol: str = "square", opacity: float = 1) -> Spec:
+    """An entry in the legend, with nothing in the picture."""
+    return dots(xy(np.nan, np.nan), colour, 9, symbol, name, opacity)

@@ -10,7 +10,20 @@ from core.maths.geometry import Box, segments
 
 from ..scene import DragFrame, Growing, Moving, Panel, Spec
 from .axes import axis, axis_around, bare, chart
-from .marks import area, between, boxes, cursor, dots, each_point, field, guide, label, line, xy
+from .marks import (
+    area,
+    between,
+    boxes,
+    cursor,
+    dots,
+    each_point,
+    field,
+    guide,
+    key,
+    label,
+    line,
+    xy,
+)
 from .palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER
 
 
@@ -151,7 +164,7 @@ def pair_panels(data: Dataset, credit: Floats, curve: Confusion) -> list[Panel]:
         line(lines, PAPER, 1),
         area(Moving([boxes(0, 1, top, 1) for top in tops]), PAPER, 0.75),
         line(Moving([boxes(0, 1, top - 1 / rows, top) for top in tops]), INK, 1),
-        *(dots(xy(np.nan, np.nan), colour, 9, "square", name) for _, colour, name in outcomes),
+        *(key(name, colour) for _, colour, name in outcomes),
         line(xy(curve.fpr, curve.recall), INK, 3, name="ROC curve"),
     ]
     layout = _unit_square(

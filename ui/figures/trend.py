@@ -44,8 +44,8 @@ def trend(
 
 
 def share_axis(title: str, series: Sequence[Series]) -> Spec:
-    """Per cent, from zero to a little above the highest value."""
-    top = np.nanmax(np.concatenate([[0.04], *(one.values for one in series)]))
+    """Per cent, from zero to above the highest value. Small wobbles are left looking small."""
+    top = np.nanmax(np.concatenate([[0.15], *(one.values for one in series)]))
     return axis(title, 0, 1.15 * top, ".0%")
 
 

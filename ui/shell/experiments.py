@@ -34,7 +34,7 @@ def show_trial(slug: str, visit: Visit, trial: Trial) -> None:
             if trial.answer == experiment.right:
                 st.markdown(f":green[**Yes.**] **{right}.**")
             else:
-                st.markdown(f":red[**Not quite.**] **{right}.**")
+                st.markdown(f":red[**Not quite.**] The answer is: **{right}.**")
             say(_explanation(slug, visit, experiment))
             is_after = visit.seek.at == experiment.after.at
             is_after &= visit.texts == experiment.after.texts()

@@ -36,8 +36,9 @@ def _widget(visit: Visit, settings: Settings, control: Control) -> None:
     value, label = settings.values[control.name], control.label
     if isinstance(control, Points):
         if value:
-            undo = (settings, control.name, {})
-            st.button(label, on_click=visit.change, args=undo, help=control.help)
+            st.button(
+                label, on_click=lambda: visit.change(settings, control.name, {}), help=control.help
+            )
         return
 
     # A control with other options is another widget, which must not inherit this one's value.
