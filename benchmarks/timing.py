@@ -30,7 +30,7 @@ WATCH = """() => {
     const before = state();
     let acted;
     for (const type of ["keydown", "pointerup"]) {
-        addEventListener(type, (event) => (acted = event.timeStamp), { capture: true, once: true });
+        addEventListener(type, (event) => (acted = event.timeStamp), true);
     }
     window.answered = (async () => {
         const start = performance.now();

@@ -13,8 +13,8 @@ from .settings import Settings
 from .sources import Source
 from .wire import to_wire
 
-SHARED_BYTES = 64 * 2**20
-PRIVATE_BYTES = 8 * 2**20
+SHARED_BYTES = 96 * 2**20
+PRIVATE_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,11 @@ class Staged:
 
 
 def _size(staged: Staged) -> int:
-    """About how many bytes an entry holds: its text, and a few Python objects for each number."""
-    return len(staged.wire) + 64 * staged.scene.frames * (len(staged.scene.numbers) + 1) + 8192
+    """About what an entry costs the process, in bytes.
+
+    Its text counts twice: long-lived strings made on many threads leave gaps in the heap.
+    """
+    return 2 * len(staged.wire) + 64 * staged.scene.frames * (len(staged.scene.numbers) + 1) + 8192
 
 
 shared: LRUCache[str, Staged] = LRUCache(SHARED_BYTES, _size)

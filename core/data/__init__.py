@@ -1,7 +1,7 @@
 """Getting data in: files, built-in tables and made-up shapes, then the rows a lesson uses."""
 
 from .dataset import Dataset, as_classes, as_two_classes, sample_rows, select, standardise
-from .reader import Table, read_table
+from .reading import Table, read_table
 from .shapes import make_shape
 from .tables import load_table
 

@@ -1,0 +1,74 @@
+"""Get a file's bytes, out of a gzip or a zip if need be. Nothing is written to disk."""
+
+import gzip
+import lzma
+import os
+import zlib
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from ...errors import InputError
+from .options import MOST_BYTES, Reading, check_bytes
+
+DAMAGED = (BadZipFile, EOFError, OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".data", ".dat")
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+
+
+def load(source: str | os.PathLike[str] | bytes) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        check_bytes(len(source))
+        return bytes(source)
+    try:
+        check_bytes(size := Path(source).stat().st_size)
+        with Path(source).open("rb") as file:
+            raw = file.read(size or MOST_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"Cannot read {source!s}: {error.strerror}. Check the path.") from None
+    check_bytes(len(raw))
+    return raw
+
+
+def unpack(raw: bytes, reading: Reading) -> bytes:
+    """What is inside a gzip or a zip. A workbook, though it is a zip, is left as it is."""
+    try:
+        if raw.startswith(b"\x1f\x8b"):
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(MOST_BYTES + 1)
+            reading.note("The file was unpacked from gzip.")
+        elif raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            with ZipFile(BytesIO(raw)) as archive:
+                if not WORKBOOK_PARTS & set(archive.namelist()):
+                    raw = _member(archive, reading)
+    except InputError:
+        raise
+    except DAMAGED:
+        raise InputError(
+            "The packed file is damaged, cut short, or locked with a password. "
+            "Unpack it yourself, or save it again."
+        ) from None
+    check_bytes(len(raw), "Unpacked, the file is")
+    return raw
+
+
+def _member(archive: ZipFile, reading: Reading) -> bytes:
+    sizes = {
+        member.filename: member.file_size
+        for member in archive.infolist()
+        if not member.is_dir()
+        and not any(part.startswith((".", "__")) for part in PurePosixPath(member.filename).parts)
+    }
+    if not sizes or "[Content_Types].xml" in sizes:
+        raise InputError("The file holds no table. Choose a CSV file or a spreadsheet.")
+    usual = max(sizes, key=lambda name: (name.lower().endswith(TABLE_ENDINGS), sizes[name]))
+    if len(sizes) == 1:
+        name = usual
+        reading.note(f"Unpacked “{name}” from the zip.")
+    elif reading.options.sheet in sizes or not usual.lower().endswith((".xlsx", ".xls", ".ods")):
+        name = reading.choose_sheet(list(sizes), usual, "file")
+    else:
+        name = usual
+        reading.note(f"Unpacked “{name}”, one of the zip's {len(sizes)} files.")
+    check_bytes(sizes[name], "Unpacked, the file is")
+    with archive.open(name) as file:
+        return file.read(MOST_BYTES + 1)

@@ -1,0 +1,30 @@
+"""What people write for a missing value, and numbers that may stand for one."""
+
+import numpy as np
+
+from ...arrays import Floats
+
+# In lower case. Among labels the list is short, since "None" or "unknown" can be a real category.
+AMONG_LABELS = {"", "?", "nan", "n/a", "#n/a", "null", "<na>", "\\n", "(null)"}
+AMONG_NUMBERS = AMONG_LABELS | {
+    *("na", "n.a.", "n.d.", "nd", "nat", "none", "nil", "missing", "unknown", "not available"),
+    *("-", "--", "---", "–", "—", ".", "..", "...", ":", "*", "$-", "$ -"),
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+}
+
+
+def likely_sentinel(values: Floats) -> float | None:
+    """A round number, such as -200 or 999, that lies far from all the other values (n,)."""
+    for extreme in (np.nanmin(values), np.nanmax(values)):
+        digits = f"{abs(extreme):g}".replace(".", "")
+        nines = set(digits) == {"9"} and (len(digits) > 1 or extreme < 0)
+        if not (nines or (extreme < 0 and extreme % 1 == 0 and len(digits.rstrip("0")) == 1)):
+            continue
+        rest = values[np.isfinite(values) & (values != extreme)]
+        if len(np.unique(rest[:5000])) < 4:
+            continue
+        times, gap = int((values == extreme).sum()), np.abs(rest - extreme).min()
+        alone_below_zero = extreme < 0 <= rest.min() and times > 2 and gap > 1
+        if alone_below_zero or (gap > np.ptp(rest) and (nines or times > 1)):
+            return float(extreme)
+    return None

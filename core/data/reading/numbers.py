@@ -1,0 +1,87 @@
+"""Numbers as people write them: 1.234,5 and $1,200 and 45% and (300)."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats
+
+CURRENCY = r"(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽₺￥円元]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč|Rs\.?"
+SIGNS = rf"{CURRENCY}|%"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '][0-9]{{3}})+|[1-9][0-9]?(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
+    digits = rf"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return rf"[+-]?(?:{digits}(?:[eE][+-]?[0-9]+)?|[iI]nf(?:inity)?)"
+
+
+PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+ANY_NUMBER = re.compile("|".join(PATTERNS.values()))
+
+# Each rewrite brings a cell closer to a plain signed number.
+REWRITES = (
+    ("[\u00a0\u202f\u2009]", " "),
+    ("[−–]", "-"),
+    ("’", "'"),
+    (rf"^([(+-]?) *(?:{SIGNS}) *", r"\1"),
+    (rf" *(?:{SIGNS})(\)?)$", r"\1"),
+    (r"^\( *([0-9.,' ]*[0-9]) *\)$", r"-\1"),
+    (r"^([0-9.,' ]*[0-9])-$", r"-\1"),
+)
+_COMPILED = [(re.compile(pattern), new) for pattern, new in REWRITES]
+
+
+def is_number(cell: str) -> bool:
+    if len(cell) > 60:
+        return False
+    if ANY_NUMBER.fullmatch(cell):
+        return True
+    for pattern, new in _COMPILED:
+        cell = pattern.sub(new, cell)
+    return ANY_NUMBER.fullmatch(cell) is not None
+
+
+def decimal_evidence(cells: list[str]) -> str | None:
+    """The one decimal mark with which these cells can all be read, if there is just one."""
+    digits = [re.sub(r"[^0-9.,]", "", cell).strip(".,") for cell in cells]
+    if not all(map(is_number, cells)):
+        return None
+    fitting = [
+        m for m, pattern in PATTERNS.items() if all(re.fullmatch(pattern, d or "0") for d in digits)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats  # NaN where a cell is no number
+    decimal: str
+    two_ways: str | None  # a cell that the other decimal mark would also read, differently
+    signs: list[str]  # the currency and percent signs that were taken off
+    grouped: bool  # whether there were thousands marks
+
+
+def parse_numbers(cells: pd.Series, preferred: str) -> Numbers:
+    """Read with the decimal mark that fits the most cells, or on a tie with the preferred one."""
+    plain = cells
+    for pattern, new in REWRITES:
+        plain = plain.str.replace(pattern, new, regex=True)
+    fits = {mark: plain.str.fullmatch(pattern) for mark, pattern in PATTERNS.items()}
+    decimal = max(fits, key=lambda mark: (fits[mark].sum(), mark == preferred))
+    other = "," if decimal == "." else "."
+    marked = plain.str.contains("[.,]")
+    two_ways = (
+        cells[marked].iloc[0] if marked.any() and fits[other].sum() == fits[decimal].sum() else None
+    )
+    good = plain[fits[decimal]]
+    digits = good.str.replace(f"[{other} ']", "", regex=True)
+    values = np.full(len(cells), np.nan)
+    values[fits[decimal].to_numpy()] = digits.str.replace(",", ".").astype(float)
+    changed = cells[fits[decimal] & (plain != cells)]
+    signs = changed.str.replace("[-+−–0-9.,'’() \u00a0\u202f\u2009]", "", regex=True).unique()
+    return Numbers(
+        values, decimal, two_ways, sorted(set(signs) - {""}), bool((digits != good).any())
+    )

@@ -1,0 +1,97 @@
+"""What a caller can settle about a file, and the record of one reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...errors import InputError
+
+MOST_BYTES = 200 * 2**20
+MOST_ROWS = 2_000_000
+MOST_COLUMNS = 5_000
+MOST_CELLS = MOST_BYTES // 2  # what fits in the largest text file
+KINDS = ("number", "category", "date", "text")
+SAVE_AS_CSV = "Save the table as CSV, with one row on each line, and try again."
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the choice to the reader."""
+
+    encoding: str | None = None
+    separator: str | None = None  # one character; a space stands for any run of blanks
+    sheet: str | int | None = None  # a name, or a position from 0; also a file in a zip
+    skip_rows: int | None = None  # above the header, blank ones included
+    header_rows: int | None = None  # 0, 1, 2 or 3
+    footer_rows: int | None = None  # below the data, blank ones not included
+    decimal: str | None = None  # "." or ","
+    day_first: bool | None = None
+    missing: Sequence[str] = ()  # more values that mean a missing cell
+    not_missing: Sequence[str] = ()  # values that do not, such as "NA"
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by column: one of KINDS
+    merge_labels: bool = True  # those that differ only by case or spacing
+
+    def __post_init__(self) -> None:
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise InputError("The separator must be one character, such as a comma or a tab.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError("The decimal mark must be a point or a comma.")
+        if self.header_rows not in (None, 0, 1, 2, 3):
+            raise InputError("A table has from 0 to 3 header rows. Skip any rows above them.")
+        if min(self.skip_rows or 0, self.footer_rows or 0) < 0:
+            raise InputError("A number of rows to skip cannot be negative.")
+        if odd := set(self.kinds.values()) - set(KINDS):
+            raise InputError(f"“{odd.pop()}” is no kind of column. Use {', '.join(KINDS)}.")
+        for name in ("missing", "not_missing"):
+            values = getattr(self, name)
+            values = [values] if isinstance(values, str | int | float) else values
+            object.__setattr__(self, name, tuple(str(value).strip() for value in values))
+
+
+@dataclass
+class Reading:
+    options: Options
+    notes: list[str] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    declared: dict[str, str] = field(default_factory=dict)  # kinds that the file itself states
+    day_first_seen: bool | None = None  # the order of an earlier column that left no doubt
+
+    def note(self, sentence: str) -> None:
+        self.notes.append(sentence)
+
+    def settle(self, **guesses: Any) -> None:
+        self.options = replace(self.options, **guesses)
+
+    def choose_sheet(self, names: Sequence[str], usual: str, what: str) -> str:
+        """The sheet or file that the caller asked for, or else the usual one."""
+        wanted = self.options.sheet
+        if wanted not in names and str(wanted).isdecimal() and int(str(wanted)) < len(names):
+            wanted = names[int(str(wanted))]
+        listed = ", ".join(f"“{name}”" for name in names[:12])
+        if wanted is not None and wanted not in names:
+            raise InputError(f"There is no {what} “{wanted}”. Choose from {listed}.")
+        chosen = usual if wanted is None else str(wanted)
+        self.sheets = tuple(names)
+        self.settle(sheet=chosen)
+        if len(names) > 1:
+            self.note(f"Read the {what} “{chosen}”. There are {len(names)}: {listed}.")
+        return chosen
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(f"The table has over {MOST_ROWS:,} rows. Keep a sample of them.")
+    if columns > MOST_COLUMNS:
+        raise InputError(f"The table has over {MOST_COLUMNS:,} columns. Keep the ones you need.")
+    if rows * columns > MOST_CELLS:
+        raise InputError(f"The table has over {MOST_CELLS:,} cells. Keep fewer rows or columns.")
+
+
+def check_bytes(size: int, what: str = "The file is") -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{what} over {MOST_BYTES >> 20} MB. Keep fewer rows or columns.")
+
+
+def quoted(text: str) -> str:
+    """A cell or a name, short enough for a sentence."""
+    return f"“{text if len(text) <= 60 else text[:57] + '…'}”"
