@@ -1,6 +1,19 @@
 """Every lesson, in the order of the course. A lesson's file is pages/<section>/<slug>.py."""
 
+from importlib import import_module
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
 from ui.site import Entry
+
+
+def analyze_page() -> StreamlitPage:
+    def show() -> None:
+        import_module("pages.start.analyze").show_analyze()
+
+    return st.Page(show, title="Analyze a table", url_path="analyze")
+
 
 CATALOG = (
     Entry(

@@ -24,6 +24,12 @@ class Staged:
     scene: Scene  # without its panels, which only the browser needs
 
 
+def stage_ready(scene: Scene) -> Staged:
+    wire = to_wire(scene)
+    digest = blake2b(wire.encode(), digest_size=12).hexdigest()
+    return Staged(wire, digest, replace(scene, caption="", panels=(), listing=None))
+
+
 def _size(staged: Staged) -> int:
     """About what an entry costs the process, in bytes.
 
@@ -45,10 +51,7 @@ def staged(slug: str, view: View, settings: Settings) -> Staged:
             cache = _private.setdefault(settings.upload, LRUCache(PRIVATE_BYTES, _size))
         if (found := cache.get(key)) is not None:
             return found
-    scene = view.scene(settings)
-    wire = to_wire(scene)
-    digest = blake2b(wire.encode(), digest_size=12).hexdigest()
-    made = Staged(wire, digest, replace(scene, caption="", panels=(), listing=None))
+    made = stage_ready(view.scene(settings))
     with _lock:
         if _size(made) <= cache.maxsize:
             cache[key] = made

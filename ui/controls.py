@@ -93,7 +93,9 @@ class Choice(Control):
     """One of several options, each a key for the link and a label for the screen."""
 
     options: Mapping[str, str]
-    buttons: bool = False  # not for a visitor's text, which a button would read as Markdown
+    # Neither of these is for a visitor's text, which they would read as Markdown.
+    buttons: bool = False  # in a row
+    listed: bool = False  # one under another
 
     def read(self, text: str) -> str:
         if text not in self.options:

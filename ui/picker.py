@@ -26,6 +26,10 @@ MOST_COLUMNS = 64
 SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 450, 600, 1000, 2000)
 
 
+class DataChoice(Choice):
+    """The shell follows it with a line about the table, or the place to upload one."""
+
+
 @dataclass(frozen=True)
 class Picker:
     """What a view needs from a table. Put `picker.controls` among the view's controls."""
@@ -60,7 +64,7 @@ class Picker:
         shapes = {key: f"{SHAPES[key].title} (made up)" for key in self.shapes}
         options = {**shapes, **tables, UPLOAD: "Your own table"}
         about = "Made-up points, a real table, or a CSV file of your own."
-        yield Choice("data", "Data", self.default, about, options, resets=COLUMN_SETTINGS)
+        yield DataChoice("data", "Data", self.default, about, options, resets=COLUMN_SETTINGS)
         if s.data in SHAPES:
             sizes = tuple(size for size in SIZES if size <= self.most_rows)
             yield Scale("n", "Points", self.n, "How many points are drawn.", sizes)

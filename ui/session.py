@@ -1,17 +1,21 @@
 """What is remembered about one visitor, from page to page."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TypeVar
 
 import streamlit as st
 
-if TYPE_CHECKING:
-    from .shell.visit import Visit
+from .form import Form
+
+F = TypeVar("F", bound=Form)
 
 
-def visits() -> dict[str, "Visit"]:
-    """The lessons that have been opened, by slug."""
-    opened: dict[str, Visit] = st.session_state.setdefault("visits", {})
-    return opened
+def form_of(slug: str, make: Callable[[], F]) -> F:
+    """The visitor's settings for a page."""
+    forms: dict[str, F] = st.session_state.setdefault("forms", {})
+    if slug not in forms:
+        forms[slug] = make()
+    return forms[slug]
 
 
 def arriving_at(slug: str) -> bool:
@@ -22,5 +26,5 @@ def arriving_at(slug: str) -> bool:
 
 
 def forget_columns() -> None:
-    for visit in visits().values():
-        visit.forget_columns()
+    for form in st.session_state.get("forms", {}).values():
+        form.forget_columns()

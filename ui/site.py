@@ -1,6 +1,6 @@
 """The frame around every page: styles, sidebar, and the way to the previous and next lesson."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from .routes import ASSETS
+from .assets import ASSETS
 
 if TYPE_CHECKING:
     from .lesson import Lesson
@@ -46,9 +46,20 @@ def _lesson_page(catalog: Sequence[Entry], entry: Entry) -> None:
                 st.page_link(page_of(catalog, catalog[j]), label=f"{word}: {catalog[j].title}")
 
 
-def show_site(catalog: Sequence[Entry], home: Callable[[], None]) -> None:
+def lesson_link(catalog: Sequence[Entry], slug: str, query: Mapping[str, str]) -> None:
+    """A link to a lesson, if the catalog has it."""
+    for entry in catalog:
+        if entry.slug == slug:
+            st.page_link(
+                page_of(catalog, entry),
+                label=f"Learn more: {entry.title} →",
+                query_params=dict(query),
+            )
+
+
+def show_site(catalog: Sequence[Entry], start: Sequence[StreamlitPage]) -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=212)
-    sections = {"Start": [st.Page(home, title="Home", default=True)]}
+    sections = {"Start": list(start)}
     for entry in catalog:
         sections.setdefault(entry.section, []).append(page_of(catalog, entry))
     page = st.navigation(sections, expanded=True)

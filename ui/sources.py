@@ -1,6 +1,6 @@
 """A table that a lesson can draw on, whether made up, built in or uploaded."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -50,6 +50,10 @@ class Source:
     def label(self) -> str:
         return self.built_in.label if self.built_in else roles.guess_label(self.frame, self.levels)
 
+    @cached_property
+    def target(self) -> str:
+        return roles.guess_target(self.frame, self.levels)
+
     def classes(self, column: str) -> tuple[str, ...]:
         if column not in self._classes:
             self._classes[column] = roles.class_names(self.frame[column])
@@ -75,8 +79,14 @@ def table_source(key: str) -> Source:
     return Source(key, table.title, about, load_table(key), call_text(load_table, key), table)
 
 
-def upload_source(file_name: str, table: Table) -> Source:
+def upload_source(
+    file_name: str, table: Table, options: Mapping[str, Any] = {}, key: str = UPLOAD
+) -> Source:
+    """`options` are those that `read_table` was given."""
     rows, columns = table.frame.shape
     about = f"{file_name}: {rows:,} rows and {columns:,} columns."
-    code = f"from core.data import read_table\ndata = read_table({file_name!r}).frame"
-    return Source(UPLOAD, file_name, about, table.frame, code, notes=table.notes)
+    arguments = ", ".join(
+        [repr(file_name), *(f"{name}={value!r}" for name, value in options.items())]
+    )
+    code = f"from core.data import read_table\ndata = read_table({arguments}).frame"
+    return Source(key, file_name, about, table.frame, code, notes=table.notes)

@@ -3,12 +3,10 @@
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from core import InputError
-from core.data import read_table
-
 from .session import forget_columns
-from .sources import Source, upload_source
-from .text import say
+from .sources import Source
+from .table_file import TableFile
+from .text import say, say_all
 
 
 def keep_uploads_off_the_disk() -> None:
@@ -16,41 +14,53 @@ def keep_uploads_off_the_disk() -> None:
     MultiPartParser.spool_max_size = 2**40
 
 
+def current_file() -> TableFile | None:
+    """The last upload that could be read."""
+    file: TableFile | None = st.session_state.get("upload")
+    return file
+
+
 def current_upload() -> Source | None:
-    upload: Source | None = st.session_state.get("upload")
-    return upload
+    return file.source if (file := current_file()) else None
+
+
+def failed_file() -> TableFile | None:
+    """A later upload that could not be read. Other options may yet succeed."""
+    file: TableFile | None = st.session_state.get("failed upload")
+    return file
+
+
+def _was_read(file: TableFile, before: Source | None) -> None:
+    if file is not current_file() or before is None or list(before.frame) != list(file.table.frame):
+        forget_columns()
+    st.session_state["upload"], st.session_state["failed upload"] = file, None
 
 
 def _take(key: str) -> None:
-    st.session_state.pop("upload problem", None)
-    if (file := st.session_state[key]) is None:
-        return
-    try:
-        st.session_state["upload"] = upload_source(file.name, read_table(file.getvalue()))
-    except InputError as error:
-        kept = " Your earlier table is still here." if current_upload() else ""
-        st.session_state["upload problem"] = f"{file.name}: {error}{kept}"
-    else:
-        forget_columns()
+    st.session_state["failed upload"] = None
+    if (sent := st.session_state[key]) is not None:
+        st.session_state["failed upload"] = file = TableFile(
+            sent.name, sent.getvalue(), on_read=_was_read
+        )
+        file.read()
 
 
-def upload_box(key: str) -> None:
+def upload_box(key: str, with_notes: bool = True) -> None:
     """The place to drop a file, and what came of the last one."""
-    st.file_uploader(
-        "A CSV file",
-        key=key,
-        on_change=_take,
-        args=(key,),
-        label_visibility="collapsed",
-    )
-    if st.session_state[key] is not None and "upload problem" in st.session_state:
-        say(st.session_state["upload problem"], "problem")
-    if upload := current_upload():
-        say(upload.about, "small")
+    st.file_uploader("A table", key=key, on_change=_take, args=(key,), label_visibility="collapsed")
+    upload = current_upload()
+    if st.session_state[key] is not None and (failed := failed_file()):
+        kept = " Your earlier table is still here." if upload else ""
+        say(f"{failed.name}: {failed.problem}{kept}", "problem")
+    if upload is None:
+        say(
+            "CSV, Excel, ODS, ARFF or Parquet. "
+            "It stays in this visit's memory, and is never saved.",
+            "small",
+        )
+        return
+    say(upload.about, "small")
+    if with_notes:
         with st.expander("How the file was read"):
-            for note in upload.notes[:40]:
-                say(note, "small")
-            if len(upload.notes) > 40:
-                say(f"There are {len(upload.notes) - 40} more notes like these.", "small")
-    else:
-        say("Your file stays in this visit's memory. It is never saved or put in a link.", "small")
+            say_all(upload.notes, "small")
+            say("To overrule a guess, go to Analyze a table.", "small")

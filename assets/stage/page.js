@@ -5,6 +5,7 @@ import { at } from "./wire.js";
 /** Replacing the address causes no rerun, and adds no step to the Back button.
  * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
 export function writeAddress({ frame, scene }, { lesson, query }) {
+  if (query === null) return;
   if (!location.pathname.endsWith(`/${lesson}`)) return; // the visitor has just left
   const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
   const parts = [query, scene.bar && frame !== scene.bar.start && `at=${frame}`, String(new URLSearchParams(embedding))];

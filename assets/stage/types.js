@@ -32,7 +32,7 @@
  * @property {string} digest
  * @property {string} lesson
  * @property {string} view
- * @property {string} query The settings, as they go in the address.
+ * @property {string | null} query The settings, as they go in the address. Null leaves it alone.
  * @property {{token: string, frame: number | null, glide: boolean, afresh: boolean,
  *   scroll: boolean}} seek
  * @property {number} handled The number of the last report that the server has taken in.

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..maths.geometry import Box, box_around
-from ..models.pca import PCA
 from .dataset import Dataset
 
 FIRST_ADDED = 2000  # ids below this are rows of the data; the rest were added by hand
@@ -27,6 +26,8 @@ class Plane(Dataset):
 
 def first_two_components(data: Dataset) -> Dataset:
     """Replace the columns by their first two principal components."""
+    from ..models.pca import PCA  # scikit-learn is slow to import, and editing points can spare it
+
     pca = PCA(n_components=2).fit(data.X)
     kept = pca.explained_variance_ratio_.sum()
     return replace(data, X=pca.transform(data.X), columns=("PC 1", "PC 2")).noting(

@@ -8,7 +8,9 @@ from pandas.api.types import is_numeric_dtype
 
 from .dataset import LARGEST, MOST_LEVELS, label_classes
 
-LABEL_NAMES = re.compile(r"(^|[^a-z])(target|label|class|outcome|truth|true|actual)([^a-z]|$)|^y$")
+LABEL_NAMES = re.compile(
+    r"(^|[^a-z])(target|label|class|outcome|truth|true|actual|survived|churn|diagnosis)([^a-z]|$)|^y$"
+)
 SCORE_NAMES = re.compile(r"(^|[^a-z])(score|prob|proba|probability|pred|prediction)([^a-z]|$)")
 
 
@@ -48,6 +50,16 @@ def guess_label(frame: pd.DataFrame, levels: dict[str, int]) -> str:
     repeating = [name for name in few if levels[name] <= len(frame) / 2]
     texts = [name for name in few if not is_numeric_dtype(frame[name])]
     return (named or [n for n in repeating if n == names[-1]] or texts or repeating or names)[-1]
+
+
+def guess_target(frame: pd.DataFrame, levels: dict[str, int]) -> str:
+    """A column to predict: one named like a target, or the last that could be one."""
+    able = [
+        name
+        for name, n in levels.items()
+        if n > 1 and (is_numeric_dtype(frame[name]) or (n <= 20 and frame[name].dtype.kind != "M"))
+    ]
+    return ([name for name in able if LABEL_NAMES.search(name.lower())] or able or list(levels))[-1]
 
 
 def guess_score(columns: list[str]) -> str | None:

@@ -1,5 +1,7 @@
 """Thresholds and ROC: one threshold, its costs, and AUC as a count of pairs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data import Dataset, sample_rows
@@ -16,10 +18,9 @@ from ui.controls import Choice, Scale, log_stops
 from ui.figures.axes import axis
 from ui.figures.marks import dots, xy
 from ui.figures.palette import GREEN, MISTAKE
+from ui.figures.threshold_scene import rate_readout, threshold_scene
 from ui.figures.thresholds import (
     crowd_panel,
-    histogram_panel,
-    matrix_panel,
     pair_panels,
     precision_panel,
     roc_panel,
@@ -55,62 +56,10 @@ def _recipe(s: Settings) -> Recipe:
     return recipe if grades == "exact" else recipe.then(coarsen, int(grades))
 
 
-def _counts(at: Confusion) -> dict[str, Quantity]:
-    return {name: Quantity(getattr(at, name), ",.0f") for name in ("tp", "fp", "fn", "tn")}
-
-
-def _rate(at: Confusion, name: str, label: str = "") -> dict[str, Quantity]:
-    return {name: Quantity(getattr(at, name), ".1%", label)}
-
-
-def _threshold_caption(tp: int, fp: int, fn: int, tn: int) -> str:
-    if tp + fp == 0:
-        return "Nobody is flagged, so there are no false alarms, and precision has no value."
-    return (
-        f"Flagging scores from here up catches {tp:,} of the {tp + fn:,} positives, "
-        f"and wrongly flags {fp:,} of the {fp + tn:,} negatives."
-    )
-
-
 def draw_threshold(s: Settings) -> Scene:
     recipe = _recipe(s)
-    data: Dataset = recipe.run()
-    scores = data.X[:, 0]
-    thresholds = thresholds_for(scores)
-    at, curve = confusion(data.y, scores, thresholds), roc_curve(data.y, scores).corners()
-    area = auc(data.y, scores)
-    notes = [*data.notes, "Each class's bars are scaled to its own tallest."]
-    if area < 0.5:
-        notes.append("AUC is below 0.5: positives tend to score lower. Check the positive class.")
-    probabilities = thresholds[0] == 0 and thresholds[-1] < 1.1
-    return Scene(
-        [_threshold_caption(*counts) for counts in zip(at.tp, at.fp, at.fn, at.tn, strict=True)],
-        [
-            histogram_panel(data, at),
-            matrix_panel(at),
-            roc_panel(curve, at),
-            precision_panel(curve, at),
-        ],
-        Grid(("scores scores scores", "matrix roc pr"), (1, 1, 1), (4, 5)),
-        Bar(
-            "Threshold",
-            thresholds,
-            start=nearest(thresholds, 0.5 if probabilities else float(np.median(scores))),
-        ),
-        {
-            **_rate(at, "precision", "Precision"),
-            **_rate(at, "recall", "Recall (TPR)"),
-            **_rate(at, "fpr", "False positive rate"),
-            "f1": Quantity(at.f1, ".3f", "F1"),
-            **_rate(at, "accuracy", "Accuracy"),
-            "auc": Quantity(area, ".3f", "AUC", colour=GREEN),
-            "balanced": Quantity(at.balanced_accuracy, ".3f"),
-            "n": Quantity(len(scores), ",.0f"),
-            **_counts(at),
-        },
-        notes,
-        snippet=Snippet((recipe.code, COUNTING), "at.f1[0]", "f1", bar="threshold"),
-    )
+    snippet = Snippet((recipe.code, COUNTING), "at.f1[0]", "f1", bar="threshold")
+    return replace(threshold_scene(recipe.run()), snippet=snippet)
 
 
 def draw_costs(s: Settings) -> Scene:
@@ -164,10 +113,10 @@ def draw_costs(s: Settings) -> Scene:
         ),
         {
             "cost": Quantity(costs, ",.1f", "Cost", colour=MISTAKE),
-            **_rate(at, "precision", "Precision"),
-            **_rate(at, "recall", "Recall (TPR)"),
-            **_rate(at, "fpr", "False positive rate"),
-            **_rate(at, "accuracy", "Accuracy"),
+            **rate_readout(at, "precision", "Precision"),
+            **rate_readout(at, "recall", "Recall (TPR)"),
+            **rate_readout(at, "fpr", "False positive rate"),
+            **rate_readout(at, "accuracy", "Accuracy"),
             "auc": Quantity(auc(data.y, scores), ".3f", "AUC", colour=GREEN),
             "share": Quantity(s.share / 100, ".1%"),
             "rest": Quantity(1 - s.share / 100, ".1%"),

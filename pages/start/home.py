@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.catalog import CATALOG
-from ui.routes import ASSET_PATH
+from pages.catalog import CATALOG, analyze_page
+from ui.assets import ASSET_PATH
 from ui.session import arriving_at
 from ui.site import Entry, page_of
 from ui.sources import UPLOAD
@@ -41,9 +41,12 @@ def _card(entry: Entry) -> None:
 def _own_table() -> None:
     st.subheader("Bring your own table", anchor=False)
     upload_box("home-upload")
+    query = {"view": "read", "data": UPLOAD} if current_upload() else None
+    label = "**Analyze it** →" if query else "Or analyze a sample table →"
+    st.page_link(analyze_page(), label=label, query_params=query)
     if current_upload():
         with st.container(key="table-links", gap=None):
-            st.markdown("See it in:")
+            st.markdown("Or see it in a lesson:")
             for entry in CATALOG:
                 if entry.table_view:
                     query = {"view": entry.table_view, "data": UPLOAD}

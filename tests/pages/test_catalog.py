@@ -8,8 +8,8 @@ import pytest
 
 from pages.catalog import CATALOG
 from pages.start.home import SUGGESTED
+from ui.assets import ASSETS
 from ui.controls import Choice
-from ui.routes import ASSETS
 from ui.scene import Growing, Moving
 from ui.settings import Settings
 from ui.shell.visit import Visit

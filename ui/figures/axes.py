@@ -1,6 +1,7 @@
 """Axes. Each has a title and a fixed range, so nothing jumps from frame to frame."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..scene import Spec
 
 
 def axis(
-    title: str, low: float, high: float, form: str = "", ticks: Mapping[float, str] | None = None
+    title: str, low: float, high: float, form: str = "", ticks: Mapping[Any, str] | None = None
 ) -> Spec:
     """`form` is a d3 format for the ticks, such as ".0%"."""
     spec: Spec = {"title": {"text": title}, "type": "linear", "range": [float(low), float(high)]}

@@ -1,12 +1,13 @@
 """The page of a lesson: title, idea, stage and controls, then Try this, Maths and Code."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 
 import streamlit as st
 
 from ..cache import staged
 from ..lesson import Lesson
-from ..session import arriving_at, visits
+from ..session import arriving_at, form_of
 from ..sources import UPLOAD
 from ..stage import show_stage
 from ..text import say
@@ -14,17 +15,19 @@ from ..uploads import current_upload
 from .experiments import list_experiments, show_trial
 from .reading import show_code, show_maths
 from .visit import Visit
-from .widgets import held, show_controls
+from .widgets import held, reset_button, show_controls
 
 
 def show_lesson(slug: str, title: str, lesson: Lesson) -> None:
-    visit = visits().setdefault(slug, Visit(lesson))
+    visit = form_of(slug, lambda: Visit(lesson))
     if arriving_at(slug) and st.query_params:
         visit.open_link(st.query_params.to_dict(), current_upload())
     settings = visit.settings(current_upload())
     made = staged(slug, visit.view, settings)
 
-    _show_heading(title, visit)
+    titles = {view.key: view.title for view in lesson.views}
+    show_heading(title, titles, visit.view.key, visit.switch_view)
+    say(f"{lesson.idea} {visit.view.hint}", "idea")
     with st.container(horizontal=True, key="workspace", gap="medium"):
         with st.container(key="stage-column", gap="xsmall"):
             with st.container(gap="xsmall"):
@@ -47,24 +50,25 @@ def show_lesson(slug: str, title: str, lesson: Lesson) -> None:
             if visit.trial:
                 show_trial(slug, visit, visit.trial)
             show_controls(visit, settings)
+            reset_button(visit)
 
     list_experiments(visit)
     show_maths(visit.view.maths, made.scene)
     show_code(visit.view.code, made.scene)
 
 
-def _show_heading(title: str, visit: Visit) -> None:
-    titles = {view.key: view.title for view in visit.lesson.views}
+def show_heading(
+    title: str, views: Mapping[str, str], present: str, switch: Callable[[str], None]
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(title, anchor=False, width="content")
-        if len(titles) > 1:
+        if len(views) > 1:
             st.segmented_control(
                 "View",
-                list(titles),
-                format_func=titles.__getitem__,
+                list(views),
+                format_func=views.__getitem__,
                 required=True,
                 label_visibility="collapsed",
                 wrap=True,
-                **held("view", visit.view.key, visit.switch_view),
+                **held("view", present, switch),
             )
-    say(f"{visit.lesson.idea} {visit.view.hint}", "idea")

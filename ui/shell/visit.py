@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from uuid import uuid4
 
 from ..controls import Number, Points, Scale
+from ..form import Form
 from ..lesson import Experiment, Lesson, Setup, View
 from ..packing import MOST_EDITS
-from ..picker import COLUMN_SETTINGS
-from ..settings import Settings
-from ..sources import UPLOAD, Source
+from ..settings import Declared, Settings
+from ..sources import Source
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,19 @@ class Trial:
     answer: int | None = None
 
 
-class Visit:
-    """Settings are kept as the text of a link, by name, and views that share a name share it."""
+class Visit(Form):
+    """Views that declare a control of the same name share its setting."""
 
     def __init__(self, lesson: Lesson) -> None:
+        super().__init__()
         self.lesson = lesson
         self.view: View = lesson.views[0]
-        self.texts: dict[str, str] = {}
         self.seek = Seek()
-        self.notices: list[str] = []
         self.trial: Trial | None = None
         self.handled = 0  # the number of the stage's last report
+
+    def declared(self) -> Declared:
+        return self.view.controls
 
     def settings(self, upload: Source | None) -> Settings:
         return Settings(self.view.controls, self.texts, upload)
@@ -62,18 +64,7 @@ class Visit:
         self.notices, self.trial = [], None
         if key not in (None, view.key):
             self.notices.append("The link names a view that this lesson does not have.")
-        if texts.get("data") == UPLOAD and upload is None:
-            texts = {k: v for k, v in texts.items() if k not in ("data", *COLUMN_SETTINGS)}
-            self.notices.append(
-                "This link was made with an uploaded table. A table never travels in a link, "
-                "so you are seeing the built-in data."
-            )
-        settings = Settings(view.controls, texts, upload)
-        if refused := [control.name for control in settings.refused]:
-            self.notices.append(
-                f"The link has a value that cannot be used for: {', '.join(refused)}. "
-                "The default stands in for it."
-            )
+        settings = self.checked(view.controls, texts, upload)
         if view is not self.view or settings.link() != self.settings(upload).link():
             self.view, self.texts = view, settings.link()
         frame = int(at) if at is not None and at.isdecimal() and len(at) < 7 else None
@@ -86,13 +77,10 @@ class Visit:
         self.view, self.notices = self.lesson.view(key), []
 
     def change(self, settings: Settings, name: str, value: Any) -> None:
-        control = settings.controls[name]
-        for stale in control.resets:
-            self.texts.pop(stale, None)
-        self.texts[name] = control.write(value)
-        if isinstance(control, Points) and value and "data" in settings.values:
+        super().change(settings, name, value)
+        if isinstance(settings.controls[name], Points) and value and "data" in settings.values:
             self.texts["data"] = settings.data  # other views must not put these on other data
-        self.notices, self.trial = [], None
+        self.trial = None
 
     def dragged(self, settings: Settings, report: Mapping[str, Any]) -> None:
         """Take a report from the stage: places for spots, edits for points, and plain text."""
@@ -109,13 +97,8 @@ class Visit:
                     self.change(settings, name, control.read(value))
 
     def reset(self) -> None:
-        self.texts, self.notices, self.trial = {}, [], None
-        self.seek = Seek(afresh=True)
-
-    def forget_columns(self) -> None:
-        """A new upload has other columns than the one before it."""
-        if self.texts.get("data") == UPLOAD:
-            self.texts = {k: v for k, v in self.texts.items() if k not in COLUMN_SETTINGS}
+        super().reset()
+        self.trial, self.seek = None, Seek(afresh=True)
 
     def begin_experiment(self, experiment: Experiment) -> None:
         self.trial = Trial(experiment, self.trial.own_texts if self.trial else self.texts)

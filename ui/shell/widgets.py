@@ -1,28 +1,33 @@
-"""A Streamlit widget for each control. The visit holds the values; a widget only shows one."""
+"""A Streamlit widget for each control. The form holds the values; a widget only shows one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
 
 from ..controls import Choice, Control, Number, Points, Scale, Several, Text, Toggle
+from ..form import Form
 from ..numbers import show
+from ..picker import DataChoice
 from ..settings import Settings
 from ..sources import UPLOAD
 from ..text import say
 from ..uploads import upload_box
-from .visit import Visit
 
 
-def show_controls(visit: Visit, settings: Settings) -> None:
-    for control in settings.controls.values():
+def show_controls(form: Form, settings: Settings, only: Collection[str] | None = None) -> None:
+    controls = [c for c in settings.controls.values() if only is None or c.name in only]
+    for control in controls:
         if not control.more:
-            _widget(visit, settings, control)
-    if folded := [control for control in settings.controls.values() if control.more]:
-        with st.expander("More settings", key="more"):
+            _widget(form, settings, control)
+    if folded := [control for control in controls if control.more]:
+        with st.expander("More settings", key=f"more-{type(form).__name__}"):
             for control in folded:
-                _widget(visit, settings, control)
-    st.button("Reset", on_click=visit.reset, help="Go back to the default settings.", key="reset")
+                _widget(form, settings, control)
+
+
+def reset_button(form: Form) -> None:
+    st.button("Reset", on_click=form.reset, help="Go back to the default settings.", key="reset")
 
 
 def held(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -32,19 +37,19 @@ def held(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, An
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def _widget(visit: Visit, settings: Settings, control: Control) -> None:
+def _widget(form: Form, settings: Settings, control: Control) -> None:
     value, label = settings.values[control.name], control.label
     if isinstance(control, Points):
         if value:
             st.button(
-                label, on_click=lambda: visit.change(settings, control.name, {}), help=control.help
+                label, on_click=lambda: form.change(settings, control.name, {}), help=control.help
             )
         return
 
     # A control with other options is another widget, which must not inherit this one's value.
     key = f"{control.name}--{hash(repr(control)):x}"
     shown = list(value) if isinstance(control, Several) else value
-    common = held(key, shown, lambda new: visit.change(settings, control.name, new))
+    common = held(key, shown, lambda new: form.change(settings, control.name, new))
     common |= {"help": control.help, "disabled": bool(control.off)}
     match control:
         case Number(step=int()):
@@ -58,6 +63,8 @@ def _widget(visit: Visit, settings: Settings, control: Control) -> None:
         case Choice(options=options, buttons=True):
             common |= {"required": True, "width": "stretch"}
             st.segmented_control(label, list(options), format_func=options.__getitem__, **common)
+        case Choice(options=options, listed=True):
+            st.radio(label, list(options), format_func=options.__getitem__, **common)
         case Choice(options=options):
             st.selectbox(label, list(options), format_func=options.__getitem__, **common)
         case Several(options=options, buttons=True):
@@ -72,7 +79,7 @@ def _widget(visit: Visit, settings: Settings, control: Control) -> None:
             st.text_input(label, max_chars=control.longest, **common)
     if control.off:
         say(control.off, "small")
-    if control.name == "data" and settings.source:
+    if isinstance(control, DataChoice) and settings.source:
         if value == UPLOAD:
             upload_box("lesson-upload")
         else:

@@ -16,6 +16,7 @@ from .numbers import decimal_evidence, is_number, parse_numbers
 from .options import Reading, check_size, quoted
 
 MARKS = {".": "point", ",": "comma"}
+DATE_NAMES = re.compile(r"(?i)date|datum|fecha|day|joined|created|born")
 YES_OR_NO = {"YES", "NO", "TRUE", "FALSE"}
 
 
@@ -212,17 +213,27 @@ class Column:
                 "It may be a code for a missing value. "
                 "It was kept: name it as missing if so."
             )
+        if DATE_NAMES.search(self.name) and 20_000 < column.min() <= column.max() < 60_000:
+            self.note(
+                f"{self.name} may hold a spreadsheet's day numbers. If so, set its type to date."
+            )
         whole = (np.abs(values) < 2**53).all() and (np.rint(values) == values).all()
         return column.astype(np.int64) if whole else column
 
     def _dates(self, cells: pd.Series, counts: np.ndarray) -> pd.Series | None:
+        if self.kind == "date" and len(cells) and cells.str.fullmatch(r"[0-9]{5}(\.[0-9]+)?").all():
+            self.note(f"{self.name} was read as a spreadsheet's day numbers.")
+            return pd.to_datetime(cells.astype(float), unit="D", origin="1899-12-30")
+        if self.kind == "date":
+            cells = cells.str.replace(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", regex=True)
         read = parse_dates(cells, self.options.day_first, self.reading.day_first_seen)
         if not self._all_read(read.values.isna().to_numpy(), cells, counts, "dates"):
             return None
         order = "" if read.day_first is None else f", {'day' if read.day_first else 'month'} first"
         words = f"{self.name} holds dates{order}."
         if read.two_ways:
-            words += f" That is ambiguous: {quoted(read.two_ways)} can be read either way. Set the order if it is wrong."
+            words += f" That is ambiguous: {quoted(read.two_ways)} can be read either way."
+            words += " Set the order if it is wrong."
         elif read.day_first is not None:
             self.reading.day_first_seen = read.day_first
         if read.short_years:
@@ -236,7 +247,7 @@ class Column:
             return cells
         if len(cells) > min(1000, max(20, counts.sum() / 2)):  # names or codes, not labels
             return cells
-        keys = cells.str.lower().str.replace("[ \t\n\u00a0]+", " ", regex=True)
+        keys = cells.str.normalize("NFKC").str.lower().str.replace("\\s+", " ", regex=True)
         commonest = cells.iloc[np.argsort(-counts, kind="stable")].groupby(keys).first()
         merged = keys.map(commonest).astype("str")
         changed = merged != cells

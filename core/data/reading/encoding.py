@@ -43,7 +43,7 @@ def as_utf8(raw: bytes, reading: Reading) -> bytes:
     if encoding in (None, "utf-8") and re.search(
         rb"[\x00-\x08\x0e-\x1a]", raw[:HEAD].rstrip(b"\0\x1a")
     ):
-        raise InputError(f"The file is not plain text, nor a spreadsheet. {SAVE_AS_CSV}")
+        raise InputError(f"The file is not plain text: it holds control characters. {SAVE_AS_CSV}")
     if encoding is None:
         encoding = _code_page(raw)
         reading.note(

@@ -153,9 +153,7 @@ def _count_headers(rows: list[list[str]]) -> int:
     body, headers = Body(rows[min(3, len(rows) - 1) :]), 1
     while headers < min(3, len(rows) - 2):
         fits, recurs = body.fits(rows[headers]), body.recurs(rows[headers])
-        units = len(fits) > 0 and (
-            len(fits) > 1 or (len(body.tests) == 1 and _is_unit(rows[headers], body))
-        )
+        units = len(fits) > 1 or (len(fits) == 1 and _is_unit(rows[headers], body))
         if any(fits) or any(recurs) or not (units or len(recurs) > 2):
             break
         headers += 1
@@ -164,7 +162,7 @@ def _count_headers(rows: list[list[str]]) -> int:
 
 def _is_unit(row: Row, body: Body) -> bool:
     """One odd cell may just be bad data. It is a unit if it is in brackets, or stands alone."""
-    (j,) = body.tests
+    j = next(j for j in body.tests if not _blank(row[j]))
     return row[j][0] in "([" or (len(row) > 1 and sum(map(bool, row)) == 1)
 
 
@@ -241,9 +239,9 @@ def _fitted_to_rows(
     beyond = np.zeros(len(numbers), bool)
     for column in grid.columns[length:]:
         beyond |= flags(pc.not_equal(column, ""))[numbers]
-    if beyond.any() and (grid.lengths[numbers] == length + 1).all():
-        if len(grid.columns[0].take(numbers).unique()) == len(numbers):
-            return ["", *names[:-1]]  # R gives its row names no name
+    one_more = beyond.any() and (grid.lengths[numbers] == length + 1).all()
+    if one_more and len(grid.columns[0].take(numbers).unique()) == len(numbers):
+        return ["", *names[:-1]]  # R gives its row names no name
     if beyond.any():
         row = numbers[beyond.argmax()]
         raise InputError(

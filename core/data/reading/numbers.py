@@ -1,6 +1,7 @@
 """Numbers as people write them: 1.234,5 and $1,200 and 45% and (300)."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,13 @@ import pandas as pd
 from ...arrays import Floats
 
 CURRENCY = r"(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽₺￥円元]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč|Rs\.?"
+FULL_WIDTH = re.compile("[０-９]")
 SIGNS = rf"{CURRENCY}|%"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '][0-9]{{3}})+|[1-9][0-9]?(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
+    first, three = "[1-9][0-9]{0,2}", rf"[{thousands} '][0-9]{{3}}"
+    grouped = rf"{first}(?:{three})+|{first}(?:[{thousands}][0-9]{{2}})+{three}"  # or as in India
     digits = rf"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     return rf"[+-]?(?:{digits}(?:[eE][+-]?[0-9]+)?|[iI]nf(?:inity)?)"
 
@@ -39,6 +42,7 @@ def is_number(cell: str) -> bool:
         return False
     if ANY_NUMBER.fullmatch(cell):
         return True
+    cell = unicodedata.normalize("NFKC", cell) if FULL_WIDTH.search(cell) else cell
     for pattern, new in _COMPILED:
         cell = pattern.sub(new, cell)
     return ANY_NUMBER.fullmatch(cell) is not None
@@ -66,6 +70,7 @@ class Numbers:
 
 def parse_numbers(cells: pd.Series, preferred: str) -> Numbers:
     """Read with the decimal mark that fits the most cells, or on a tie with the preferred one."""
+    cells = cells.str.normalize("NFKC") if cells.str.contains(FULL_WIDTH.pattern).any() else cells
     plain = cells
     for pattern, new in REWRITES:
         plain = plain.str.replace(pattern, new, regex=True)

@@ -51,6 +51,8 @@ def column(*values, **options):
         CSV + "* estimated,,\n",
         CSV + "Total,155,278.25\n",
         "name,age,kg\n,years,kilograms\n" + ROWS,
+        "name,age,kg\n,,kg\n" + ROWS,
+        CSV.replace("31", "３１"),
         CSV.replace("cy,", ",,\n\ncy,"),
         CSV.replace("cy,", "name,age,kg\ncy,"),
         "".join(f",{line.replace(',', ',,', 1)}\n" for line in CSV.split()),
@@ -139,6 +141,8 @@ def test_each_guess_can_be_overruled():
     assert column("1,234", decimal=",")[0] == [1.234]
     assert column("1.234", decimal=",")[0] == [1234]
     assert column("007", "x", kinds={"v": "number"})[0] == [7, NAN]
+    assert column("45376", kinds={"v": "date"})[0] == [pd.Timestamp("2024-03-25")]
+    assert column("20240325", kinds={"v": "date"})[0] == [pd.Timestamp("2024-03-25")]
     assert column("1", "1.0", kinds={"v": "category"})[0] == ["1", "1"]
     assert column("a", "NA", "zz", not_missing=["NA"], missing=["zz"])[0] == ["a", "NA", NAN]
     assert column("a", "A", "a", merge_labels=False)[0] == ["a", "A", "a"]
@@ -220,7 +224,7 @@ def _far_corner():
     return file.getvalue()
 
 
-PROSE = "It was late, and the train had gone.\nWe walked home in the rain.\nNobody said a word about it.\n"
+PROSE = "It was late, and dark.\nWe walked home in the rain.\nNobody said a word about it.\n"
 REFUSED = {
     "empty": (lambda: b" \n", "empty"),
     "header only": (lambda: b"a,b\n", "no rows"),

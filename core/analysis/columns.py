@@ -1,0 +1,83 @@
+"""What each column of a table is, and the form in which a model takes it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+
+from ..data.dataset import MOST_LEVELS
+from ..data.roles import counts_rows
+
+HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
+NAMED_LIKE_ID = re.compile(
+    r"(?i:(^|[^a-z])(id|key|uuid|index|row|no|nr)\W*$|^(id|row|unnamed)([^a-z]|$))|[a-z]I[Dd]$"
+)
+NAMED_LIKE_SUBJECT = re.compile(
+    r"(?i)^(subject|patient|participant|person|user|customer|client|student|animal|player)\W*$"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: str  # "number", "category" or "date"
+    missing: float  # the share of its cells
+    distinct: int
+    unfit: str  # why it is left out by default, if it is
+    subject: bool  # whether it seems to name who a row is about, with several rows for each
+
+
+def kind_of(values: pd.Series) -> str:
+    if is_datetime64_any_dtype(values):
+        return "date"
+    return "number" if is_numeric_dtype(values) else "category"
+
+
+def describe(values: pd.Series) -> Column:
+    name, kind = str(values.name), kind_of(values)
+    filled, distinct = int(values.count()), int(values.nunique())
+    whole = kind == "category" or (kind == "number" and bool((values.dropna() % 1 == 0).all()))
+    named = whole and bool(NAMED_LIKE_ID.search(name) or NAMED_LIKE_SUBJECT.search(name))
+    subject = named and 8 <= distinct <= 0.8 * filled
+    if distinct < 2:
+        unfit = "it is constant"
+    elif counts_rows(values):
+        unfit = "it only numbers the rows"
+    elif named and (distinct > 0.8 * filled or (subject and distinct > MOST_LEVELS)):
+        unfit = "it looks like an identifier"
+    elif kind == "category" and distinct > max(MOST_LEVELS, filled / 2):
+        unfit = "most of its values are unique, as in an identifier or free text"
+    else:
+        unfit = ""
+    return Column(name, kind, 1 - filled / max(len(values), 1), distinct, unfit, subject)
+
+
+def describe_all(frame: pd.DataFrame) -> dict[str, Column]:
+    return {str(name): describe(frame[name]) for name in frame}
+
+
+def as_number(values: pd.Series) -> pd.Series:
+    """A date becomes days since 1970. An infinite number becomes missing."""
+    if is_datetime64_any_dtype(values):
+        return (values - pd.Timestamp(0)) / pd.Timedelta(days=1)
+    return values.astype(float).where(values.abs() < HUGE)
+
+
+def model_inputs(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
+    """Numbers as floats, and categories as text in which a missing cell is one more category."""
+    return pd.DataFrame(
+        {
+            name: frame[name].fillna("(missing)")
+            if kind_of(frame[name]) == "category"
+            else as_number(frame[name])
+            for name in features
+        }
+    )
+
+
+def class_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each row's class number, and the classes' names in sorted order."""
+    codes, levels = pd.factorize(values, sort=True)
+    return codes, [f"{level:.15g}" if is_numeric_dtype(values) else str(level) for level in levels]

@@ -1,0 +1,51 @@
+"""An analysis as plain data, ready to be written as JSON."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .compare import Result
+from .explain import Explanation
+from .summary import summarise
+
+DOUBTFUL = re.compile(
+    "ambiguous|may be a code|could not be read|kept as text because|too few cells"
+)
+
+
+def doubts(notes: Sequence[str]) -> list[str]:
+    """The reader's notes that someone should check."""
+    return [note for note in notes if DOUBTFUL.search(note)]
+
+
+def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str]) -> dict[str, Any]:
+    """`notes` are the reader's."""
+    study, doubted = found.study, doubts(notes)
+    return {
+        "target": study.question.target,
+        "task": "classification" if study.classify else "regression",
+        "classes": study.classes,
+        "positive": study.classes[study.positive] if study.classify else None,
+        "rows_used": len(study.y),
+        "rows_held_out": len(study.test),
+        "features": study.features,
+        "encoded_columns": found.X_train.shape[1],
+        "warnings": [*doubted, *study.warnings],
+        "notes": [
+            *(note for note in notes if note not in doubted),
+            *(remark.text for remark in study.remarks if not remark.warning),
+            *study.plan(),
+        ],
+        "metric": found.metric,
+        "cross_validation": {
+            result.key: {"problem": result.problem}
+            if result.problem
+            else {"mean": result.mean(found.metric), "spread": result.spread(found.metric)}
+            for result in results
+        },
+        "model": found.key,
+        "tuned": found.tuned,
+        "test": found.scores(),
+        "baseline": found.scores(of_baseline=True),
+        "summary": summarise(found, results),
+    }

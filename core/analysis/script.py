@@ -1,0 +1,207 @@
+"""A short scikit-learn script that repeats an analysis. A user's text goes in only through repr."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+
+from ..data.reading import Table
+from .columns import HUGE, class_labels, kind_of
+from .explain import Explanation
+from .models import MODELS, MOST_CATEGORIES
+from .study import ROW_ORDER, Study
+
+TOOLS = {
+    "sklearn.compose": "ColumnTransformer TransformedTargetRegressor",
+    "sklearn.impute": "SimpleImputer",
+    "sklearn.model_selection": "GridSearchCV GroupKFold GroupShuffleSplit KFold StratifiedKFold "
+    "TimeSeriesSplit train_test_split",
+    "sklearn.pipeline": "make_pipeline",
+    "sklearn.preprocessing": "OneHotEncoder StandardScaler",
+}
+
+
+def reading_code(raw: bytes, table: Table, options: Mapping[str, Any]) -> str:
+    """Plain pandas if that gives the very same table, and otherwise Chalkplot's reader."""
+    used, plain = table.used, dict[str, Any]()
+    if used.separator not in (",", None):
+        plain["sep"] = used.separator
+    if labels := {column: "str" for column, kind in used.kinds.items() if kind == "category"}:
+        plain["dtype"] = labels
+    if len(raw) < 20 * 2**20 and used.encoding == "utf-8":
+        for more in ({}, {"na_values": ["?", " "]}, {"keep_default_na": False, "na_values": [""]}):
+            arguments: dict[str, Any] = plain | more | {"float_precision": "round_trip"}
+            with suppress(ValueError):
+                if pd.read_csv(io.BytesIO(raw), low_memory=False, **arguments).equals(table.frame):
+                    return f"table = pd.read_csv(path, {_arguments(arguments)})"
+    call = ", ".join(filter(None, ["path", _arguments(options)]))
+    return f"table = read_table({call}).frame  # pandas alone would misread this file"
+
+
+def _arguments(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+
+
+def _listed(name: str, values: list[Any]) -> str:
+    if len(line := f"{name} = {values!r}") <= 100:
+        return line
+    items = " ".join(f"{value!r},".replace(" ", "\0") for value in values)
+    wrapped = fill(
+        items,
+        96,
+        initial_indent="    ",
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return f"{name} = [\n{wrapped}\n]".replace("\0", " ")
+
+
+def _built(model: Any) -> str:
+    """Source for an unfitted estimator or splitter."""
+    kind = type(model).__name__
+    if kind == "GridSearchCV":
+        return (
+            f"GridSearchCV(\n    {_built(model.estimator)},\n    {model.param_grid!r},\n"
+            f"    scoring={model.scoring!r},\n    cv={_built(model.cv)},\n)"
+        )
+    if kind.startswith("CatBoost"):
+        return f"{kind}({_arguments(model.get_params())})"
+    return re.sub(r"\n\s*", " ", repr(model))
+
+
+def _rows(study: Study) -> Iterator[str]:
+    question = study.question
+    yield (
+        "table = table.dropna(subset=[target])"
+        if study.classify
+        else f"table = table[table[target].abs() < {HUGE!r}]"
+    )
+    if study.compared:
+        counters = [name for name in study.rows if name not in study.compared]
+        yield f"table = table.drop_duplicates({f'table.columns.drop({counters!r})' if counters else ''})"
+    if study.sampled:
+        yield f"table = table.sample({study.sampled}, random_state={question.seed}).sort_index()"
+    if study.rare:
+        yield "table = table[table.groupby(target)[target].transform('size') >= 5]  # no rare classes"
+    if question.by_time not in (None, ROW_ORDER):
+        yield f"table = table.sort_values({question.by_time!r}, kind='stable', na_position='first')"
+
+
+def _inputs(study: Study) -> Iterator[str]:
+    yield "X = table[numbers + categories].copy()"
+    for name in study.features:
+        if kind_of(study.rows[name]) == "date":
+            yield f"X[{name!r}] = (X[{name!r}] - pd.Timestamp(0)) / pd.Timedelta(days=1)"
+    yield f"X[numbers] = X[numbers].astype(float).where(X[numbers].abs() < {HUGE!r})"
+    yield "X[categories] = X[categories].fillna('(missing)')"
+    if not study.classify:
+        yield "y = table[target].to_numpy(float)"
+        return
+    yield "labels, classes = pd.factorize(table[target], sort=True)"
+    flipped = study.classes != class_labels(study.rows[study.question.target])[1]
+    remark = f"  # 1 stands for {study.classes[1]!r}" if len(study.classes) == 2 else ""
+    yield f"y = {'1 - labels' if flipped else 'labels'}{remark}"
+
+
+def _split(study: Study) -> Iterator[str]:
+    question = study.question
+    size, seed = f"test_size={question.test_size!r}", f"random_state={question.seed}"
+    if question.by_group is not None:
+        yield f"groups = pd.factorize(table[{question.by_group!r}], sort=True)[0]"
+        yield f"train, test = next(GroupShuffleSplit(1, {size}, {seed}).split(X, groups=groups))"
+    else:
+        how = (
+            "shuffle=False"
+            if question.by_time
+            else f"stratify=labels, {seed}"
+            if study.classify
+            else seed
+        )
+        yield f"train, test = train_test_split(np.arange(len(X)), {size}, {how})"
+
+
+def _scores(found: Explanation) -> Iterator[str]:
+    study = found.study
+    yield "truth, predicted = y[test], np.ravel(pipeline.predict(X.iloc[test]))"
+    if not study.classify:
+        calls = {"rmse": "root_mean_squared_error", "mae": "mean_absolute_error", "r2": "r2_score"}
+        yield from (
+            f"print({name!r}, metrics.{call}(truth, predicted))" for name, call in calls.items()
+        )
+        return
+    two, method = (
+        len(study.classes) == 2,
+        "predict_proba" if found.said.probabilities else "decision_function",
+    )
+    yield f"scores = pipeline.{method}(X.iloc[test]){'[:, 1]' if two and found.said.probabilities else ''}"
+    yield "print('accuracy', metrics.accuracy_score(truth, predicted))"
+    for name in ("precision", "recall", "f1"):
+        average = "" if two else ", average='macro'"
+        yield f"print({name!r}, metrics.{name}_score(truth, predicted{average}, zero_division=0))"
+    if two:
+        yield "print('auc', metrics.roc_auc_score(truth, scores))"
+    else:
+        yield "by_class = dict(zip(pipeline.classes_, scores.T))"
+        yield "areas = [metrics.roc_auc_score(truth == k, by_class.get(k, 0 * truth)) for k in set(truth)]"
+        yield "print('auc', np.mean(areas))"
+
+
+def script(found: Explanation, file_name: str, reading: str) -> str:
+    """`reading` is the line from `reading_code`."""
+    study, model = found.study, clone(found.model)
+    numbers, categories = (
+        [n for n in study.features if kind_of(study.X[n]) == k] for k in ("number", "category")
+    )
+    grouped = study.question.by_group is not None and hasattr(model, "param_grid")
+    sections = [
+        [f"path = sys.argv[1] if len(sys.argv) > 1 else {file_name!r}", reading],
+        [
+            f"target = {study.question.target!r}",
+            _listed("numbers", numbers),
+            _listed("categories", categories),
+        ],
+        ["# Choose the rows.", *_rows(study), *_inputs(study)],
+        ["# Hold some out. Nothing is learned from them.", *_split(study)],
+        [
+            "# Filling in, encoding and scaling are part of the model.",
+            "fill = SimpleImputer(strategy='median', keep_empty_features=True)",
+            "encode = OneHotEncoder(\n    drop='first', handle_unknown='infrequent_if_exist', "
+            f"max_categories={MOST_CATEGORIES}, sparse_output=False\n)",
+            "prepare = ColumnTransformer([('numbers', fill, numbers), ('categories', encode, "
+            "categories)])",
+            f"model = {_built(model)}",
+            "pipeline = make_pipeline(prepare, StandardScaler(), model)",
+            "pipeline.fit(X.iloc[train], "
+            f"y[train]{', gridsearchcv__groups=groups[train]' if grouped else ''})",
+        ],
+        ["# Score it on the held-out rows.", *_scores(found)],
+    ]
+    body = "\n\n".join("\n".join(lines) for lines in sections)
+    inner = type(getattr(inner := getattr(model, "estimator", model), "regressor", inner))
+    home = (
+        inner.__module__.split("._")[0]
+        if inner.__module__.startswith("sklearn")
+        else inner.__module__.split(".")[0]
+    )
+    names = {
+        module: [n for n in listed.split() if f"{n}(" in re.findall(r"\w+\(", body)]
+        for module, listed in TOOLS.items()
+    }
+    names |= {home: [inner.__name__], "sklearn": ["metrics"]}
+    if reading.startswith("table = read_table"):
+        names["chalkplot.core.data"] = ["read_table"]
+    imports = "\n".join(
+        f"from {module} import {', '.join(names[module])}"
+        for module in sorted(names)
+        if names[module]
+    )
+    title = f'"""{MODELS[found.key].title}, as Chalkplot fitted it. Give the file\'s path, or run this beside it."""'
+    return (
+        f"{title}\n\nimport sys\n\nimport numpy as np\nimport pandas as pd\n{imports}\n\n{body}\n"
+    )

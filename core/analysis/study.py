@@ -1,0 +1,331 @@
+"""From a table and a question to the rows, columns and splits that every model is judged on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..data.dataset import MOST_LEVELS, count
+from ..data.roles import counts_rows
+from ..errors import InputError, no_such
+from . import checks
+from .columns import Column, as_number, class_labels, describe_all, model_inputs
+from .splits import Fold, folds_of, hold_out
+
+FEWEST_ROWS = 10
+FEWEST_IN_CLASS = 5
+MOST_CLASSES = 50
+MOST_CELLS = 4_000_000
+ROW_ORDER = "(row order)"
+
+
+@dataclass(frozen=True)
+class Question:
+    """What to predict, and from what. None leaves a choice to be guessed."""
+
+    target: str
+    task: str | None = None  # "classification" or "regression"
+    positive: str | None = None
+    ignore: Sequence[str] = ()
+    include: Sequence[str] = ()  # columns that would be left out by default
+    duplicates: str | None = None  # "keep" or "drop"
+    by_time: str | None = None  # a column, or ROW_ORDER: hold out the latest rows
+    by_group: str | None = None  # a column: keep each of its groups on one side
+    test_size: float = 0.2
+    seed: int = 42
+    most_rows: int = 20_000
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that was done to the table, or that puts the result in doubt."""
+
+    topic: str
+    text: str
+    warning: bool = False
+
+
+@dataclass
+class Study:
+    """`rows` are the rows that are used. They keep their place in the table as their index."""
+
+    question: Question
+    rows: pd.DataFrame
+    remarks: list[Remark] = field(default_factory=list)
+    classify: bool = False
+    features: list[str] = field(default_factory=list)
+    X: pd.DataFrame = field(default_factory=pd.DataFrame)
+    y: Floats = field(default_factory=lambda: np.empty(0))  # class numbers; of two, 1 is positive
+    classes: list[str] = field(default_factory=list)
+    positive: int = 0  # an index into `classes`
+    train: Ints = field(default_factory=lambda: np.empty(0, int))
+    test: Ints = field(default_factory=lambda: np.empty(0, int))
+    folds: list[Fold] = field(default_factory=list)  # positions within `train`
+    # What a script must repeat:
+    compared: list[str] = field(default_factory=list)  # copies were dropped by these columns
+    rare: list[object] = field(default_factory=list)
+    sampled: int = 0  # how many rows were drawn, if some were
+
+    def say(self, topic: str, text: str, warning: bool = False) -> None:
+        self.remarks.append(Remark(topic, text, warning))
+
+    def plan(self) -> list[str]:
+        """What will be done, in a few sentences."""
+        question, features = self.question, count(len(self.features), "column")
+        what = f"one of {len(self.classes)} classes" if self.classify else "a number"
+        how = (
+            "whole groups"
+            if question.by_group
+            else "the latest"
+            if question.by_time
+            else "drawn at random"
+        )
+        return [
+            f"“{question.target}” is predicted as {what}, from {features} and {len(self.y):,} rows."
+            + (f" The positive class is “{self.classes[self.positive]}”." if self.classify else ""),
+            f"{len(self.test):,} rows are held out ({how}). Models are compared on the other "
+            f"{len(self.train):,}, in {len(self.folds)} folds.",
+            "Inside each fold, a missing number gets the median, a date becomes a count of days, "
+            "categories are one-hot encoded, and every column is standardised.",
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [remark.text for remark in self.remarks if remark.warning]
+
+
+def guess_task(values: pd.Series, column: Column) -> str:
+    """Text is classes. So are two values, and a few whole numbers."""
+    if column.kind != "number":
+        return "classification" if column.kind == "category" else "regression"
+    few = (
+        column.distinct <= min(MOST_LEVELS, values.count() / 4) and (values.dropna() % 1 == 0).all()
+    )
+    return "classification" if column.distinct <= 2 or few else "regression"
+
+
+def prepare(
+    frame: pd.DataFrame, question: Question, columns: dict[str, Column] | None = None
+) -> Study:
+    """`columns` is `describe_all(frame)`, for a caller who has it already."""
+    columns = columns or describe_all(frame)
+    _check_question(question, columns)
+    target, study = columns[question.target], Study(question, frame)
+    study.classify = (question.task or guess_task(frame[target.name], target)) == "classification"
+    if target.kind == "date" or (target.kind == "category" and not study.classify):
+        raise InputError(
+            f"“{target.name}” holds {'dates' if target.kind == 'date' else 'text'}, so it cannot "
+            "be predicted as a number. Choose another target, or change its type."
+        )
+    _choose_features(study, columns)
+    _choose_rows(study, columns)
+    labels = _set_target(study)
+    study.X = model_inputs(study.rows, study.features)
+    groups = None if question.by_group is None else class_labels(study.rows[question.by_group])[0]
+    timed = question.by_time is not None
+    study.train, study.test = hold_out(
+        len(study.y), labels, groups, timed, question.test_size, question.seed
+    )
+    if any(np.ptp(study.y[part]) == 0 for part in (study.train, study.test)):
+        raise InputError(
+            f"After the split, “{target.name}” has just one value on one side. "
+            "Hold out more rows, or split in another way."
+        )
+    own_labels, own_groups = (None if v is None else v[study.train] for v in (labels, groups))
+    study.folds = folds_of(len(study.train), own_labels, own_groups, timed, question.seed)
+    _warn(study, columns)
+    return study
+
+
+def _check_question(question: Question, columns: dict[str, Column]) -> None:
+    by_time = None if question.by_time == ROW_ORDER else question.by_time
+    for name in (question.target, *question.ignore, *question.include, by_time, question.by_group):
+        if name is not None and name not in columns:
+            raise no_such("column", name, columns)
+    if by_time is not None and columns[by_time].kind == "category":
+        raise InputError(
+            f"“{by_time}” holds text, which has no order in time. Choose dates or numbers."
+        )
+    if question.by_time is not None and question.by_group is not None:
+        raise InputError("Rows can be split by time or by group, but not both. Choose one.")
+    if not 0 < question.test_size < 1:
+        raise InputError("The test size is a share of the rows. Choose one between 0 and 1.")
+    if not 0 <= question.seed < 2**31 or question.most_rows < FEWEST_ROWS:
+        raise InputError(
+            f"The seed must be from 0 to {2**31 - 1}, and {FEWEST_ROWS} or more rows must be "
+            "allowed."
+        )
+
+
+def _choose_features(study: Study, columns: dict[str, Column]) -> None:
+    question, left_out = study.question, dict[str, list[str]]()
+    for name, column in columns.items():
+        if name in (question.target, question.by_group, *question.ignore):
+            continue
+        if column.unfit and name not in question.include:
+            left_out.setdefault(column.unfit, []).append(f"“{name}”")
+        else:
+            study.features.append(name)
+            if column.unfit:
+                study.say("columns", f"“{name}” is used, though {column.unfit}.", warning=True)
+    for reason, names in left_out.items():
+        listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+        study.say(
+            "columns",
+            f"Left out {listed}: {'in each case ' * (len(names) > 1)}{reason}.",
+            warning=True,
+        )
+    if not study.features:
+        raise InputError(
+            "No column is left to predict from. "
+            + " ".join([*study.warnings, "Include at least one."])
+        )
+
+
+def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
+    question, rows = study.question, study.rows
+    target = rows[question.target]
+    known = (target if study.classify else as_number(target)).notna()
+    if not known.all():
+        study.say("rows", f"Set aside {count(int((~known).sum()), 'row')} without a target.")
+        rows = rows[known]
+
+    compared = [
+        name for name in columns if not counts_rows(study.rows[name]) or name == question.target
+    ]
+    unique = any(columns[name].distinct == len(study.rows) for name in compared)
+    if not unique and (copies := rows.duplicated(compared)).any():
+        words = f"{count(int(copies.sum()), 'row')} that repeat an earlier row exactly"
+        suspect = checks.too_many_copies(rows[compared], int(copies.sum()), columns)
+        danger = "A copy in the training rows gives away the answer for its twin."
+        if question.duplicates == "drop" or (question.duplicates is None and suspect):
+            rows, study.compared = rows[~copies], compared
+            why = f"That is too many to be chance. {danger} " if suspect else ""
+            study.say("duplicates", f"Dropped {words}. {why}You can keep them instead.", suspect)
+        else:
+            why = (
+                f"That is too many to be chance. {danger}"
+                if suspect
+                else "They may well be natural here."
+            )
+            study.say("duplicates", f"Kept {words}. {why} You can drop them instead.", suspect)
+
+    most = min(question.most_rows, max(MOST_CELLS // len(study.features), 500))
+    if len(rows) > most:
+        study.say(
+            "rows",
+            f"A random {most:,} of the {len(rows):,} rows are used, to keep this quick.",
+            True,
+        )
+        rows, study.sampled = rows.sample(most, random_state=question.seed).sort_index(), most
+    if study.classify:
+        rows = _without_rare_classes(study, rows)
+    if question.by_time not in (None, ROW_ORDER):
+        if undated := int(rows[question.by_time].isna().sum()):
+            study.say(
+                "split", f"Rows without a time count as the earliest: {undated:,} of them.", True
+            )
+        rows = rows.sort_values(question.by_time, kind="stable", na_position="first")
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(
+            f"Too few rows are left to test a model on: {len(rows)}. Bring at least {FEWEST_ROWS}."
+        )
+    study.rows = rows
+
+
+def _without_rare_classes(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
+    name = study.question.target
+    sizes = rows[name].value_counts()
+    common = int((sizes >= FEWEST_IN_CLASS).sum())
+    if common > MOST_CLASSES or len(sizes) > max(MOST_CLASSES, len(rows) / 2):
+        raise InputError(
+            f"“{name}” has {len(sizes):,} different values, too many to be classes. "
+            "Predict it as a number, or choose another target."
+        )
+    if common < 2:
+        raise InputError(
+            f"“{name}” needs two classes with {FEWEST_IN_CLASS} or more rows each, and has "
+            f"{common}. Choose another target, or bring more rows."
+        )
+    study.rare = sizes.index[sizes < FEWEST_IN_CLASS].tolist()
+    if study.rare:
+        listed = ", ".join(f"“{label}”" for label in study.rare[:8])
+        study.say(
+            "classes",
+            f"Set aside {count(int(sizes[sizes < FEWEST_IN_CLASS].sum()), 'row')} of rare classes, "
+            f"which have fewer than {FEWEST_IN_CLASS} rows each: {listed}.",
+            warning=True,
+        )
+    return rows[~rows[name].isin(study.rare)]
+
+
+def _set_target(study: Study) -> Ints | None:
+    """Set `y`. For classes, also give their numbers in sorted order, to split by."""
+    target, wanted = study.rows[study.question.target], study.question.positive
+    if not study.classify:
+        study.y = target.to_numpy(float)
+        if np.ptp(study.y) == 0:
+            raise InputError(
+                f"“{target.name}” is constant, so there is nothing to predict. "
+                "Choose another target."
+            )
+        return None
+    labels, study.classes = class_labels(target)
+    if wanted is not None and wanted not in study.classes:
+        raise no_such("class", wanted, study.classes)
+    study.y, study.positive = labels, study.classes.index(wanted or study.classes[-1])
+    if len(study.classes) == 2 and study.positive == 0:
+        study.y, study.positive, study.classes = 1 - labels, 1, study.classes[::-1]
+    return labels
+
+
+def _warn(study: Study, columns: dict[str, Column]) -> None:
+    """Only the training rows' targets are looked at for a column that gives the answer away."""
+    question, n = study.question, len(study.y)
+    seen = study.train[:5000]
+    rows = study.rows.iloc[seen]
+    for name in study.features:
+        if checks.gives_away(rows[name], study.y[seen], study.classify):
+            study.say(
+                "leak",
+                f"“{name}” alone gives the target away almost perfectly. If it would not be known "
+                "when you predict, leave it out.",
+                warning=True,
+            )
+    if study.classify and (sizes := np.bincount(study.y)).min() < max(20, 0.2 * n / len(sizes)):
+        study.say(
+            "classes",
+            f"The class “{study.classes[sizes.argmin()]}” is rare: {sizes.min()} of {n:,} rows. "
+            "Its "
+            "scores are unsteady, and accuracy can look good while missing it.",
+            warning=True,
+        )
+    if n < max(100, 5 * len(study.features)):
+        words = f"There are only {n:,} rows for {count(len(study.features), 'column')}."
+        study.say("rows", f"{words} With so few rows, every score is rough.", warning=True)
+    if question.by_time is not None or question.by_group is not None:
+        return
+    if subject := next(
+        (c for c in columns.values() if c.subject and c.name != question.target), None
+    ):
+        study.say(
+            "split",
+            f"Several rows share each “{subject.name}”. A random split then tests on subjects that "
+            "the model has met. To predict for new ones, split by group.",
+            warning=True,
+        )
+    if (time := checks.time_column(study.rows)) or (
+        not study.classify and checks.neighbours_agree(study.y)
+    ):
+        sign = (
+            f"The rows run in the order of “{time}”."
+            if time
+            else "Neighbouring rows have similar targets, as in a time series."
+        )
+        study.say(
+            "split",
+            f"{sign} A random split lets a model peek ahead. To forecast, split by time.",
+            warning=True,
+        )

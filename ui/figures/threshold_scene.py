@@ -1,0 +1,69 @@
+"""One threshold that drives the histograms, the confusion matrix, both curves and every score."""
+
+import numpy as np
+
+from core.data import Dataset
+from core.evaluation.roc import Confusion, auc, confusion, roc_curve
+from core.evaluation.scoring import thresholds_for
+
+from ..numbers import Quantity
+from ..scene import Bar, Grid, Scene, nearest
+from .palette import GREEN
+from .thresholds import histogram_panel, matrix_panel, precision_panel, roc_panel
+
+
+def _counts(at: Confusion) -> dict[str, Quantity]:
+    return {name: Quantity(getattr(at, name), ",.0f") for name in ("tp", "fp", "fn", "tn")}
+
+
+def rate_readout(at: Confusion, name: str, label: str = "") -> dict[str, Quantity]:
+    return {name: Quantity(getattr(at, name), ".1%", label)}
+
+
+def _threshold_caption(tp: int, fp: int, fn: int, tn: int) -> str:
+    if tp + fp == 0:
+        return "Nobody is flagged, so there are no false alarms, and precision has no value."
+    return (
+        f"Flagging scores from here up catches {tp:,} of the {tp + fn:,} positives, "
+        f"and wrongly flags {fp:,} of the {fp + tn:,} negatives."
+    )
+
+
+def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
+    """`data` has one column of scores and two classes. The bar opens at the `usual` threshold."""
+    scores = data.X[:, 0]
+    thresholds = thresholds_for(scores)
+    at, curve = confusion(data.y, scores, thresholds), roc_curve(data.y, scores).corners()
+    area = auc(data.y, scores)
+    notes = [*data.notes, "Each class's bars are scaled to its own tallest."]
+    if area < 0.5:
+        notes.append("AUC is below 0.5: positives tend to score lower. Check the positive class.")
+    if usual is None:
+        usual = 0.5 if thresholds[0] == 0 and thresholds[-1] < 1.1 else float(np.median(scores))
+    return Scene(
+        [_threshold_caption(*counts) for counts in zip(at.tp, at.fp, at.fn, at.tn, strict=True)],
+        [
+            histogram_panel(data, at),
+            matrix_panel(at),
+            roc_panel(curve, at),
+            precision_panel(curve, at),
+        ],
+        Grid(("scores scores scores", "matrix roc pr"), (1, 1, 1), (4, 5)),
+        Bar(
+            "Threshold",
+            thresholds,
+            start=nearest(thresholds, usual),
+        ),
+        {
+            **rate_readout(at, "precision", "Precision"),
+            **rate_readout(at, "recall", "Recall (TPR)"),
+            **rate_readout(at, "fpr", "False positive rate"),
+            "f1": Quantity(at.f1, ".3f", "F1"),
+            **rate_readout(at, "accuracy", "Accuracy"),
+            "auc": Quantity(area, ".3f", "AUC", colour=GREEN),
+            "balanced": Quantity(at.balanced_accuracy, ".3f"),
+            "n": Quantity(len(scores), ",.0f"),
+            **_counts(at),
+        },
+        notes,
+    )

@@ -1,0 +1,144 @@
+"""A file, the options that it is read with, and the table that came of them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from core import InputError
+from core.data import Table, read_table
+from core.data.reading.delimited import SEPARATORS
+from core.data.reading.encoding import CODE_PAGES
+
+from .controls import Choice, Control, Text, Toggle
+from .form import Form
+from .settings import Declared, Settings
+from .sources import UPLOAD, Source, upload_source
+
+GUESS = "(guess)"
+ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | {
+    k: f"{v} ({k})" for k, v in CODE_PAGES.items()
+}
+COUNTS = {str(n): str(n) for n in range(201)}
+
+
+class TableFile(Form):
+    """Each change reads the file again. If that fails, the last good table stays."""
+
+    table: Table  # once there is a source
+
+    def __init__(
+        self,
+        name: str,
+        raw: bytes,
+        key: str = UPLOAD,
+        on_read: Callable[["TableFile", Source | None], None] | None = None,
+    ) -> None:
+        super().__init__()
+        self.name, self.raw, self.key, self.on_read = name, raw, key, on_read
+        self.kinds: dict[str, str] = {}
+        self.options: dict[str, Any] = {}  # those that gave `table`
+        self.source: Source | None = None
+        self.problem = ""
+
+    def declared(self) -> Declared:
+        return [self._controls]
+
+    def _controls(self, _: Settings) -> Iterator[Control]:
+        used = self.table.used if self.source else None
+
+        def guessed(
+            name: str, label: str, about: str, options: dict[str, str], more: bool = False
+        ) -> Choice:
+            guess = (
+                options.get(str(getattr(used, name, None))) if name not in self.options else None
+            )
+            first = {GUESS: f"Guessed: {guess}" if guess else "Guess"}
+            return Choice(name, label, GUESS, about, first | options, more=more)
+
+        if self.source and len(self.table.sheets) > 1:
+            yield guessed(
+                "sheet", "Sheet or file", "Which one to read.", {s: s for s in self.table.sheets}
+            )
+        if used is None or used.encoding:
+            marks = SEPARATORS | {":": "colons"}
+            yield guessed("separator", "Separator", "What stands between cells.", marks, True)
+            yield guessed(
+                "encoding", "Encoding", "Change it if letters look wrong.", ENCODINGS, True
+            )
+        yield guessed("skip_rows", "Rows above the header", "Titles and blank rows.", COUNTS, True)
+        yield guessed(
+            "header_rows",
+            "Header rows",
+            "With 0, columns are numbered.",
+            {n: n for n in "0123"},
+            True,
+        )
+        yield guessed(
+            "footer_rows", "Rows of notes below", "Notes and totals under the data.", COUNTS, True
+        )
+        yield guessed(
+            "decimal", "Decimal mark", "Settles what 1,234 means.", {".": "point", ",": "comma"}
+        )
+        yield guessed(
+            "day_first",
+            "Dates",
+            "Settles what 03/04/2024 means.",
+            {"True": "day first", "False": "month first"},
+        )
+        yield Text(
+            "missing",
+            "Also missing",
+            "",
+            "Values that mean missing, such as -200; with semicolons between.",
+            200,
+        )
+        yield Text(
+            "not_missing",
+            "Not missing",
+            "",
+            "Real values, such as NA; with semicolons between.",
+            200,
+            more=True,
+        )
+        yield Toggle(
+            "merge_labels",
+            "Merge Yes, yes and YES",
+            True,
+            "Labels that differ only by case or spacing.",
+            more=True,
+        )
+
+    def change(self, settings: Settings, name: str, value: Any) -> None:
+        super().change(settings, name, value)
+        if name in ("sheet", "separator", "encoding", "skip_rows", "header_rows"):
+            self.kinds = {}  # the columns may get other names
+        self.read()
+
+    def set_kinds(self, kinds: dict[str, str]) -> None:
+        self.kinds |= kinds
+        self.read()
+
+    def read(self) -> None:
+        settings, options = Settings(self.declared(), self.texts), dict[str, Any]()
+        for name in settings.link():
+            value = settings.values[name]
+            if name.endswith("missing"):
+                value = [part for part in re.split(r"\s*;\s*|,\s+", value.strip()) if part]
+            options[name] = (
+                int(value)
+                if name.endswith("_rows")
+                else value == "True"
+                if name == "day_first"
+                else value
+            )
+        if self.kinds:
+            options["kinds"] = dict(self.kinds)
+        try:
+            self.table = read_table(self.raw, **options)
+        except InputError as error:
+            self.problem = str(error)
+            return
+        before, self.options, self.problem = self.source, options, ""
+        self.source = upload_source(self.name, self.table, options, self.key)
+        if self.on_read:
+            self.on_read(self, before)

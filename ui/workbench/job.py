@@ -1,0 +1,50 @@
+"""Long work on a thread of its own, so that the page can show it as it comes, and stop it."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+from core import InputError
+
+T = TypeVar("T")
+
+
+class Job(Generic[T]):
+    """Collects what an iterator yields. A stop takes effect at its next item."""
+
+    def __init__(self, work: Iterator[T]) -> None:
+        self.items: list[T] = []
+        self.problem = ""
+        self._stop = Event()
+        self._thread = Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Iterator[T]) -> None:
+        try:
+            for item in work:
+                if self.stopped:
+                    return
+                self.items.append(item)
+        except InputError as error:
+            self.problem = str(error)
+        except Exception as error:  # its message may quote the table, so only its place is logged
+            place = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger(__name__).error("%s in a job\n%s", type(error).__name__, place)
+            self.problem = "This went wrong in a way that we did not foresee. Try another model."
+
+    def stop(self) -> None:
+        if self.running:
+            self._stop.set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self.stopped

@@ -1,0 +1,203 @@
+"""Pictures of a table, before any model is fitted."""
+
+import numpy as np
+import pandas as pd
+
+from core import InputError
+from core.analysis import overview
+from core.analysis.columns import Column, as_number, class_labels, kind_of
+from core.data import Dataset
+from core.data.dataset import count
+from core.maths.geometry import tight_box
+from core.models import PCA
+
+from ..figures.axes import axis, axis_around, chart, plane
+from ..figures.bars import bar_panel, cell_panel, shortened
+from ..figures.classes import class_dots
+from ..figures.marks import area, boxes, dots, xy
+from ..figures.palette import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, ORANGE, PAPER
+from ..figures.trend import Series, trend
+from ..numbers import Quantity, show
+from ..scene import Bar, Grid, Moving, Panel, Scene, Spec
+
+MOST_LABELS = 20
+
+
+def column_table(frame: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFrame:
+    rows, _ = overview.sample(frame, 50_000)
+    outlines = [overview.outline(rows[name]) for name in columns]
+    return pd.DataFrame(
+        {
+            "Column": list(columns),
+            "Type": [column.kind for column in columns.values()],
+            "Missing": [100 * column.missing for column in columns.values()],
+            "Different": [column.distinct for column in columns.values()],
+            "Distribution": [bars for bars, _ in outlines],
+            "Values": [words for _, words in outlines],
+        }
+    )
+
+
+def _axis_for(values: pd.Series, places: np.ndarray) -> Spec:
+    spec = axis_around(str(values.name), places, 0.04)
+    if kind_of(values) == "date":
+        days = np.linspace(*spec["range"], 6)[1:-1].round()
+        spec |= {
+            "tickvals": days.tolist(),
+            "ticktext": list(pd.to_datetime(days, unit="D").strftime("%Y-%m-%d")),
+        }
+    return spec
+
+
+def distribution_scene(values: pd.Series) -> Scene:
+    name = str(values.name)
+    numbers = {
+        "filled": Quantity(values.count(), ",.0f", "Filled"),
+        "missing": Quantity(values.isna().mean(), ".1%", "Missing"),
+    }
+    if values.count() == 0:
+        raise InputError(f"“{name}” has no values. Choose another column.")
+    if kind_of(values) == "category":
+        sizes = values.value_counts()
+        panel = bar_panel(
+            "bars",
+            name,
+            list(sizes.index[:MOST_LABELS]),
+            sizes.to_numpy(float)[:MOST_LABELS],
+            "Rows",
+        )
+        more = f" The {MOST_LABELS} commonest are drawn." if len(sizes) > MOST_LABELS else ""
+        return Scene(
+            f"It has {count(len(sizes), 'different label')}.{more}", [panel], numbers=numbers
+        )
+    counts, edges = overview.histogram(values)
+    bars = area(boxes(edges[:-1], edges[1:] - 0.06 * np.diff(edges), 0, counts), BLUE, 0.75)
+    layout = chart(_axis_for(values, edges), axis("Rows", 0, 1.05 * max(counts.max(), 1)))
+    panel = Panel("histogram", "Histogram", f"A histogram of {name}.", layout, [bars])
+    return Scene(f"It runs from {overview.outline(values)[1]}.", [panel], numbers=numbers)
+
+
+def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Spec]:
+    """Where each row goes along an axis. Rows that share a label are spread out a little."""
+    if kind_of(values) != "category":
+        places = as_number(values).to_numpy()
+        return places, _axis_for(values, places)
+    labels = sorted(values.value_counts().index[:12])
+    places = values.map({label: i for i, label in enumerate(labels)}).to_numpy(float)
+    ticks = {i: shortened(label, 14) for i, label in enumerate(labels)}
+    spec = axis(str(values.name), -0.6, len(labels) - 0.3, ticks=ticks) | {
+        "tickangle": "auto",
+        "automargin": True,
+    }
+    return places + rng.uniform(-0.25, 0.25, len(values)), spec
+
+
+def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Scene:
+    rows, sampled = overview.sample(frame)
+    rng = np.random.default_rng(0)
+    (xs, across), (ys, up) = _places(rows[x], rng), _places(rows[y], rng)
+    points = xy(xs, ys)
+    data, drawn = Dataset(points, np.zeros(len(rows), int), (x, y)), np.isfinite(points).all(axis=1)
+    if colour is not None and rows[colour].nunique() < len(CLASS_COLOURS):
+        codes, names = class_labels(rows[colour])
+        names += ["(missing)"] * bool((codes < 0).any())
+        data = Dataset(points, codes % len(names), (x, y), colour, tuple(names))
+    numeric = "category" not in (kind_of(rows[x]), kind_of(rows[y]))
+    varies = numeric and drawn.sum() > 2 and np.ptp(points[drawn], axis=0).all()
+    caption = (
+        f"Their correlation is {show(np.corrcoef(points[drawn].T)[0, 1], '.2f')}."
+        if varies
+        else "Each point is one row."
+    )
+    notes = [
+        sampled,
+        "" if numeric else "Points that share a label are spread out, so that they can be seen.",
+        ""
+        if drawn.all()
+        else f"Not drawn, for a missing cell or a rare label: {count(int((~drawn).sum()), 'row')}.",
+    ]
+    title = f"Coloured by {colour}" if data.classes else "The rows"
+    traces = class_dots(data.rows(drawn), size=7 if len(rows) < 600 else 5, opacity=0.8)
+    return Scene(
+        caption,
+        [Panel("scatter", title, f"{y} against {x}.", chart(across, up), traces)],
+        notes=notes,
+    )
+
+
+def correlation_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
+    numbers, notes = overview.measures(frame, columns, 24)
+    matrix, names = numbers.corr().to_numpy(), list(numbers)
+    i, j = np.unravel_index(np.abs(np.triu(np.nan_to_num(matrix), 1)).argmax(), matrix.shape)
+    texts = [show(value, ".2f", "") for value in matrix.ravel()]
+    panel = cell_panel("Correlations", names, matrix, texts, [BLUE, PAPER, ORANGE], -1)
+    caption = (
+        f"The strongest is between “{names[i]}” and “{names[j]}”: {show(matrix[i, j], '.2f')}."
+    )
+    how = "Orange columns rise together. With blue, one falls as the other rises. Only straight-line patterns count."
+    return Scene(
+        caption if i != j else "No two columns move together.", [panel], notes=[how, *notes]
+    )
+
+
+def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
+    numbers, notes = overview.measures(frame, columns, 100)
+    groups = overview.find_groups(numbers)
+    pca = PCA(2).fit(groups.data.X)
+    places, shares, counts = (
+        pca.transform(groups.data.X),
+        pca.explained_variance_ratio_,
+        groups.counts,
+    )
+    traces = [
+        dots(
+            Moving([places[own == k] for own in groups.labels]),
+            CLASS_COLOURS[k],
+            6,
+            CLASS_SYMBOLS[k],
+            opacity=0.85,
+        )
+        for k in range(counts[-1])
+    ]
+    titles = tuple(f"PC {k + 1} ({share:.0%})" for k, share in enumerate(shares))
+    alt = "The rows on their first two principal components, coloured by cluster."
+    across = axis("Clusters", 1.7, counts[-1] + 0.3, ticks={int(k): str(k) for k in counts})
+    verdicts = [
+        "well apart" if s > 0.5 else "only loosely apart" if s > 0.25 else "hardly apart at all"
+        for s in groups.silhouettes
+    ]
+    return Scene(
+        [
+            f"k-means makes {k} clusters, as it was told to. They are {verdict}."
+            for k, verdict in zip(counts, verdicts, strict=True)
+        ],
+        [
+            Panel(
+                "clusters",
+                "PCA, coloured by k-means",
+                alt,
+                plane(tight_box(places), titles),
+                traces,
+            ),
+            trend(
+                "widths",
+                "How far apart",
+                counts,
+                across,
+                axis("Silhouette", -0.1, 1),
+                [Series(groups.silhouettes)],
+            ),
+        ],
+        Grid(("clusters widths",), (2, 1)),
+        Bar("Clusters", counts, start=int(np.nan_to_num(groups.silhouettes).argmax())),
+        {
+            "silhouette": Quantity(groups.silhouettes, ".2f", "Silhouette"),
+            "shown": Quantity(shares.sum(), ".0%", "Variance in view"),
+            "columns": Quantity(numbers.shape[1], ".0f", "Columns"),
+        },
+        [
+            "A silhouette near 1 means clear clusters, and near 0 means none.",
+            *groups.data.notes,
+            *notes,
+        ],
+    )

@@ -1,0 +1,186 @@
+"""The workbench's controls, and the question that they add up to."""
+
+from collections.abc import Iterator, Mapping
+
+from core.analysis import Question
+from core.analysis.columns import Column, class_labels
+from core.analysis.metrics import FOR_NUMBERS, TITLES
+from core.analysis.models import MODELS
+from core.analysis.study import MOST_CLASSES, ROW_ORDER, guess_task
+
+from ..controls import Choice, Control, Number, Scale, Several
+from ..settings import Settings
+from ..sources import Source
+from . import findings
+
+NOTHING, AUTO = "_none", "_auto"
+OF_TARGET = ("task", "positive", "leave_out", "metric", "model", "show")
+OF_TABLE = ("target", "x", "y", "split", "by", "duplicates", *OF_TARGET)
+LOOKS = {
+    "columns": "Every column",
+    "one": "One column",
+    "two": "Two columns",
+    "correlations": "Correlations",
+    "groups": "PCA and clusters",
+}
+
+
+def _key_of(source: Source, name: str) -> str:
+    return next(iter(source.keyed([name])))
+
+
+def name_of(s: Settings, control: str) -> str | None:
+    """The column or class that a choice names."""
+    choice = s.controls.get(control)
+    return (
+        choice.options[s.values[control]]
+        if isinstance(choice, Choice) and s.values[control] != NOTHING
+        else None
+    )
+
+
+def table_controls(
+    s: Settings, source: Source, columns: Mapping[str, Column], usual_target: str
+) -> Iterator[Control]:
+    everything = source.keyed(columns)
+    about = "The column that you would like to predict."
+    targets = {NOTHING: "Nothing: only look"} | everything
+    yield Choice(
+        "target", "Predict", _key_of(source, usual_target), about, targets, resets=OF_TARGET
+    )
+    yield Choice("look", "Look at", "columns", "What to show.", LOOKS, listed=True)
+    telling = sorted(
+        columns.values(), key=lambda c: (bool(c.unfit), c.kind != "number", c.distinct <= 12)
+    )
+    if s.look in ("one", "two"):
+        yield Choice("x", "Column", _key_of(source, telling[0].name), "The x axis.", everything)
+    if s.look == "two":
+        yield Choice(
+            "y", "Against", _key_of(source, telling[:2][-1].name), "The y axis.", everything
+        )
+    if target := name_of(s, "target"):
+        yield from _question_controls(s, source, columns, target)
+        yield from _model_controls(s)
+
+
+def _question_controls(
+    s: Settings, source: Source, columns: Mapping[str, Column], target: str
+) -> Iterator[Control]:
+    values, tasks = source.frame[target], {"classification": "Classes", "regression": "A number"}
+    off = "Text can only be classes." if columns[target].kind == "category" else ""
+    yield Choice(
+        "task",
+        "As",
+        guess_task(values, columns[target]),
+        "Classification or regression.",
+        tasks,
+        True,
+        off=off,
+        resets=OF_TARGET[3:],
+    )
+    if s.task == "classification" and 0 < columns[target].distinct <= 20 * MOST_CLASSES:
+        sizes = values.value_counts()
+        names = class_labels(sizes.index[(sizes >= 5) | (sizes == sizes.max())].to_series())[1]
+        classes = source.keyed(names, among=names)
+        yield Choice(
+            "positive", "Positive class", list(classes)[-1], "The class to look for.", classes
+        )
+    others = source.keyed(name for name in columns if name != target)
+    unfit = tuple(key for key, name in others.items() if columns[name].unfit)
+    yield Several(
+        "leave_out", "Leave out", unfit, "Columns that no model may use.", others, most=len(others)
+    )
+    copies = {AUTO: "Judge", "keep": "Keep", "drop": "Drop"}
+    yield Choice(
+        "duplicates",
+        "Identical rows",
+        AUTO,
+        "Judging drops them if there are too many to be chance.",
+        copies,
+        True,
+    )
+    splits = {"random": "Random", "time": "By time", "group": "By group"}
+    yield Choice(
+        "split",
+        "Hold rows out",
+        "random",
+        "By time, the latest are held out. By group, whole groups are.",
+        splits,
+        True,
+        resets=("by",),
+    )
+    if s.split == "time":
+        times = {key: name for key, name in others.items() if columns[name].kind != "category"}
+        usual = next((key for key, name in times.items() if columns[name].kind == "date"), NOTHING)
+        yield Choice(
+            "by",
+            "Time",
+            usual,
+            "What puts the rows in order.",
+            {NOTHING: "The order of the rows"} | times,
+        )
+    elif s.split == "group" and others:
+        usual = next(
+            (key for key, name in others.items() if columns[name].subject), next(iter(others))
+        )
+        yield Choice(
+            "by", "Group", usual, "The column that says who or what a row is about.", others
+        )
+    yield Number(
+        "test_size",
+        "Share held out",
+        0.2,
+        "These rows score only the chosen model.",
+        0.05,
+        0.5,
+        0.05,
+        more=True,
+    )
+    yield Number("seed", "Seed", 42, "Each seed gives another split.", 0, 99, more=True)
+    yield Scale(
+        "most_rows",
+        "Most rows used",
+        20_000,
+        "A larger table is sampled.",
+        (1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000),
+        more=True,
+    )
+
+
+def _model_controls(s: Settings) -> Iterator[Control]:
+    classify = s.task == "classification"
+    metrics = {name: title for name, title in TITLES.items() if (name in FOR_NUMBERS) != classify}
+    about = "The score that ranks the models. Beyond two classes, each class counts equally."
+    yield Choice("metric", "Rank by", next(iter(metrics)), about, metrics)
+    able = {
+        key: m.title
+        for key, m in MODELS.items()
+        if (m.classifier if classify else m.regressor) and m.installed
+    }
+    about = "The model that is scored on the held-out rows."
+    yield Choice("model", "Chosen model", AUTO, about, {AUTO: "The best"} | able)
+    shows = {key: title for key, title in findings.TITLES.items() if classify or key != "threshold"}
+    yield Choice("show", "Show", "scores", "What to look into.", shows, listed=True)
+
+
+def question_of(s: Settings, columns: Mapping[str, Column]) -> Question | None:
+    if (target := name_of(s, "target")) is None:
+        return None
+    control = s.controls["leave_out"]
+    left_out = [control.options[key] for key in s.leave_out] if isinstance(control, Several) else []
+    usual_positive = "positive" not in s.link()
+    return Question(
+        target,
+        s.task,
+        None if usual_positive else name_of(s, "positive"),
+        ignore=tuple(name for name in left_out if not columns[name].unfit),
+        include=tuple(
+            name for name, c in columns.items() if c.unfit and name not in (target, *left_out)
+        ),
+        duplicates=None if s.duplicates == AUTO else s.duplicates,
+        by_time=(name_of(s, "by") or ROW_ORDER) if s.split == "time" else None,
+        by_group=name_of(s, "by") if s.split == "group" else None,
+        test_size=s.test_size,
+        seed=s.seed,
+        most_rows=s.most_rows,
+    )

@@ -1,0 +1,300 @@
+"""Pictures and tables of what the models did."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core import InputError
+from core.analysis import Explanation, Result
+from core.analysis.compare import beats_baseline, ranked
+from core.analysis.metrics import ERRORS, TITLES, confusion_matrix
+from core.analysis.models import BASELINE, MODELS
+from core.analysis.predictions import with_predictions
+from core.analysis.summary import comparison_sentence, number
+from core.data import Dataset
+from core.maths.geometry import segments, tight_box
+from core.models import LDA, PCA
+
+from ..figures.axes import axis_around, chart, log_axis, plane
+from ..figures.bars import bar_panel, cell_panel, name_axis
+from ..figures.classes import class_dots
+from ..figures.marks import dots, guide, label, line, xy
+from ..figures.palette import BLUE, CLASS_COLOURS, GREY, HELD_OUT, PAPER, TRAINING
+from ..figures.threshold_scene import threshold_scene
+from ..numbers import Quantity
+from ..scene import Panel, Scene
+
+MOST_BARS = 20
+
+
+def _metric_title(metric: str) -> str:
+    return f"{TITLES[metric]} ({'lower' if metric in ERRORS else 'higher'} is better)"
+
+
+def comparison_scene(results: Sequence[Result], metric: str) -> Scene:
+    shown = [result for result in ranked(results, metric) if np.isfinite(result.mean(metric))]
+    if not shown:
+        return Scene("No model has a score yet.")
+    rows = -np.arange(len(shown))
+    means, spreads = np.array([(r.mean(metric), r.spread(metric)) for r in shown]).T
+    folds = np.vstack(
+        [xy(result.scores[metric], row) for result, row in zip(shown, rows, strict=True)]
+    )
+    base = [mean for result, mean in zip(shown, means, strict=True) if result.key == BASELINE]
+    traces = [
+        *(guide(xy(mean, [1, -len(shown)]), "baseline") for mean in base),
+        line(
+            segments(xy(means - spreads, rows), xy(means + spreads, rows)),
+            HELD_OUT,
+            3,
+            name="one standard deviation",
+            opacity=0.5,
+        ),
+        dots(folds, GREY, 5, name="one fold"),
+        dots(xy(means, rows), HELD_OUT, 12, "diamond", "mean"),
+        label(xy(means, rows + 0.12), [number(mean) for mean in means], HELD_OUT, "top center", 12),
+    ]
+    up = name_axis([MODELS[result.key].title for result in shown]) | {
+        "range": [0.5 - len(shown), 0.9],
+        "showgrid": True,
+    }
+    across = axis_around(
+        _metric_title(metric), np.concatenate([folds[:, 0], means - spreads, means + spreads])
+    )
+    panel = Panel(
+        "models",
+        "Cross-validated",
+        f"Each model's {TITLES[metric]} on each fold.",
+        chart(across, up),
+        traces,
+    )
+    return Scene(comparison_sentence(results, metric), [panel])
+
+
+def comparison_table(results: Sequence[Result], metric: str) -> pd.DataFrame:
+    rows = []
+    for result in [*ranked(results, metric), *(result for result in results if result.problem)]:
+        scores = {
+            TITLES[m]: f"{number(result.mean(m))} ± {number(result.spread(m))}".replace("nan", "?")
+            for m in result.scores
+        }
+        clear = "Clearly beats the baseline." if beats_baseline(result, results, metric) else ""
+        rows.append(
+            {"Model": MODELS[result.key].title, **scores, "Remark": result.problem or clear}
+        )
+    return pd.DataFrame(rows).fillna("")
+
+
+def _held_out_readouts(found: Explanation) -> dict[str, Quantity]:
+    return {
+        name: Quantity(number(value) if np.isfinite(value) else "none", label=TITLES[name])
+        for name, value in found.scores().items()
+    }
+
+
+def confusion_scene(found: Explanation) -> Scene:
+    classes = found.study.classes
+    counts = confusion_matrix(found.y, found.said.values, len(classes))
+    shares, texts = (
+        counts / counts.sum(axis=1, keepdims=True).clip(1),
+        [f"{n:,}" for n in counts.ravel()],
+    )
+    panel = cell_panel(
+        "Confusion matrix", classes, shares, texts, [PAPER, BLUE], 0, ("Predicted", "Truth")
+    )
+    how = (
+        f"The positive class is “{classes[1]}”."
+        if len(classes) == 2
+        else "Scores other than accuracy are averaged over the classes, each counting equally."
+    )
+    caption = f"It gets {counts.trace():,} of the {counts.sum():,} held-out rows right."
+    return Scene(
+        caption,
+        [panel],
+        numbers=_held_out_readouts(found),
+        notes=["Cells are shaded by their share of the row.", how],
+    )
+
+
+def residual_scene(found: Explanation) -> Scene:
+    predicted, actual = found.said.values[:2000], found.y[:2000]
+    both, errors = np.concatenate([predicted, actual]), actual - predicted
+    ends, size = [both.min(), both.max()], 7 if len(actual) < 300 else 4
+    layout = chart(
+        axis_around("Predicted", both), axis_around(found.study.question.target, both), equal=True
+    )
+    truth = [
+        guide(xy(ends, ends), "perfect"),
+        dots(xy(predicted, actual), HELD_OUT, size, opacity=0.7),
+    ]
+    left = [guide(xy(ends, 0)), dots(xy(predicted, errors), HELD_OUT, size, opacity=0.7)]
+    around = chart(
+        axis_around("Predicted", predicted),
+        axis_around("Truth − predicted", np.append(errors, -errors)),
+    )
+    return Scene(
+        "Good residuals make an even band around zero. "
+        "A curve or a funnel is a pattern that was missed.",
+        [
+            Panel("truth", "Held-out rows", "The truth against the prediction.", layout, truth),
+            Panel("residuals", "Residuals", "Each error against its prediction.", around, left),
+        ],
+        numbers=_held_out_readouts(found),
+        notes=["The first 2,000 held-out rows are drawn." if len(found.y) > 2000 else ""],
+    )
+
+
+def threshold_of(found: Explanation) -> Scene:
+    study, scores = found.study, found.said.scores
+    name, positive = study.classes[study.positive], found.y == study.positive
+    if scores is None or not positive.any():
+        raise InputError(
+            f"No held-out row is of the class “{name}”. Choose another positive class."
+        )
+    two = len(study.classes) == 2
+    data = Dataset(
+        scores[:, [study.positive]],
+        positive.astype(int),
+        ("Probability" if found.said.probabilities else "Score",),
+        classes=(study.classes[0] if two else "the rest", name),
+        notes=(
+            "These are the held-out rows, so a threshold that is picked here will look a little "
+            "too good.",
+        ),
+    )
+    return threshold_scene(data, 0.5 if found.said.probabilities else 0 if two else None)
+
+
+def importance_scene(found: Explanation, falls: pd.DataFrame) -> Scene:
+    top = falls[:MOST_BARS]
+    across = f"How much {TITLES[found.metric]} worsens"
+    panel = bar_panel(
+        "importance",
+        "When one column is shuffled",
+        list(top.index),
+        top.mean(axis=1).to_numpy(),
+        across,
+        top.std(axis=1).to_numpy(),
+    )
+    notes = [
+        f"Whiskers are one standard deviation over {falls.shape[1]} shuffles of up to 1,000 "
+        "held-out rows.",
+        "Two columns that carry the same information hide each other.",
+        f"These are the top {MOST_BARS} of {len(falls)}." if len(falls) > MOST_BARS else "",
+    ]
+    return Scene(
+        "The longer the bar, the more the model relies on that column.", [panel], notes=notes
+    )
+
+
+def coefficient_scene(found: Explanation) -> Scene:
+    if (weights := found.coefficients()) is None:
+        raise InputError(
+            f"{MODELS[found.key].title} has no single coefficient for each column here. "
+            "Choose a linear model to see some."
+        )
+    study, top = found.study, weights[:MOST_BARS]
+    goal = (
+        f"“{study.classes[study.positive]}”"
+        if study.classify
+        else f"a higher “{study.question.target}”"
+    )
+    panel = bar_panel(
+        "weights",
+        "Coefficients",
+        list(top.index),
+        top.to_numpy(),
+        "Weight of one standard deviation",
+    )
+    notes = [
+        "A category's level is compared with its first level. "
+        "Weights of correlated columns are unsteady.",
+        f"These are the largest {MOST_BARS} of {len(weights)}." if len(weights) > MOST_BARS else "",
+    ]
+    return Scene(
+        f"A bar to the right pushes towards {goal}, with the other columns held still.",
+        [panel],
+        notes=notes,
+    )
+
+
+def learning_scene(found: Explanation) -> Scene:
+    curve, traces = found.learning_curve(), []
+    for scores, colour, dash, name in (
+        (curve.training, TRAINING, "dot", "training"),
+        (curve.validation, HELD_OUT, "solid", "validation"),
+    ):
+        means = xy(curve.sizes, pd.DataFrame(scores).mean())
+        traces += [
+            line(means, colour, 2.5, dash, name),
+            *(dots(xy(curve.sizes, fold), colour, 5, opacity=0.6) for fold in scores),
+        ]
+    up = axis_around(_metric_title(found.metric), np.append(curve.training, curve.validation))
+    layout = chart(log_axis("Training rows", 0.9 * curve.sizes[0], 1.1 * curve.sizes[-1]), up)
+    panel = Panel(
+        "learning",
+        "Learning curve",
+        "The score against the number of training rows.",
+        layout,
+        traces,
+    )
+    caption = "If the validation curve is still improving at the right, more rows should help."
+    return Scene(
+        caption, [panel], notes=["Each dot is one fold. The held-out rows play no part in this."]
+    )
+
+
+def mistakes_table(found: Explanation) -> pd.DataFrame:
+    if len(worst := found.worst()) == 0:
+        raise InputError(
+            "It makes no mistake on the held-out rows. Check that no column gives the target away."
+        )
+    rows, target = found.study.rows.iloc[found.study.test[worst]], found.study.question.target
+    return with_predictions(found, rows[[target, *(name for name in rows if name != target)]])
+
+
+def projection_scene(found: Explanation) -> Scene:
+    """The axes are learned from the training rows, so LDA cannot flatter the rows that are drawn."""
+    study, X, y = found.study, found.X_test[:2000], found.y[:2000]
+    train, known = found.X_train[:5000], study.y[study.train[:5000]]
+    if X.shape[1] < 2:
+        raise InputError("A projection needs two or more columns. Include another.")
+    names = tuple(study.classes)
+    if not study.classify:
+        cuts = np.quantile(known, [1 / 3, 2 / 3])
+        y, known, names = (
+            np.searchsorted(cuts, y),
+            np.searchsorted(cuts, known),
+            ("low third", "middle third", "high third"),
+        )
+    last = len(CLASS_COLOURS) - 1
+    data = Dataset(
+        X,
+        y.clip(max=last),
+        (),
+        classes=names if len(names) <= last + 1 else (*names[:last], "the others"),
+    )
+    panels = []
+    for title, finder in (("PCA", PCA(2)), ("LDA", LDA())):
+        places = finder.fit(train, known).transform(X)[:, :2]
+        up = f"{title} axis 2" if places.shape[1] > 1 else "(spread out to be seen)"
+        if places.shape[1] == 1:
+            places = xy(
+                places[:, 0], np.random.default_rng(0).uniform(-0.3, 0.3, len(X)) * np.ptp(places)
+            )
+        traces = class_dots(data, places, 7 if len(X) < 400 else 5, 0.85)
+        alt = f"The held-out rows on the first axes of {title}."
+        panels.append(
+            Panel(
+                title.lower(),
+                title,
+                alt,
+                plane(tight_box(places, 1), (f"{title} axis 1", up)),
+                traces,
+            )
+        )
+    caption = "PCA shows where the rows spread most. LDA shows where the classes part best."
+    return Scene(
+        caption, panels, notes=["The axes come from the training rows. Held-out rows are drawn."]
+    )
