@@ -18,6 +18,7 @@ lint: .venv/.test .venv/.lint
 
 bench: .venv/.test
 	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks.tables
 
 pictures: .venv/.test
 	$(BIN)/python -m tools.pictures
@@ -31,6 +32,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.test .venv/.lint .venv/.boosting: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/.run

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -33,6 +33,7 @@ QUIET = [
 class Server:
     url: str
     pid: int
+    log: Callable[[], str]  # what it has printed so far
 
 
 def streamlit_run(script: Path) -> list[str]:
@@ -58,7 +59,12 @@ def serving(command: Sequence[str] = (), base: str = "", folder: Path = ROOT) ->
         port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
     command = [*(command or streamlit_run(ROOT / "app.py")), *flags]
-    with TemporaryFile("w+") as log:
+    with TemporaryFile("a+") as log:
+
+        def printed() -> str:
+            log.seek(0)
+            return log.read()
+
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + 90
@@ -66,12 +72,11 @@ def serving(command: Sequence[str] = (), base: str = "", folder: Path = ROOT) ->
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError("The server did not start.")
                 time.sleep(0.05)
-            yield Server(f"http://127.0.0.1:{port}{base}", process.pid)
+            yield Server(f"http://127.0.0.1:{port}{base}", process.pid, printed)
         finally:
             process.kill()
             process.wait()
-            log.seek(0)
-            if "Traceback" in (text := log.read()):
+            if "Traceback" in (text := printed()):
                 print(text, file=sys.stderr)
 
 

@@ -8,7 +8,10 @@ from html import escape
 
 from .assets import ASSETS, plotly_folder
 
-POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data: blob:"
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' "
+    "'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data: blob:"
+)
 
 
 def _module_url(source: str) -> str:

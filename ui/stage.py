@@ -50,7 +50,8 @@ def show_still(page: str, view: str, staged: Staged) -> None:
 def set_address(page: str, query: str) -> None:
     """Put settings in the address, without the step that `st.query_params` adds to Back."""
     script = """export default function ({ data: { page, query } }) {
-      if (location.pathname.endsWith(`/${page}`)) history.replaceState(history.state, "", `?${query}`);
+      if (!location.pathname.endsWith(`/${page}`)) return;
+      history.replaceState(history.state, "", `?${query}`);
     }"""
     st.components.v2.component("address", js=script)(
         key="address", data={"page": page, "query": query}

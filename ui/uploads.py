@@ -2,6 +2,7 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from .session import forget_columns
 from .sources import Source
@@ -36,20 +37,25 @@ def _was_read(file: TableFile, before: Source | None) -> None:
     st.session_state["upload"], st.session_state["failed upload"] = file, None
 
 
-def _take(key: str) -> None:
-    st.session_state["failed upload"] = None
-    if (sent := st.session_state[key]) is not None:
-        st.session_state["failed upload"] = file = TableFile(
-            sent.name, sent.getvalue(), on_read=_was_read
-        )
+def _take(sent: UploadedFile) -> None:
+    """This is no callback, since a click during a long read would cancel one and lose the file."""
+    with st.spinner("Reading"):
+        file = TableFile(sent.name, sent.getvalue(), on_read=_was_read)
         file.read()
+    st.session_state["failed upload"] = file if file.problem else None
+    st.session_state["upload id"] = sent.file_id
+    st.rerun()
 
 
 def upload_box(key: str, with_notes: bool = True) -> None:
     """The place to drop a file, and what came of the last one."""
-    st.file_uploader("A table", key=key, on_change=_take, args=(key,), label_visibility="collapsed")
+    sent = st.file_uploader("A table", key=key, label_visibility="collapsed")
+    if sent is not None and sent.file_id != st.session_state.get("upload id"):
+        _take(sent)
     upload = current_upload()
-    if st.session_state[key] is not None and (failed := failed_file()):
+    if sent is None:
+        st.session_state["failed upload"] = None
+    elif failed := failed_file():
         kept = " Your earlier table is still here." if upload else ""
         say(f"{failed.name}: {failed.problem}{kept}", "problem")
     if upload is None:

@@ -15,7 +15,9 @@ def too_many_copies(rows: pd.DataFrame, copies: int, columns: dict[str, Column])
     Chance is measured by shuffling each column on its own. Where every column has only a few
     values, rows that agree in one tend to agree in the rest, and copies are natural.
     """
-    if copies < max(5, 0.02 * len(rows)) or all(columns[c].distinct <= MOST_LEVELS for c in rows):
+    if copies < max(5, 0.02 * len(rows)) or all(
+        columns[c].distinct <= MOST_LEVELS for c in rows.columns
+    ):
         return False
     rng = np.random.default_rng(0)
     shuffled = pd.DataFrame({name: rng.permutation(pd.factorize(rows[name])[0]) for name in rows})
@@ -41,8 +43,8 @@ def gives_away(values: pd.Series, y: Floats, classify: bool) -> bool:
                 and abs(auc(y[known], ranks[known].to_numpy()) - 0.5) > 0.497
             ):
                 return True
-        groups = np.ceil(ranks.fillna(0) / n * min(64, n // 8)).to_numpy(int)
-        if ranks.nunique() <= 64:
+        groups = np.ceil(ranks.fillna(0).to_numpy() / n * min(64, n // 8)).astype(int)
+        if ranks.nunique() <= min(64, n // 8):
             groups = pd.factorize(ranks)[0] + 1
     # Predict each row from the other rows of its group.
     targets = np.eye(y.max() + 1)[y] if classify else y[:, None]

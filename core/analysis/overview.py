@@ -37,6 +37,8 @@ def histogram(values: pd.Series, bins: int = 30) -> tuple[Ints, Floats]:
 
 def outline(values: pd.Series) -> tuple[list[int], str]:
     """A column's distribution in a few bars, and in a few words."""
+    if kind_of(values) == "number":
+        values = as_number(values)
     if values.count() == 0:
         return [], ""
     if kind_of(values) == "category":
@@ -83,7 +85,9 @@ class Groups:
 
 def find_groups(numbers: pd.DataFrame) -> Groups:
     data = Dataset(
-        numbers.fillna(numbers.median()).to_numpy(), np.zeros(len(numbers), int), tuple(numbers)
+        numbers.fillna(numbers.median()).to_numpy(),
+        np.zeros(len(numbers), int),
+        tuple(numbers.columns),
     )
     if numbers.isna().any(axis=None):
         data = data.noting("A missing number is filled in with its column's median.")
@@ -92,7 +96,7 @@ def find_groups(numbers: pd.DataFrame) -> Groups:
     if len(counts) == 0:
         raise InputError("Clusters need three or more rows that differ. Bring more rows.")
     labels = np.array(
-        [best_k_means(data.X, k, np.random.default_rng(0)).labels[-1] for k in counts]
+        [best_k_means(data.X, int(k), np.random.default_rng(0)).labels[-1] for k in counts]
     )
     widths = [
         silhouette_score(data.X[:800], own[:800])

@@ -47,7 +47,7 @@ def with_predictions(
 
 
 def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
-    """For the rows that the model did not learn from: the held-out ones, and those with no target."""
+    """For the held-out rows, and those with no target."""
     study = found.study
     unseen = frame.index.isin(study.rows.index[study.test]) | frame[study.question.target].isna()
     return with_predictions(found, frame[unseen])

@@ -13,8 +13,8 @@ from sklearn.base import clone
 from ..data.reading import Table
 from .columns import HUGE, class_labels, kind_of
 from .explain import Explanation
-from .models import MODELS, MOST_CATEGORIES
-from .study import ROW_ORDER, Study
+from .models import MODELS, MOST_CATEGORIES, innermost
+from .study import FEWEST_IN_CLASS, ROW_ORDER, Study
 
 TOOLS = {
     "sklearn.compose": "ColumnTransformer TransformedTargetRegressor",
@@ -84,11 +84,12 @@ def _rows(study: Study) -> Iterator[str]:
     )
     if study.compared:
         counters = [name for name in study.rows if name not in study.compared]
-        yield f"table = table.drop_duplicates({f'table.columns.drop({counters!r})' if counters else ''})"
+        subset = f"table.columns.drop({counters!r})" if counters else ""
+        yield f"table = table.drop_duplicates({subset})"
     if study.sampled:
         yield f"table = table.sample({study.sampled}, random_state={question.seed}).sort_index()"
     if study.rare:
-        yield "table = table[table.groupby(target)[target].transform('size') >= 5]  # no rare classes"
+        yield f"table = table[table.groupby(target).transform('size') >= {FEWEST_IN_CLASS}]"
     if question.by_time not in (None, ROW_ORDER):
         yield f"table = table.sort_values({question.by_time!r}, kind='stable', na_position='first')"
 
@@ -139,7 +140,8 @@ def _scores(found: Explanation) -> Iterator[str]:
         len(study.classes) == 2,
         "predict_proba" if found.said.probabilities else "decision_function",
     )
-    yield f"scores = pipeline.{method}(X.iloc[test]){'[:, 1]' if two and found.said.probabilities else ''}"
+    second = "[:, 1]" if two and found.said.probabilities else ""
+    yield f"scores = pipeline.{method}(X.iloc[test]){second}"
     yield "print('accuracy', metrics.accuracy_score(truth, predicted))"
     for name in ("precision", "recall", "f1"):
         average = "" if two else ", average='macro'"
@@ -148,8 +150,8 @@ def _scores(found: Explanation) -> Iterator[str]:
         yield "print('auc', metrics.roc_auc_score(truth, scores))"
     else:
         yield "by_class = dict(zip(pipeline.classes_, scores.T))"
-        yield "areas = [metrics.roc_auc_score(truth == k, by_class.get(k, 0 * truth)) for k in set(truth)]"
-        yield "print('auc', np.mean(areas))"
+        yield "pairs = [(truth == k, by_class.get(k, 0 * truth)) for k in set(truth)]"
+        yield "print('auc', np.mean([metrics.roc_auc_score(*pair) for pair in pairs]))"
 
 
 def script(found: Explanation, file_name: str, reading: str) -> str:
@@ -183,7 +185,7 @@ def script(found: Explanation, file_name: str, reading: str) -> str:
         ["# Score it on the held-out rows.", *_scores(found)],
     ]
     body = "\n\n".join("\n".join(lines) for lines in sections)
-    inner = type(getattr(inner := getattr(model, "estimator", model), "regressor", inner))
+    inner = type(innermost(found.model))
     home = (
         inner.__module__.split("._")[0]
         if inner.__module__.startswith("sklearn")
@@ -201,7 +203,7 @@ def script(found: Explanation, file_name: str, reading: str) -> str:
         for module in sorted(names)
         if names[module]
     )
-    title = f'"""{MODELS[found.key].title}, as Chalkplot fitted it. Give the file\'s path, or run this beside it."""'
+    title = f'"""{MODELS[found.key].title}, as Chalkplot fitted it. It takes the file\'s path."""'
     return (
         f"{title}\n\nimport sys\n\nimport numpy as np\nimport pandas as pd\n{imports}\n\n{body}\n"
     )

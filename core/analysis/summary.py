@@ -21,7 +21,8 @@ def comparison_sentence(results: Sequence[Result], metric: str) -> str:
     if not any(beats_baseline(result, results, metric) for result in real):
         return "In cross-validation, nothing beats the baseline by more than sampling error."
     close = sum(not clearly_better(real[0], other, metric) for other in real[1:])
-    words = f"In cross-validation, {MODELS[real[0].key].title} leads, with {TITLES[metric]} {number(real[0].mean(metric))}."
+    leader, score = MODELS[real[0].key].title, number(real[0].mean(metric))
+    words = f"In cross-validation, {leader} leads, with {TITLES[metric]} {score}."
     return words + (
         f" Its lead over {close} of the other models is within sampling error." if close else ""
     )

@@ -34,21 +34,17 @@ from ui.workbench.report import Takeaway
 
 # The lesson, and the view of it, that explains each result.
 LESSONS = {
-    "groups": [("pca", "table"), ("kinds-of-learning", "clusters")],
-    "target": [("validation", "leakage")],
-    "compare": [("validation", "folds"), ("bias-variance", "refits")],
+    "groups": [("pca", "table")],
+    "compare": [("bias-variance", "one")],
     "scores": [("roc", "threshold")],
-    "residuals": [("least-squares", "line"), ("bias-variance", "one")],
+    "residuals": [("bias-variance", "one")],
     "threshold": [("roc", "costs")],
-    "importance": [("feature-importance", "permutation")],
-    "coefficients": [("least-squares", "line"), ("logistic-regression", "field")],
     "projection": [("lda", "projection"), ("pca", "table")],
     "learning": [("bias-variance", "learning")],
     "lda": [("lda", "boundaries")],
     "qda": [("lda", "boundaries")],
     "svm-linear": [("svm", "soft")],
-    "svm-rbf": [("kernels", "boundaries"), ("svm", "soft")],
-    "logistic": [("logistic-regression", "field")],
+    "svm-rbf": [("svm", "soft")],
     "knn": [("bias-variance", "refits")],
 }
 
@@ -107,7 +103,7 @@ def _column_editor(bench: Bench, s: Settings, source: Source) -> None:
             ),
             "Distribution": config.BarChartColumn(y_min=0, color="blue", width=150),
         },
-        disabled=[name for name in table if name != "Type"],
+        disabled=[name for name in table.columns if name != "Type"],
         hide_index=True,
         height=min(35 * len(table) + 38, 560),
         key=key,
@@ -145,7 +141,7 @@ def _target(bench: Bench, s: Settings) -> None:
     study = bench.study(s)
     say_all([*doubts(_file(bench, s).table.notes)[:3], *study.warnings], "notice")
     say_all([*study.plan(), *(remark.text for remark in study.remarks if not remark.warning)])
-    _show("target", picture(lambda: look.distribution_scene(study.rows[study.question.target])))
+    _show("target", picture(lambda: look.target_scene(study)))
     _learn("target")
 
 
@@ -187,7 +183,7 @@ def _comparing(bench: Bench, s: Settings) -> bool:
         elif job.stopped:
             with st.container(horizontal=True, vertical_alignment="center"):
                 say("You stopped the comparison, so some models were not tried.", "notice")
-                st.button("Start again", on_click=lambda: bench.comparison(s, again=True))
+                st.button("Start again", on_click=bench.start_again, args=(s,))
         elif job.problem:
             say(job.problem, "problem")
     return running
@@ -249,6 +245,8 @@ def _understand(bench: Bench, s: Settings) -> None:
                     "notice",
                 )
                 _show("summary", content.get("summary", []))
+        if s.show == "mistakes":
+            say("The held-out rows that it got most wrong. Look for errors in the data.")
         if s.show in content:
             _show(s.show, content[s.show])
     if found.tuned:
@@ -323,7 +321,7 @@ STEPS: dict[str, tuple[str, str, Callable[[Bench, Settings], None], str]] = {
         "Look",
         "See what is in the table, and what is wrong with it.",
         _look,
-        "data look x y",
+        "data target look x y",
     ),
     "target": (
         "Target",

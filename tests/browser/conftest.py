@@ -71,7 +71,7 @@ class Visitor:
 
     def upload(self, name, raw):
         file = {"name": name, "mimeType": "text/csv", "buffer": raw}
-        self.page.locator("input[type=file]").first.set_input_files(file)
+        self.page.locator("input[type=file]").last.set_input_files(file)
 
     def pixel(self, panel, place):
         return harness.pixel_of(self.page, panel, *place)

@@ -1,5 +1,6 @@
 """The package as a user installs it, run from a folder outside the checkout."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from core.data import load_table
 from tools.harness import ROOT, serving
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
@@ -46,3 +48,9 @@ def test_the_command_serves_the_app_with_its_theme(visitor, tmp_path, way):
         program = me.page.locator(".chalk-code pre").first.inner_text()
         printed = subprocess.check_output([env / "bin" / "python", "-c", program], cwd=tmp_path)
         expect(me.readout("kept")).to_have_text(f"{float(printed):.3f}")
+
+    load_table("cars").to_csv(tmp_path / "cars.csv", sep=";", decimal=",", index=False)
+    command = ["analyze", "cars.csv", "--target=mpg", "--model=ridge", "--json", "--out=out"]
+    said = json.loads(subprocess.check_output([env / "bin" / "chalkplot", *command], cwd=tmp_path))
+    printed = subprocess.check_output([env / "bin" / "python", "out/analysis.py"], cwd=tmp_path)
+    assert float(printed.split()[1]) == pytest.approx(said["test"]["rmse"])

@@ -67,7 +67,7 @@ def cell_panel(
     ticks = {i: shortened(name, 16) for i, name in enumerate(names)}
     tilt = {"tickangle": 0 if sum(map(len, ticks.values())) < 40 else -40, "automargin": True}
     across = axis(titles[0], -0.5, K - 0.5, ticks=ticks) | tilt
-    layout = chart(across, name_axis(names, titles[1]) | {"range": [0.5 - K, 0.5]})
+    layout = chart(across, name_axis(names, titles[1]) | {"range": [0.5 - K, 0.5]}, equal=K < 5)
     return Panel(
         "cells", title, f"{title}, with a row and a column for each of {K} names.", layout, traces
     )

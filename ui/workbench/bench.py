@@ -112,6 +112,9 @@ class Bench(Form):
             self.scored = self.scored if again else set()
         return self._comparison[1]
 
+    def start_again(self, s: Settings) -> None:
+        self.comparison(s, again=True)
+
     def results(self, s: Settings) -> list[Result]:
         return [item for item in self.comparison(s).items if isinstance(item, Result)]
 

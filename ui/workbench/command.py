@@ -84,7 +84,10 @@ def _parser() -> Parser:
     )
 
     add = parser.add_argument_group("the models").add_argument
-    models = "least-squares, ridge, logistic, lda, qda, knn, boosting, forest, lightgbm, catboost, svm-linear or svm-rbf"
+    models = (
+        "least-squares, ridge, logistic, lda, qda, knn, boosting, "
+        "forest, lightgbm, catboost, svm-linear or svm-rbf"
+    )
     add("--model", help=f"{models}; by default all are compared, and the best is chosen")
     add(
         "--set",

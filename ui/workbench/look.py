@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core import InputError
-from core.analysis import overview
+from core.analysis import Study, overview
 from core.analysis.columns import Column, as_number, class_labels, kind_of
 from core.data import Dataset
 from core.data.dataset import count
@@ -41,7 +41,7 @@ def column_table(frame: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFram
 def _axis_for(values: pd.Series, places: np.ndarray) -> Spec:
     spec = axis_around(str(values.name), places, 0.04)
     if kind_of(values) == "date":
-        days = np.linspace(*spec["range"], 6)[1:-1].round()
+        days = np.linspace(spec["range"][0], spec["range"][1], 6)[1:-1].round()
         spec |= {
             "tickvals": days.tolist(),
             "ticktext": list(pd.to_datetime(days, unit="D").strftime("%Y-%m-%d")),
@@ -50,7 +50,7 @@ def _axis_for(values: pd.Series, places: np.ndarray) -> Spec:
 
 
 def distribution_scene(values: pd.Series) -> Scene:
-    name = str(values.name)
+    name, values = str(values.name), as_number(values) if kind_of(values) == "number" else values
     numbers = {
         "filled": Quantity(values.count(), ",.0f", "Filled"),
         "missing": Quantity(values.isna().mean(), ".1%", "Missing"),
@@ -72,9 +72,17 @@ def distribution_scene(values: pd.Series) -> Scene:
         )
     counts, edges = overview.histogram(values)
     bars = area(boxes(edges[:-1], edges[1:] - 0.06 * np.diff(edges), 0, counts), BLUE, 0.75)
-    layout = chart(_axis_for(values, edges), axis("Rows", 0, 1.05 * max(counts.max(), 1)))
+    across = _axis_for(values, edges) | ({"dtick": 1} if len(counts) < 12 else {})
+    layout = chart(across, axis("Rows", 0, 1.05 * max(counts.max(), 1)))
     panel = Panel("histogram", "Histogram", f"A histogram of {name}.", layout, [bars])
     return Scene(f"It runs from {overview.outline(values)[1]}.", [panel], numbers=numbers)
+
+
+def target_scene(study: Study) -> Scene:
+    name = study.question.target
+    if not study.classify:
+        return distribution_scene(study.rows[name])
+    return distribution_scene(pd.Series(np.array(study.classes)[study.y], name=name, dtype="str"))
 
 
 def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Spec]:
@@ -117,7 +125,9 @@ def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Sc
         else f"Not drawn, for a missing cell or a rare label: {count(int((~drawn).sum()), 'row')}.",
     ]
     title = f"Coloured by {colour}" if data.classes else "The rows"
-    traces = class_dots(data.rows(drawn), size=7 if len(rows) < 600 else 5, opacity=0.8)
+    traces = class_dots(
+        data.rows(np.flatnonzero(drawn)), size=7 if len(rows) < 600 else 5, opacity=0.8
+    )
     return Scene(
         caption,
         [Panel("scatter", title, f"{y} against {x}.", chart(across, up), traces)],
@@ -127,14 +137,17 @@ def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Sc
 
 def correlation_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
     numbers, notes = overview.measures(frame, columns, 24)
-    matrix, names = numbers.corr().to_numpy(), list(numbers)
-    i, j = np.unravel_index(np.abs(np.triu(np.nan_to_num(matrix), 1)).argmax(), matrix.shape)
+    matrix, names = numbers.corr().to_numpy(), list(numbers.columns)
+    i, j = divmod(int(np.abs(np.triu(np.nan_to_num(matrix), 1)).argmax()), len(names))
     texts = [show(value, ".2f", "") for value in matrix.ravel()]
     panel = cell_panel("Correlations", names, matrix, texts, [BLUE, PAPER, ORANGE], -1)
     caption = (
         f"The strongest is between “{names[i]}” and “{names[j]}”: {show(matrix[i, j], '.2f')}."
     )
-    how = "Orange columns rise together. With blue, one falls as the other rises. Only straight-line patterns count."
+    how = (
+        "Orange columns rise together. With blue, one falls as the "
+        "other rises. Only straight-line patterns count."
+    )
     return Scene(
         caption if i != j else "No two columns move together.", [panel], notes=[how, *notes]
     )

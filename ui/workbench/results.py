@@ -76,7 +76,7 @@ def comparison_table(results: Sequence[Result], metric: str) -> pd.DataFrame:
     rows = []
     for result in [*ranked(results, metric), *(result for result in results if result.problem)]:
         scores = {
-            TITLES[m]: f"{number(result.mean(m))} ± {number(result.spread(m))}".replace("nan", "?")
+            TITLES[m]: f"{number(result.mean(m))} ± {result.spread(m):.2g}".replace("nan", "?")
             for m in result.scores
         }
         clear = "Clearly beats the baseline." if beats_baseline(result, results, metric) else ""
@@ -255,7 +255,7 @@ def mistakes_table(found: Explanation) -> pd.DataFrame:
 
 
 def projection_scene(found: Explanation) -> Scene:
-    """The axes are learned from the training rows, so LDA cannot flatter the rows that are drawn."""
+    """The axes come from the training rows, so LDA cannot flatter the rows that are drawn."""
     study, X, y = found.study, found.X_test[:2000], found.y[:2000]
     train, known = found.X_train[:5000], study.y[study.train[:5000]]
     if X.shape[1] < 2:

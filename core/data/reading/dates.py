@@ -59,7 +59,7 @@ def _parts(cells: pd.Series) -> pd.DataFrame:
         table = pa.Table.from_struct_array(groups.filter(matched)).to_pandas()
         found.append(table.reindex(columns=PARTS, fill_value="").set_axis(places[matched]))
         lower, places = lower.filter(~matched), places[~matched]
-    return pd.concat(found).reindex(range(len(cells)), fill_value="").astype("str")
+    return pd.DataFrame(pd.concat(found).reindex(range(len(cells)), fill_value=""), dtype="str")
 
 
 def parse_dates(cells: pd.Series, day_first: bool | None, usual: bool | None = None) -> Dates:

@@ -55,7 +55,7 @@ def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Texts]:
 
 def grid_of(rows: Iterable[Sequence[str]]) -> Grid:
     """Rows are taken in batches, so that only a few are ever held as Python strings."""
-    rows, batches, lengths, width = iter(rows), [], [], 0
+    rows, batches, lengths, width = iter(rows), [], list[int](), 0
     while batch := list(islice(rows, 5000)):
         lengths += map(len, batch)
         width = max(width, 1, *map(len, batch))

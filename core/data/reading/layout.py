@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -213,7 +213,9 @@ def _names(headers: list[list[str]], width: int, reading: Reading) -> list[str]:
     reading.note(
         f"The header has {len(headers)} rows, which are joined into one name for each column."
     )
-    groups = accumulate(first, lambda left, cell: cell or left)  # a merged cell spans its group
+    groups = list(first)
+    for j in range(1, width):
+        groups[j] = groups[j] or groups[j - 1]  # a merged cell spans its group
     parts = zip(groups, first, *others, strict=True)
     return [
         " ".join(filter(None, [group if any(rest) else own, *rest])) for group, own, *rest in parts

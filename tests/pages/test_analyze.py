@@ -1,0 +1,114 @@
+"""Every picture of the workbench, on ordinary and on awkward tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import InputError
+from core.analysis import Question, Result, compare, explain, prepare
+from core.analysis.columns import describe_all
+from core.data import load_table, read_table
+from pages.catalog import CATALOG
+from pages.start.analyze import LESSONS
+from ui.settings import Settings
+from ui.table_file import TableFile
+from ui.workbench import findings, look, results
+from ui.workbench.bench import SAMPLES, Bench
+from ui.workbench.questions import question_of
+
+RNG = np.random.default_rng(0)
+ODD = pd.DataFrame(
+    {
+        "flat": 1,
+        "gaps": np.where(np.arange(30) == 3, 2.5, np.nan),
+        "wild": [np.inf, 1e300, *RNG.normal(size=28)],
+        "x": RNG.normal(size=30),
+        "day": pd.date_range("2020-01-01", periods=30),
+        "kind": ["a"] * 25 + ["b"] * 5,
+    }
+)
+CASES = {
+    "two classes": (load_table("penguins"), "sex", "svm-linear"),
+    "three classes": (load_table("penguins"), "species", "logistic"),
+    "ten classes": (load_table("digits")[:300], "digit", "knn"),
+    "a number": (load_table("cars"), "mpg", "svm-linear"),
+    "odd classes": (ODD, "kind", "lda"),
+    "odd number": (ODD, "x", "ridge"),
+    "one column": (ODD[["x", "kind"]], "kind", "forest"),
+}
+
+
+@pytest.fixture
+def checked(monkeypatch, check_scene):
+    """Every scene that the workbench makes ready for the stage is checked on the way."""
+    scenes, stage_ready = [], findings.stage_ready
+
+    def check(scene):
+        check_scene(scene)
+        scenes.append(scene)
+        return stage_ready(scene)
+
+    monkeypatch.setattr(findings, "stage_ready", check)
+    return scenes
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning:sklearn", "ignore::UserWarning")
+@pytest.mark.parametrize(("frame", "target", "key"), CASES.values(), ids=CASES)
+def test_every_finding_is_a_picture_or_a_sentence(checked, frame, target, key):
+    study = prepare(frame, Question(target))
+    so_far = [item for item in compare(study, key) if isinstance(item, Result)]
+    metric = next(iter(so_far[0].scores))
+    found = {finding.key for finding in findings.findings(explain(study, key, metric), so_far)}
+    assert found == {"summary", *findings.TITLES} - (set() if study.classify else {"threshold"})
+    findings.picture(lambda: results.comparison_scene(so_far, metric))
+    findings.picture(lambda: look.target_scene(study))
+    assert sum(not scene.panels for scene in checked) <= 2
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [ODD, load_table("penguins"), ODD[:1], ODD[["kind"]]],
+    ids=["odd", "penguins", "one row", "text"],
+)
+def test_every_look_is_a_picture_or_a_sentence(checked, frame):
+    columns = describe_all(frame)
+    assert len(look.column_table(frame, columns)) == frame.shape[1]
+    for name in frame:
+        findings.picture(lambda name=name: look.distribution_scene(frame[name]))
+        findings.picture(lambda name=name: look.scatter_scene(frame, name, frame.columns[-1], name))
+    findings.picture(lambda: look.correlation_scene(frame, columns))
+    findings.picture(lambda: look.groups_scene(frame, columns))
+    assert any(scene.panels for scene in checked)
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_each_end_of_each_control_gives_a_study_or_a_sentence(sample):
+    bench, studies = Bench(), 0
+    for control in Settings(bench.declared(), {"data": sample}).controls.values():
+        for end in control.ends()[:3]:
+            s = Settings(bench.declared(), {"data": sample, control.name: control.write(end)})
+            assert not s.refused
+            assert Settings(bench.declared(), s.link()).values == s.values
+            try:
+                studies += bench.study(s).question == question_of(s, bench.columns(s.source))
+            except InputError as error:
+                assert str(error).endswith(".")  # noqa: PT017
+    assert studies > 20
+
+
+def test_a_failed_option_keeps_the_table_and_a_good_one_changes_it():
+    file = TableFile("t.csv", b"a,b\n1,-200\n2,5\n")
+    file.read()
+    file.change(Settings(file.declared(), file.texts), "skip_rows", "9")
+    assert (bool(file.problem), len(file.source.frame)) == (True, 2)
+    file.change(Settings(file.declared(), file.texts), "skip_rows", "(guess)")
+    file.change(Settings(file.declared(), file.texts), "missing", "-200; 7")
+    file.set_kinds({"a": "category"})
+    assert file.options == {"missing": ["-200", "7"], "kinds": {"a": "category"}}
+    assert file.source.frame.equals(read_table(file.raw, **file.options).frame)
+
+
+def test_each_link_leads_to_a_real_view():
+    lessons = {entry.slug: entry.lesson() for entry in CATALOG}
+    for slug, view in (pair for pairs in LESSONS.values() for pair in pairs):
+        assert lessons[slug].view(view).key == view

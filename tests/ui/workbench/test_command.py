@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from core.data import load_table, read_table
+from ui.workbench.command import analyze
+
+HEART = "--target target --categorical sex,cp,fbs,restecg,exang,slope,ca,thal --set C=0.1"
+
+
+@pytest.fixture
+def penguins(tmp_path):
+    load_table("penguins").to_csv(path := tmp_path / "penguins.csv", index=False)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("model", "published"),
+    [
+        ("svm-rbf", [0.852459, 0.852941, 0.878788, 0.865672, 0.887446]),
+        ("svm-linear", [0.836066, 0.848485, 0.848485, 0.848485, 0.900433]),
+    ],
+)
+def test_the_heart_disease_table(shared, capsys, model, published):
+    assert (
+        analyze(
+            [
+                str(shared / "textbook" / "heart.csv"),
+                *HEART.split(),
+                "--test-size=0.2",
+                "--seed=42",
+                "--model",
+                model,
+                "--json",
+            ]
+        )
+        == 0
+    )
+    said = json.loads(capsys.readouterr().out)
+    scores = [said["test"][name] for name in ("accuracy", "precision", "recall", "f1", "auc")]
+    assert scores == pytest.approx(published, abs=5e-7)
+    assert (said["rows_used"], len(said["features"]), said["encoded_columns"]) == (302, 13, 22)
+    assert "723 rows" in said["warnings"][0]
+
+
+def test_every_real_table_gets_an_answer_about_its_last_number(shared, capsys, subtests):
+    for path in sorted((shared / "tables").iterdir()):
+        if path.suffix != ".json":
+            with subtests.test(path.name):
+                target = read_table(path).frame.select_dtypes("number").columns[-1]
+                flags = ["--target", target, "--task=regression", "--model=ridge", "--json"]
+                if "steak" in path.name or "Telco" in path.name:
+                    flags = [
+                        "--target",
+                        "Gender" if "steak" in path.name else "Churn",
+                        "--model=lda",
+                        "--json",
+                    ]
+                assert analyze([str(path), *flags]) == 0
+                assert None not in json.loads(capsys.readouterr().out)["test"].values()
+
+
+def test_files_are_written_and_progress_goes_to_standard_error(penguins, tmp_path, capsys):
+    out = tmp_path / "a" / "b"
+    assert (
+        analyze([penguins, "--target=sex", "--model=lda", f"--out={out}", f"--predict={penguins}"])
+        == 0
+    )
+    said = capsys.readouterr()
+    assert "LDA: auc" in said.err
+    assert "11 rows without a target" in said.out
+    assert len(read_table(out / "predictions.csv").frame) == 67 + 11
+    assert len(read_table(out / "new_predictions.csv").frame) == 344
+    assert "Confusion matrix" in (out / "report.html").read_text()
+    assert "LinearDiscriminantAnalysis()" in (out / "analysis.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("", "--target"),
+        ("--target speceis", "Did you mean “species”"),
+        ("--target sex --ignore iland", "Did you mean “island”"),
+        ("--target sex --categorical iland", "Did you mean “island”"),
+        ("--target sex --model svm-rfb", "Did you mean “svm-rbf”"),
+        ("--target sex --model ridge", "does not do classification"),
+        ("--target sex --model svm-rbf --set gama=1", "Did you mean “gamma”"),
+        ("--target sex --model svm-rbf --set C=-1", "'C' parameter"),
+        ("--target sex --set C=1", "needs --model"),
+        ("--target sex --test-size 2", "between 0 and 1"),
+        ("--target sex --seed x", "--seed"),
+        ("--target sex --metric rmse", "metric"),
+        ("--target sex --encoding klingon", "no encoding"),
+        ("--target sex --out FILE/x", "Cannot write"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_message(penguins, capsys, flags, cause):
+    assert analyze([penguins, *flags.replace("FILE", penguins).split(), "--json"]) == 2
+    said = capsys.readouterr()
+    assert (said.out, said.err.count("\n")) == ("", 1)
+    assert cause in said.err
