@@ -63,7 +63,7 @@ class Picker:
         }
         shapes = {key: f"{SHAPES[key].title} (made up)" for key in self.shapes}
         options = {**shapes, **tables, UPLOAD: "Your own table"}
-        about = "Made-up points, a real table, or a CSV file of your own."
+        about = "Made-up points, a real table, or a table of your own."
         yield DataChoice("data", "Data", self.default, about, options, resets=COLUMN_SETTINGS)
         if s.data in SHAPES:
             sizes = tuple(size for size in SIZES if size <= self.most_rows)

@@ -33,6 +33,7 @@ export class Panel {
     this.painted = [];
     this.size = [0, 0];
     this.drawn = ""; // what Plotly was last asked to draw
+    this.drawing = Promise.resolve();
     this.turning = false;
     this.handles = new Handles(this);
     this.sizeWatch = new ResizeObserver(() => this.lay());
@@ -90,7 +91,7 @@ export class Panel {
       const isNew = !this.drawn;
       this.drawn = wanted;
       const data = back.map((trace) => dressed(at(trace, frame), theme));
-      plotly.react(this.plot, data, layout, CONFIG).then(() => this.measure());
+      this.drawing = plotly.react(this.plot, data, layout, CONFIG).then(() => this.measure());
       if (isNew) this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.looked(change));
     }
     this.measure();
@@ -144,7 +145,7 @@ export class Panel {
 
   remove() {
     this.sizeWatch.disconnect();
-    this.stage.plotly.purge(this.plot);
+    this.drawing.then(() => setTimeout(() => this.stage.plotly.purge(this.plot))); // not in mid-drawing
     this.element.remove();
   }
 }

@@ -15,7 +15,7 @@ class Visitor:
         self.page, self.url = page, url
         self.stage = page.locator("[data-stage]")
         self.errors, self.hosts = [], set()
-        page.on("pageerror", lambda error: self.errors.append(error))
+        page.on("pageerror", lambda error: self.errors.append(f"{error} {error.stack}"))
         page.on("request", lambda request: self._asked(request.url))
         page.on("websocket", lambda socket: self._asked(socket.url))
 
@@ -113,5 +113,5 @@ def visitor(browser, server):
     for each in made:
         tracebacks = each.page.get_by_test_id("stException").count()
         each.page.context.close()
-        assert (each.errors, tracebacks) == ([], 0)
+        assert (each.errors, tracebacks) == ([], 0), each.errors
         assert each.hosts == {urlsplit(each.url).netloc}

@@ -9,15 +9,15 @@ from tools.harness import serving
 NASTY = "<img src=x onerror=alert(1)> $a$ **b** </script>"
 
 
-def table(rows, secret):
+def table(rows, target):
     rng = np.random.default_rng(0)
     x = rng.normal(size=rows)
     y = np.where(x + rng.normal(size=rows) > 0, "=yes", "no")
     columns = {
         NASTY: x.round(3),
-        secret: rng.choice(["u", "v"], rows),
+        "kind": rng.choice(["u", "v"], rows),
         "extra": rng.normal(size=rows),
-        "class": y,
+        target: y,
     }
     return pd.DataFrame(columns).to_csv(index=False).encode()
 
@@ -37,7 +37,7 @@ def test_from_a_file_to_a_report_that_needs_no_server(visitor, browser, tmp_path
     me = visitor()
     me.page.goto(f"{me.url}/analyze")
     expect(me.page.get_by_text("Double-click a type")).to_be_visible()
-    me.upload("mine.csv", table(200, "kind"))
+    me.upload("mine.csv", table(200, "class"))
     expect(me.page.get_by_text("The start of 200 rows and 4 columns")).to_be_visible()
     me.upload("junk.png", b"\x89PNG\x00\x01")
     expect(me.page.get_by_role("alert").filter(has_text="still here")).to_contain_text(
@@ -74,7 +74,10 @@ def test_from_a_file_to_a_report_that_needs_no_server(visitor, browser, tmp_path
 
 def test_a_comparison_can_be_stopped_and_keeps_what_it_has(visitor):
     me = visitor()
-    me.page.goto(f"{me.url}/analyze?view=compare&data=default")
+    me.page.goto(f"{me.url}/analyze")
+    me.upload("slow.csv", table(4500, "class"))
+    expect(me.page.get_by_text("The start of 4,500 rows")).to_be_visible()
+    step(me, "4 Compare")
     expect(me.stage).to_contain_text("Logistic regression")
     me.press("Stop")
     expect(me.page.get_by_text("You stopped the comparison")).to_be_visible()
@@ -109,10 +112,11 @@ def test_two_visitors_large_uploads_stay_apart_and_off_the_disk(visitor, tmp_pat
             each.upload("same name.csv", raw)
         for (owner, each), other in zip(pair.items(), reversed(pair), strict=True):
             expect(each.page.get_by_text("The start of 50,000 rows")).to_be_visible()
-            assert f"secret of {owner}" in each.page.content()
-            assert f"secret of {other}" not in each.page.content()
             step(each, "3 Target")
             expect(each.page.get_by_text("A random 20,000 of the 50,000")).to_be_visible()
+            expect(each.page.get_by_text(f"“secret of {owner}” is predicted")).to_be_visible()
+            assert f"secret of {other}" not in each.page.content()
             assert "secret" not in each.page.url
+            expect(each.stage).to_be_visible()
         assert (tmp_path / "written").read_text() == written
         assert "secret" not in server.log()

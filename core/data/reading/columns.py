@@ -50,6 +50,11 @@ def _sample(texts: Texts) -> list[str]:
     return []
 
 
+def _has_fractions(values: np.ndarray) -> bool:
+    """The first few values nearly always settle it."""
+    return any((np.floor(part) < part).any() for part in (values[:100], values))
+
+
 class Column:
     """`habit` is the decimal mark that the table's other columns use, if they agree."""
 
@@ -96,7 +101,7 @@ class Column:
             return None
         if np.isnan(values).sum() > texts.null_count:
             return None
-        if not (np.rint(values) != values)[~np.isnan(values)].any():  # whole numbers may be codes
+        if not _has_fractions(values):  # whole numbers may be codes
             padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(lengths, 1))
             if (
                 pc.any(pc.ascii_is_decimal(texts.filter(padded))).as_py()
@@ -217,7 +222,7 @@ class Column:
             self.note(
                 f"{self.name} may hold a spreadsheet's day numbers. If so, set its type to date."
             )
-        whole = (np.abs(values) < 2**53).all() and (np.rint(values) == values).all()
+        whole = not _has_fractions(values) and (np.abs(values) < 2**53).all()
         return column.astype(np.int64) if whole else column
 
     def _dates(self, cells: pd.Series, counts: np.ndarray) -> pd.Series | None:

@@ -15,7 +15,7 @@ import pyarrow.csv
 from ...errors import InputError
 from .grid import SPARE_ROWS, Grid, columns_of, grid_of
 from .numbers import is_number
-from .options import SAVE_AS_CSV, Reading, check_size
+from .options import MOST_ROWS, SAVE_AS_CSV, Reading, check_size
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
 ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -32,7 +32,7 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
     if declared := re.match(rb'"?sep=([!#-~\t ])"?[,;\t|]*(?:\r\n?|\n)', raw, re.IGNORECASE):
         separator, raw = separator or declared[1].decode(), raw[declared.end() :]
     if b'"' not in raw:
-        check_size(raw.count(b"\n") - raw.count(b"\n\n") - raw.count(b"\n\r\n") - SPARE_ROWS, 1)
+        check_size(_filled_lines(raw) - SPARE_ROWS, 1)
     if separator is None:
         text = raw[:SAMPLE_BYTES].decode(errors="ignore")
         lines = list(
@@ -46,6 +46,13 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
         reading.note(f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.")
         reading.settle(separator=separator)
     return _split_quickly(raw, separator) or grid_of(_split(raw, separator))
+
+
+def _filled_lines(raw: bytes) -> int:
+    """About how many lines hold something. It is exact only where that matters: near the limit."""
+    pieces = np.array_split(np.frombuffer(raw, np.uint8), len(raw) // 2**18 + 1)
+    lines = int(sum(np.count_nonzero(piece == ord("\n")) for piece in pieces))
+    return lines if lines < MOST_ROWS else lines - raw.count(b"\n\n") - raw.count(b"\n\r\n")
 
 
 def _cells(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -142,7 +149,7 @@ def _split_quickly(raw: bytes, separator: str) -> Grid | None:
     try:
         body = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(raw).slice(ends[-1])),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=2**21),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quotes, ignore_empty_lines=False
             ),

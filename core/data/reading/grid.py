@@ -25,7 +25,10 @@ class Grid:
 
     def __post_init__(self) -> None:
         for j, column in enumerate(self.columns):
-            self.columns[j] = pc.utf8_trim_whitespace(column)
+            chunks = [
+                pc.utf8_trim_whitespace(c) if _may_have_spaces(c) else c for c in column.chunks
+            ]
+            self.columns[j] = pa.chunked_array(chunks, pa.string())
 
     def rows(self, numbers: Ints) -> list[list[str]]:
         """A few rows that lie close together."""
@@ -42,6 +45,11 @@ class Grid:
             if not found.all():
                 found |= flags(pc.not_equal(column, ""))
         return found
+
+
+def _may_have_spaces(texts: Texts) -> bool:
+    """As signed bytes, ASCII's blanks and everything past ASCII are at most 32."""
+    return bool(np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127) <= 32)
 
 
 def flags(mask: Any) -> Flags:
