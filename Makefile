@@ -16,9 +16,10 @@ lint: .venv/.test .venv/.lint
 	$(BIN)/lint-imports
 	npx --yes --package typescript@5 tsc --project .
 
-bench: .venv/.test
+bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.lessons
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.recommender
 
 pictures: .venv/.test
 	$(BIN)/python -m tools.pictures
@@ -32,6 +33,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.test .venv/.lint .venv/.boosting: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.test .venv/.lint .venv/.boosting .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/.run

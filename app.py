@@ -33,8 +33,11 @@ def warm_up() -> None:
     from ui.settings import Settings
 
     for entry in CATALOG:
-        view = entry.lesson().views[0]
-        staged(entry.slug, view, Settings(view.controls, {}))
+        if entry.is_lesson:
+            view = entry.lesson().views[0]
+            staged(entry.slug, view, Settings(view.controls, {}))
+        else:
+            entry.module().warm_up()
     for name in TABLES:
         load_table(name)
     import_module("pages.start.analyze")

@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, Page
 
-from pages.catalog import CATALOG
+from pages.catalog import LESSONS
 from tools.harness import Server, chromium, new_page, pixel_of, serving, settled, streamlit_run
 from ui.cache import SHARED_BYTES
 from ui.controls import Number, Scale
@@ -83,7 +83,7 @@ def report_speed(page: Page, server: Server, stock: float) -> None:
         frames = page.get_attribute("[data-stage]", "data-frames")
         return f"| {path} | {frames} | {scrub / idle:.2f} | {stock / scrub:.1f} |"
 
-    for entry in CATALOG:
+    for entry in LESSONS:
         for view in entry.lesson().views:
             path = f"{entry.slug}?view={view.key}"
             row, drop = scrubbing(path), drop_time(page, view)
@@ -97,7 +97,7 @@ def report_speed(page: Page, server: Server, stock: float) -> None:
 def report_memory(page: Page, server: Server, changes: int = 500) -> None:
     """Change the view with the largest scenes, so that the cache fills several times over."""
     process = psutil.Process(server.pid)
-    for entry in CATALOG:
+    for entry in LESSONS:
         open_page(page, server, entry.slug)
     visited = process.memory_info().rss
     for seed in range(changes // 25):

@@ -26,6 +26,7 @@ FRAME_TIME = """async (scrubbing) => {
 # From the last key or pointer event until the picture has changed and been painted.
 WATCH = """() => {
     const state = () => document.querySelector("[data-stage]")?.dataset.digest
+        ?? document.querySelector("[data-list=top]")?.textContent
         ?? document.querySelector(".gtitle")?.textContent;
     const before = state();
     let acted;

@@ -57,4 +57,18 @@ CATALOG = (
         "Neural networks",
         "Race six optimizers downhill, then take one step apart.",
     ),
+    Entry(
+        "recommender",
+        "Movie recommender",
+        "Recommenders",
+        "Rate a few real films, and get a top ten with reasons.",
+        is_lesson=False,
+    ),
+    Entry(
+        "matrix-factorization",
+        "Matrix factorization",
+        "Recommenders",
+        "Fill the holes in a table of ratings.",
+    ),
 )
+LESSONS = tuple(entry for entry in CATALOG if entry.is_lesson)

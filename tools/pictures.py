@@ -5,9 +5,11 @@ from io import BytesIO
 from PIL import Image
 
 from pages.catalog import CATALOG
+from ui.recommender.viewer import TASTES, pack_ratings
 
 from .harness import ROOT, chromium, new_page, serving, settled
 
+QUERIES = {"recommender": f"view=map&ratings={pack_ratings(dict.fromkeys(TASTES['Crime'], 5))}"}
 FIRST_PANEL_ONLY = """
     .stage-panels { display: block !important; }
     .stage figure:not(:first-child), .stage .g-xtitle, .stage .g-ytitle { display: none; }
@@ -31,7 +33,7 @@ def main() -> None:
         page.wait_for_timeout(1000)
         Image.open(BytesIO(page.screenshot())).save(ROOT / "docs" / "screenshot.webp", quality=90)
         for entry in CATALOG:
-            page.goto(f"{server.url}/{entry.slug}")
+            page.goto(f"{server.url}/{entry.slug}?{QUERIES.get(entry.slug, '')}")
             settled(page)
             page.add_style_tag(content=FIRST_PANEL_ONLY)
             page.wait_for_timeout(700)

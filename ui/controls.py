@@ -18,6 +18,7 @@ class Control:
     help: str
     _: KW_ONLY
     more: bool = False  # folded away under "More settings"
+    hidden: bool = False  # in the link, but not on show just now
     resets: tuple[str, ...] = ()  # settings that lose their meaning when this one changes
     off: str = ""  # why it cannot be used just now
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -24,10 +25,14 @@ class Entry:
     section: str
     blurb: str
     table_view: str | None = None  # the view to open for someone who brings their own table
+    is_lesson: bool = True  # or else its module has `show_page` and `warm_up`
+
+    def module(self) -> ModuleType:
+        folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
+        return import_module(f"pages.{folder}.{file}")
 
     def lesson(self) -> "Lesson":
-        folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
-        lesson: Lesson = import_module(f"pages.{folder}.{file}").LESSON
+        lesson: Lesson = self.module().LESSON
         return lesson
 
 
@@ -38,7 +43,10 @@ def page_of(catalog: Sequence[Entry], entry: Entry) -> StreamlitPage:
 def _lesson_page(catalog: Sequence[Entry], entry: Entry) -> None:
     from .shell.page import show_lesson  # brings in scikit-learn, which the home page can spare
 
-    show_lesson(entry.slug, entry.title, entry.lesson())
+    if entry.is_lesson:
+        show_lesson(entry.slug, entry.title, entry.lesson())
+    else:
+        entry.module().show_page()
     i = catalog.index(entry)
     with st.container(horizontal=True, horizontal_alignment="distribute", key="neighbours"):
         for word, j in (("Previous", i - 1), ("Next", i + 1)):

@@ -9,27 +9,40 @@ from .assets import ASSET_PATH
 from .cache import Staged
 
 # The URL is relative, so it holds under any base path.
-LOADER = f"""
-export default function (component) {{
-  const loaded = import(new URL("{ASSET_PATH}/stage/component.js", location.href));
+LOADER = """
+export default function (component) {
+  const loaded = import(new URL("MODULE", location.href));
   loaded.then((module) => module.show(component));
   return () => loaded.then((module) => module.hide(component));
-}}
+}
 """
+ADDRESS = """
+export default function ({ data: { page, query, keep, recall }, setTriggerValue }) {
+  if (!location.pathname.endsWith(`/${page}`)) return;
+  history.replaceState(history.state, "", `?${query}`);
+  if (recall) setTriggerValue("recalled", { text: sessionStorage.getItem(page) });
+  else if (keep) sessionStorage.setItem(page, keep);
+}
+"""
+Report = Callable[[Mapping[str, Any]], None]
 
 
-def show_stage(
-    key: str,
-    staged: Staged,
-    situation: Mapping[str, Any],
-    on_report: Callable[[Mapping[str, Any]], None],
-) -> None:
-    """`situation` is the rest of `Delivery` in assets/stage/types.js."""
-    stage = st.components.v2.component("stage", js=LOADER, isolate_styles=False)
-    stage(
+def show_component(module: str, key: str, data: Mapping[str, Any], on_report: Report) -> None:
+    """Mount one of the modules in assets/stage/ that export `show` and `hide`."""
+    loader = LOADER.replace("MODULE", f"{ASSET_PATH}/stage/{module}.js")
+    component = st.components.v2.component(module, js=loader, isolate_styles=False)
+    key = f"{module}-{key}"
+    component(
         key=key,
-        data={"wire": staged.wire, "digest": staged.digest, **situation},
+        data=dict(data),
         on_report_change=lambda: on_report(st.session_state[key]["report"]),
+    )
+
+
+def show_stage(key: str, staged: Staged, situation: Mapping[str, Any], on_report: Report) -> None:
+    """`situation` is the rest of `Delivery` in assets/stage/types.js."""
+    show_component(
+        "component", key, {"wire": staged.wire, "digest": staged.digest, **situation}, on_report
     )
 
 
@@ -47,12 +60,22 @@ def show_still(page: str, view: str, staged: Staged) -> None:
     show_stage(f"stage-{page}", staged, situation, lambda _: None)
 
 
-def set_address(page: str, query: str) -> None:
-    """Put settings in the address, without the step that `st.query_params` adds to Back."""
-    script = """export default function ({ data: { page, query } }) {
-      if (!location.pathname.endsWith(`/${page}`)) return;
-      history.replaceState(history.state, "", `?${query}`);
-    }"""
-    st.components.v2.component("address", js=script)(
-        key="address", data={"page": page, "query": query}
+def set_address(
+    page: str,
+    query: str,
+    keep: str | None = None,
+    on_recall: Callable[[str | None], None] | None = None,
+) -> None:
+    """Put settings in the address, without the step that `st.query_params` adds to Back.
+
+    Text that is too long for a link can be kept in the browser tab, and recalled after a reload.
+    """
+
+    def recalled() -> None:
+        if on_recall:
+            on_recall(st.session_state["address"]["recalled"]["text"])
+
+    data = {"page": page, "query": query, "keep": keep, "recall": on_recall is not None}
+    st.components.v2.component("address", js=ADDRESS)(
+        key="address", data=data, on_recalled_change=recalled
     )

@@ -12,8 +12,8 @@ import { cleanPen, paint, swatch } from "./paint.js";
 import { CONFIG, dressed, fullLayout } from "./plotly.js";
 import { at, moves } from "./wire.js";
 
-/** Plotly makes an element of each marker, which is slow for many. @param {Spec} trace */
-const isCrowd = (trace) => trace.mode === "markers" && trace.x.length > 40;
+/** Plotly is slow with many markers, and gives a label no halo. @param {Spec} trace */
+const betterPainted = (trace) => trace.mode === "text" || (trace.mode === "markers" && trace.x.length > 40);
 
 export class Panel {
   /** @param {import("./stage.js").Stage} stage @param {PanelSpec} spec */
@@ -76,7 +76,7 @@ export class Panel {
     const [width, height] = (this.size = [this.picture.clientWidth, this.picture.clientHeight]);
     if (width < 10 || height < 10) return;
     const { traces } = this.spec;
-    const first = this.solid ? -1 : traces.findIndex((trace) => moves(trace) || trace.customdata || isCrowd(trace));
+    const first = this.solid ? -1 : traces.findIndex((trace) => moves(trace) || trace.customdata || betterPainted(trace));
     const back = first < 0 ? traces : traces.slice(0, first);
     this.painted = traces.slice(back.length);
 

@@ -1,21 +1,12 @@
 """An analysis as plain data, ready to be written as JSON."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.reading import doubts
 from .compare import Result
 from .explain import Explanation
 from .summary import summarise
-
-DOUBTFUL = re.compile(
-    "ambiguous|may be a code|could not be read|kept as text because|too few cells"
-)
-
-
-def doubts(notes: Sequence[str]) -> list[str]:
-    """The reader's notes that someone should check."""
-    return [note for note in notes if DOUBTFUL.search(note)]
 
 
 def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str]) -> dict[str, Any]:

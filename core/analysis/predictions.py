@@ -1,6 +1,5 @@
-"""A model's predictions as a table, and as a CSV file that is safe to open in a spreadsheet."""
+"""A model's predictions as a table."""
 
-import re
 from dataclasses import asdict
 from typing import Any
 
@@ -93,14 +92,3 @@ def new_predictions(
                 f"“{name}” has a label that training never met, in {count(unseen, 'row')}."
             )
     return with_predictions(found, table.frame, inputs), notes
-
-
-def safe_csv(frame: pd.DataFrame) -> bytes:
-    """A spreadsheet would run text that starts with =, +, - or @. An apostrophe keeps it text."""
-    risky = r"^(\s*[=+\-@]|[\t\r])"
-    safe = frame.copy()
-    for name in safe:
-        if kind_of(safe[name]) == "category":
-            safe[name] = safe[name].astype("str").str.replace(risky, r"'\1", regex=True)
-    safe.columns = pd.Index([re.sub(risky, r"'\1", str(name)) for name in safe])
-    return safe.to_csv(index=False).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8

@@ -11,8 +11,9 @@ from core import InputError
 from core.analysis import Explanation
 from core.analysis.compare import Progress
 from core.analysis.models import MODELS
-from core.analysis.outcome import doubts
-from core.analysis.predictions import new_predictions, safe_csv
+from core.analysis.predictions import new_predictions
+from core.data.reading import doubts
+from core.data.writing import safe_csv
 from pages.catalog import CATALOG
 from ui.cache import Staged, stage_ready
 from ui.session import arriving_at, form_of
@@ -79,7 +80,7 @@ def _read(bench: Bench, s: Settings) -> None:
         say(f"{file.problem} The table below is the last that could be read.", "problem")
     frame, doubted = file.table.frame, doubts(file.table.notes)
     say_all(doubted, "notice")
-    st.dataframe(frame.iloc[:100, :100], hide_index=True, height=290, placeholder="(missing)")
+    st.dataframe(frame.iloc[:100, :100], hide_index=True, height=290, placeholder="?")
     say(f"The start of {len(frame):,} rows and {frame.shape[1]:,} columns.", "small")
     say_all([note for note in file.table.notes if note not in doubted])
 
@@ -105,7 +106,7 @@ def _column_editor(bench: Bench, s: Settings, source: Source) -> None:
         },
         disabled=[name for name in table.columns if name != "Type"],
         hide_index=True,
-        height=min(35 * len(table) + 38, 560),
+        height="content" if len(table) < 17 else 560,
         key=key,
         on_change=retype,
     )

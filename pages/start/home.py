@@ -10,7 +10,16 @@ from ui.sources import UPLOAD
 from ui.text import say
 from ui.uploads import current_upload, upload_box
 
-SUGGESTED = ("bias-variance", "roc", "gradient-descent", "pca", "lda", "svm")
+SUGGESTED = (
+    "bias-variance",
+    "roc",
+    "gradient-descent",
+    "pca",
+    "lda",
+    "svm",
+    "recommender",
+    "matrix-factorization",
+)
 
 
 def show_home() -> None:

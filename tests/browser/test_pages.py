@@ -3,14 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pages.catalog import CATALOG
+from pages.catalog import CATALOG, LESSONS
 from tools import harness
 from ui.settings import Settings
 
 PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c.toDataURL())"
 
 
-@pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
+@pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry):
     me = visitor()
     for view in entry.lesson().views:
@@ -30,7 +30,7 @@ def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry):
         assert me.page.locator(".katex-error").count() == 0
 
 
-@pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
+@pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 def test_on_a_phone_nothing_scrolls_sideways(visitor, entry):
     me = visitor(width=390, height=800, has_touch=True, color_scheme="dark").open(entry.slug)
     main = me.page.get_by_test_id("stMain")

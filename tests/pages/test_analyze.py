@@ -109,6 +109,6 @@ def test_a_failed_option_keeps_the_table_and_a_good_one_changes_it():
 
 
 def test_each_link_leads_to_a_real_view():
-    lessons = {entry.slug: entry.lesson() for entry in CATALOG}
+    lessons = {entry.slug: entry.lesson() for entry in CATALOG if entry.is_lesson}
     for slug, view in (pair for pairs in LESSONS.values() for pair in pairs):
         assert lessons[slug].view(view).key == view

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from core.data import read_table
-from pages.catalog import CATALOG
+from pages.catalog import LESSONS
 from ui.packing import pack_edits
 from ui.settings import Settings
 from ui.sources import upload_source
 
-LESSONS = {entry.slug: entry.lesson() for entry in CATALOG}
+BY_SLUG = {entry.slug: entry.lesson() for entry in LESSONS}
 DATA_VIEWS = {
     f"{slug}/{view.key}": view
-    for slug, lesson in LESSONS.items()
+    for slug, lesson in BY_SLUG.items()
     for view in lesson.views
     if "data" in Settings(view.controls, {}).controls
 }
@@ -89,7 +89,7 @@ def test_the_cause_is_named(view, name, cause):
     assert cause in words(uploaded(DATA_VIEWS[view], AWKWARD[name]))
 
 
-@pytest.mark.parametrize("view", LESSONS["svm"].views, ids=lambda view: view.key)
+@pytest.mark.parametrize("view", BY_SLUG["svm"].views, ids=lambda view: view.key)
 def test_with_one_class_removed_the_points_stay_editable(view):
     points = pack_edits(dict.fromkeys(range(0, 200, 2)))
     scene = view.scene(Settings(view.controls, {"points": points}))
@@ -108,7 +108,7 @@ def test_with_one_class_removed_the_points_stay_editable(view):
     ],
 )
 def test_descents_that_go_wrong(texts, cause):
-    view = LESSONS["gradient-descent"].views[0]
+    view = BY_SLUG["gradient-descent"].views[0]
     assert cause in words(view.scene(Settings(view.controls, texts)))
 
 
@@ -117,7 +117,7 @@ def test_descents_that_go_wrong(texts, cause):
 )
 @pytest.mark.parametrize("key", ["race", "update", "map"])
 def test_awkward_formulas(key, f, check_scene):
-    view = LESSONS["gradient-descent"].view(key)
+    view = BY_SLUG["gradient-descent"].view(key)
     for solid in "01":
         check_scene(
             view.scene(Settings(view.controls, {"surface": "typed", "f": f, "solid": solid}))

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import plotly.graph_objects as go
 import pytest
 
-from pages.catalog import CATALOG
+from pages.catalog import LESSONS
 from pages.start.home import SUGGESTED
 from ui.assets import ASSETS
 from ui.controls import Choice
@@ -14,8 +14,8 @@ from ui.scene import Growing, Moving
 from ui.settings import Settings
 from ui.shell.visit import Visit
 
-each_entry = pytest.mark.parametrize("entry", CATALOG, ids=lambda entry: entry.slug)
-VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in CATALOG for view in e.lesson().views}
+each_entry = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
+VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in LESSONS for view in e.lesson().views}
 each_view = pytest.mark.parametrize(("lesson", "view"), VIEWS.values(), ids=VIEWS)
 EXPERIMENTS = {
     f"{name}/{i}": (view, experiment)

@@ -16,7 +16,9 @@ from ..uploads import upload_box
 
 
 def show_controls(form: Form, settings: Settings, only: Collection[str] | None = None) -> None:
-    controls = [c for c in settings.controls.values() if only is None or c.name in only]
+    controls = [
+        c for c in settings.controls.values() if not c.hidden and (only is None or c.name in only)
+    ]
     for control in controls:
         if not control.more:
             _widget(form, settings, control)

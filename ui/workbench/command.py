@@ -201,9 +201,10 @@ def _run(flags: argparse.Namespace) -> dict[str, Any]:
     from core.analysis.metrics import ranking_metric
     from core.analysis.models import BASELINE, MODELS
     from core.analysis.outcome import outcome
-    from core.analysis.predictions import new_predictions, safe_csv
+    from core.analysis.predictions import new_predictions
     from core.data import read_table
     from core.data.reading.files import load
+    from core.data.writing import safe_csv
 
     from .findings import findings
     from .report import Takeaway

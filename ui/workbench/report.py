@@ -10,9 +10,10 @@ import pandas as pd
 
 from core.analysis import Explanation, Result
 from core.analysis.columns import describe_all
-from core.analysis.predictions import own_predictions, safe_csv
+from core.analysis.predictions import own_predictions
 from core.analysis.script import reading_code, script
 from core.data import Table
+from core.data.writing import safe_csv
 
 from ..cache import Staged, stage_ready
 from ..export import document, stage_html

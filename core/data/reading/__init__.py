@@ -5,6 +5,8 @@ finds the table in the grid, and columns.py reads each column as numbers, dates 
 """
 
 import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +21,11 @@ from .options import Options, Reading
 from .typed_files import is_arff, is_parquet, read_arff, read_parquet
 from .workbooks import is_workbook, read_workbook
 
-__all__ = ["Options", "Table", "read_table"]
+__all__ = ["Options", "Table", "doubts", "read_table"]
+
+DOUBTFUL = re.compile(
+    "ambiguous|may be a code|could not be read|kept as text because|too few cells"
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Table:
     notes: list[str]  # each guess and warning, as a sentence
     used: Options  # the options, with the guesses filled in
     sheets: tuple[str, ...] = ()  # of a workbook, or the files of a zip
+
+
+def doubts(notes: Sequence[str]) -> list[str]:
+    """The reader's notes that someone should check."""
+    return [note for note in notes if DOUBTFUL.search(note)]
 
 
 def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) -> Table:

@@ -13,10 +13,11 @@ from core.analysis import Question, Result, compare, explain, prepare
 from core.analysis.compare import beats_baseline
 from core.analysis.metrics import Predictions, score
 from core.analysis.models import MODELS, estimator, preparation
-from core.analysis.predictions import new_predictions, own_predictions, safe_csv
+from core.analysis.predictions import new_predictions, own_predictions
 from core.analysis.summary import summarise
 from core.data import read_table
 from core.data.reading import Options
+from core.data.writing import safe_csv
 from core.models.kmeans import k_means
 
 RICH = Question("rich", ignore=["pay", "band"])

@@ -1,0 +1,98 @@
+/**
+ * Lists of films with stars, as a Streamlit component. A star lights at once; the lists follow.
+ *
+ * @typedef {{id: number, title: string, about: string, why: string, stars: number,
+ *   action: "" | "Not seen" | "Remove"}} Film
+ * @typedef {{key: string, title: string, note: string, search: boolean, rate: boolean,
+ *   films: Film[]}} List
+ * @typedef {{data: {columns: List[][], handled: number}, parentElement: HTMLElement,
+ *   setStateValue: (name: string, value: unknown) => void}} Component
+ */
+import { button, make, write } from "./dom.js";
+import { Reports } from "./reports.js";
+
+const [SKIPPED, REMOVED] = [0, -1];
+
+document.head.append(make("link", { rel: "stylesheet", href: new URL("films.css", import.meta.url).href }));
+
+class Shelves {
+  /** @param {Component} component */
+  constructor(component) {
+    this.component = component;
+    this.reports = new Reports((report) => this.component.setStateValue("report", report));
+    this.root = make("div", { class: "films" });
+    this.search = make("input", { type: "search", placeholder: "Search by title", "aria-label": "Search by title", maxlength: "100" });
+    this.search.addEventListener("input", () => this.reports.set({ query: this.search.value }));
+    this.shape = "";
+    component.parentElement.append(this.root);
+  }
+
+  /** @param {Component} component */
+  update(component) {
+    this.component = component;
+    const { columns, handled } = component.data;
+    this.reports.heard(handled, {});
+    this.reports.settle();
+    const shape = JSON.stringify(columns.map((lists) => lists.map((list) => list.key)));
+    if (shape !== this.shape) {
+      this.shape = shape;
+      const section = (/** @type {List} */ { key, search }) =>
+        make("section", { "data-list": key }, make("h3"), search ? this.search : "", make("p"), make("ol"));
+      this.root.replaceChildren(...columns.map((lists) => make("div", {}, ...lists.map(section))));
+    }
+    for (const list of columns.flat()) this.fill(list);
+  }
+
+  /** Rows that have not changed are left alone, so a press on one is never lost. @param {List} list */
+  fill(list) {
+    const [title, note, rows] = ["h3", "p", "ol"].map((tag) => /** @type {HTMLElement} */ (this.root.querySelector(`[data-list=${list.key}] > ${tag}`)));
+    write(title, list.title);
+    write(note, list.note);
+    list.films.forEach((film, i) => {
+      const shown = { ...film, stars: this.reports.values[film.id] ?? film.stars };
+      const old = /** @type {HTMLElement | undefined} */ (rows.children[i]);
+      if (old?.dataset.shows === JSON.stringify(shown)) return;
+      const row = this.row(shown, list.rate);
+      const focus = old ? [...old.querySelectorAll("button")].findIndex((each) => each === document.activeElement) : -1;
+      if (old) old.replaceWith(row);
+      else rows.append(row);
+      row.querySelectorAll("button")[focus]?.focus({ preventScroll: true });
+    });
+    while (rows.children.length > list.films.length) rows.lastElementChild?.remove();
+  }
+
+  /** @param {Film} film @param {boolean} rate */
+  row(film, rate) {
+    const words = make("div", {}, make("b", { title: film.title }, film.title), make("span", { title: film.why }, film.why || film.about));
+    const row = make("li", { "data-shows": JSON.stringify(film), title: film.about }, words);
+    if (!rate) return row;
+    const give = (/** @type {number} */ stars) => {
+      this.reports.set({ [film.id]: stars });
+      light(stars);
+    };
+    const stars = [1, 2, 3, 4, 5].map((n) => button(`${n} of 5 stars for ${film.title}`, () => give(n)));
+    const light = (/** @type {number} */ given) => stars.forEach((star, i) => {
+      star.style.setProperty("--lit", `${100 * Math.min(Math.max(given - i, 0), 1)}%`);
+      star.setAttribute("aria-pressed", String(Math.ceil(given) === i + 1));
+    });
+    light(film.stars);
+    row.append(make("div", { class: "films-stars" }, ...stars));
+    if (film.action) row.append(button(`${film.action}: ${film.title}`, () => give(film.action === "Remove" ? REMOVED : SKIPPED), film.action));
+    return row;
+  }
+}
+
+/** @type {WeakMap<HTMLElement, Shelves>} */
+const mounted = new WeakMap();
+
+/** @param {Component} component */
+export function show(component) {
+  if (!mounted.has(component.parentElement)) mounted.set(component.parentElement, new Shelves(component));
+  mounted.get(component.parentElement)?.update(component);
+}
+
+/** @param {Component} component */
+export function hide({ parentElement }) {
+  mounted.get(parentElement)?.root.remove();
+  mounted.delete(parentElement);
+}

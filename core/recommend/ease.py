@@ -1,0 +1,84 @@
+"""The best ranker: EASE (Steck, 2019), a ridge regression of each item on all the other items."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .ratings import Ratings, Sparse, best_first
+
+MOST_SOLVED = 3000  # the side of the largest matrix that is inverted
+MOST_CELLS = 60_000_000
+
+
+class Recommender:
+    """Liking item j adds -P[j, k] / P[k, k] to item k, where P = (XᵀX + penalty × I)⁻¹.
+
+    X holds the users' liking. With few users P is never formed: by Woodbury's identity it is
+    (I - WWᵀ) / penalty, where W has a column for each user. With many users and items, only
+    the most rated items are modelled, and the rest are ranked by popularity alone.
+    """
+
+    def __init__(self, penalty: float = 200) -> None:
+        if penalty <= 0:
+            raise InputError("The penalty must be above 0.")
+        self.penalty = penalty
+
+    def fit(self, ratings: pd.DataFrame | Ratings) -> Self:
+        known = Ratings.of(ratings)
+        self.user_ids_, self.item_ids_, self.notes_ = known.users, known.items, known.notes
+        self.rated_, self.liking_, counts = known.matrix(), known.liking(), known.counts()
+        self.tie_break_ = 1e-5 * counts / counts.max()
+        users = len(known.users)
+        few_users = users <= min(MOST_SOLVED, len(counts))
+        self.modelled_ = np.sort(
+            best_first(counts, MOST_CELLS // users if few_users else MOST_SOLVED)
+        )
+        X = self.liking_(self.rated_)[:, self.modelled_].astype(np.float32)
+        gram = (X @ X.T if few_users else X.T @ X).toarray()
+        gram[np.diag_indices_from(gram)] += self.penalty
+        self.W_: Floats | None = None
+        if few_users:
+            root = linalg.inv(linalg.cholesky(gram, lower=True))
+            self.W_ = np.ascontiguousarray(X.T @ root.T)  # stored with a row for each item
+            self.diagonal_ = (1 - np.einsum("ij,ij->i", self.W_, self.W_)) / self.penalty
+        else:
+            self.P_ = np.ascontiguousarray(linalg.inv(gram, assume_a="pos"))
+            self.diagonal_ = self.P_.diagonal()
+        return self
+
+    def _weighed(self, liking: Sparse) -> Floats:
+        x = liking[:, self.modelled_].astype(np.float32)
+        xP = x @ self.P_ if self.W_ is None else (x - (x @ self.W_) @ self.W_.T) / self.penalty
+        scores = np.zeros(liking.shape, np.float32)
+        scores[:, self.modelled_] = x - xP / self.diagonal_
+        return scores
+
+    def scores(self, rows: Sparse) -> Floats:
+        return np.asarray(self._weighed(self.liking_(rows)) + self.tie_break_)
+
+    def reasons(self, row: Sparse, wanted: Ints) -> Floats:
+        liking = self.liking_(row)
+        apart = type(row)(
+            (liking.data, row.indices, np.arange(row.nnz + 1)), (row.nnz, row.shape[1])
+        )
+        return self._weighed(apart)[:, wanted]
+
+    def recommend(self, user: Any, n: int = 10) -> list[Any]:
+        """The ids of up to n items that the user has not rated, best first.
+
+        A stranger gets the most rated items.
+        """
+        if not hasattr(self, "rated_"):
+            raise InputError("The recommender has not been fitted. Call fit(ratings) first.")
+        if n < 0:
+            raise InputError(f"n={n} is not possible. Ask for 0 or more items.")
+        scores = self.tie_break_
+        if user in self.user_ids_:
+            row = self.rated_[[self.user_ids_.get_loc(user)]]
+            scores = self.scores(row)[0]
+            scores[row.indices], n = -np.inf, min(n, len(scores) - row.nnz)
+        return self.item_ids_[best_first(scores, n)].tolist()

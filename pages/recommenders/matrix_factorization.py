@@ -1,0 +1,351 @@
+"""Matrix factorization: a small grid by hand, then MovieLens with a sigmoid output."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from core import InputError
+from core.arrays import Floats, Ints
+from core.recommend import MatrixFactorization, Recommender
+from core.recommend.als import ridge_for_each_row
+from core.recommend.embedding import EmbeddingModel, train_embedding
+from core.recommend.films import load_movielens
+from core.recommend.ratings import Method, Ratings
+from core.recommend.scoring import liked, ndcg, some_people, top_ten_score
+from core.recommend.simple import Popularity
+from ui.controls import Choice, Control, Number, Scale
+from ui.figures.axes import axis, axis_around
+from ui.figures.bars import bar_panel
+from ui.figures.marks import guide, label, xy
+from ui.figures.palette import GREY, HELD_OUT, TRAINING
+from ui.figures.ratings import grid_panel, parts_panel
+from ui.figures.trend import Series, trend
+from ui.lesson import Equation, Experiment, Lesson, Setup, View
+from ui.numbers import Quantity
+from ui.scene import Bar, Grid, Scene
+from ui.settings import Settings
+from ui.snippet import Snippet
+
+PEOPLE = ("Fay", "Eli", "Dee", "Cy", "Bo", "Ann")  # from the bottom row up
+FILMS = ("Alien", "Jaws", "Rocky", "Amélie", "Grease", "Titanic")
+MADE_UP = ("2.3.54", "1.24.5", "211.44", ".5422.", "4.31.1", "55.21.")  # a point is a hole
+STARS = {"0": "Hole"} | {str(n): str(n) for n in range(1, 6)}
+SWEEPS, EPOCHS, JUDGES = 12, 50, 100
+
+
+def _cell_controls(s: Settings) -> Iterator[Control]:
+    """Every cell is a setting, but only the chosen one is on show."""
+    yield Number("person", "Row", 6, "You can also click a cell.", 1, len(PEOPLE), more=True)
+    yield Number("film", "Column", 3, "You can also click a cell.", 1, len(FILMS), more=True)
+    for p, row in enumerate(MADE_UP, 1):
+        for f, given in enumerate(row, 1):
+            label, hidden = (
+                f"{PEOPLE[p - 1]}'s rating of {FILMS[f - 1]}",
+                (p, f) != (s.person, s.film),
+            )
+            about = "Click a cell to choose it, then change it here."
+            yield Choice(
+                f"r{p}{f}",
+                label,
+                given.replace(".", "0"),
+                about,
+                STARS,
+                buttons=True,
+                hidden=hidden,
+            )
+
+
+def draw_grid(s: Settings) -> Scene:
+    rows, columns = np.indices((len(PEOPLE), len(FILMS))).reshape(2, -1)
+    given = np.array(
+        [int(s.values[f"r{p + 1}{f + 1}"]) for p, f in zip(rows, columns, strict=True)]
+    )
+    if not given.any():
+        raise InputError("Every cell is a hole, so there is nothing to learn from. Give a rating.")
+    cells = pd.DataFrame({"user": rows, "item": columns, "rating": given})
+    chosen = (s.person - 1) * len(FILMS) + s.film - 1
+    how = {"factors": s.factors, "penalty": s.penalty, "bias_penalty": s.penalty}
+    fits = MatrixFactorization(**how, sweeps=SWEEPS).fit_in_steps(cells[given > 0])
+    parts = np.array([model.parts(cells) for model in fits])
+    sums, own, steps = parts.sum(axis=2), parts[:, chosen], np.arange(SWEEPS + 1)
+    errors = np.sqrt(((sums - given)[:, given > 0] ** 2).mean(axis=1))
+    who, what = PEOPLE[s.person - 1], FILMS[s.film - 1]
+    names = [
+        "Mean",
+        f"{who}'s bias",
+        f"{what}'s bias",
+        *(f"Factor {k + 1}" for k in range(s.factors)),
+    ]
+    known = np.where(given > 0, given, np.nan).reshape(len(PEOPLE), -1)
+    code = f"""
+        import numpy as np
+        from core.recommend import MatrixFactorization
+        import pandas as pd
+        grid = np.array({given.reshape(known.shape).tolist()})  # 0 is a hole
+        user, item = grid.nonzero()
+        ratings = pd.DataFrame({{"user": user, "item": item, "rating": grid[user, item]}})
+        model = MatrixFactorization(**{how}, sweeps=sweeps).fit(ratings)
+        pair = pd.DataFrame({{"user": [{s.person - 1}], "item": [{s.film - 1}]}})
+        """
+    return Scene(
+        [
+            f"The model has {who} giving {what} {total:.1f}."
+            if t
+            else "Before any learning, every hole gets the mean of all the ratings."
+            for t, total in enumerate(sums[:, chosen])
+        ],
+        [
+            grid_panel(PEOPLE, FILMS, known, sums.reshape(-1, *known.shape), s.person, s.film),
+            parts_panel(names, own),
+            trend(
+                "error",
+                "Error on the known cells",
+                steps,
+                axis("Sweep", 0, SWEEPS),
+                axis("RMSE", 0, 1.1 * errors.max() or 1),
+                [Series(errors, TRAINING)],
+            ),
+        ],
+        Grid(("grid parts", "grid error"), (3, 2), (1, 1)),
+        Bar("Sweep", steps, start=SWEEPS),
+        {
+            "mean": Quantity(own[:, 0], ".2f", "Mean"),
+            "biases": Quantity(own[:, 1:3].sum(axis=1), ".2f", "+ Both biases"),
+            "match": Quantity(own[:, 3:].sum(axis=1), ".2f", "+ Factors"),
+            "prediction": Quantity(sums[:, chosen], ".2f", "= Prediction"),
+            "error": Quantity(errors, ".2f", "RMSE on known cells", colour=TRAINING),
+            "known": Quantity((given > 0).sum(), ".0f"),
+            "penalty": Quantity(s.penalty, "g"),
+        },
+        ["These ratings are made up. Predictions are not clipped to the scale here."],
+        snippet=Snippet((code,), "model.parts(pair).sum()", "prediction", bar="sweeps"),
+    )
+
+
+@cache
+def _movielens() -> tuple[Ratings, Ratings, float, dict[str, float]]:
+    """The split, the error of biases alone, and the top tens to compare with."""
+    train, test = Ratings.of(load_movielens()).split()
+    seen = train.matrix()
+
+    def judged(method: Method) -> float:
+        return _top_tens(lambda people: method.scores(seen[people]), train, test)
+
+    lists = {
+        "Popularity": judged(Popularity(train)),
+        "Best ranker": judged(Recommender().fit(train)),
+    }
+    return train, test, float(train_embedding(train, test, 0, 1).held_out[-1]), lists
+
+
+def _top_tens(scores_of: Callable[[Ints], Floats], train: Ratings, test: Ratings) -> float:
+    return top_ten_score(scores_of, train.matrix(), liked(train, test), some_people(train, JUDGES))[
+        0
+    ]
+
+
+def draw_movielens(s: Settings) -> Scene:
+    train, test, biases, rivals = _movielens()
+    hidden = 16 if s.model == "deep" else 0
+    run = train_embedding(train, test, int(s.size), s.strength, hidden, EPOCHS)
+    lists = {"This model": _top_tens(run.model.all_items, train, test), **rivals}
+    epochs, mean = np.arange(EPOCHS + 1), run.held_out[0]
+    marks = [guide(xy(epochs, biases)), label(xy(EPOCHS, biases), "biases alone", GREY, "top left")]
+    errors = [
+        Series(run.training, TRAINING, "training", "dot"),
+        Series(run.held_out, HELD_OUT, "held out"),
+    ]
+    up = axis_around("RMSE, in stars", np.concatenate([[0.7], run.training, run.held_out]))
+    lowest = np.minimum.accumulate(run.held_out)
+    code = f"""
+        from core.recommend.embedding import train_embedding
+        from core.recommend.films import load_movielens
+        from core.recommend.ratings import Ratings
+        train, test = Ratings.of(load_movielens()).split()
+        run = train_embedding(train, test, {s.size}, {s.strength}, hidden={hidden}, epochs=epochs)
+        """
+    return Scene(
+        [
+            "It starts by guessing about the mean for everything."
+            if t == 0
+            else "The held-out error has turned upwards: the model is memorising."
+            if now > low + 0.01
+            else f"The held-out error is {abs(now - biases):.3f} "
+            f"{'below' if now < biases else 'above'} that of biases alone."
+            for t, now, low in zip(epochs, run.held_out, lowest, strict=True)
+        ],
+        [
+            trend(
+                "errors", "Predicting ratings", epochs, axis("Epoch", 0, EPOCHS), up, errors, marks
+            ),
+            bar_panel(
+                "lists",
+                "Choosing ten films, at the end",
+                list(lists),
+                np.array(list(lists.values())),
+                "NDCG@10",
+            ),
+        ],
+        Grid(("errors lists",), (3, 2)),
+        Bar("Epoch", epochs, start=EPOCHS),
+        {
+            "training": Quantity(run.training, ".3f", "Training RMSE", colour=TRAINING),
+            "held_out": Quantity(run.held_out, ".3f", "Held-out RMSE", colour=HELD_OUT),
+            "biases": Quantity(biases, ".3f", "Biases alone"),
+            "mean": Quantity(mean, ".3f", "Before training"),
+            "ndcg": Quantity(lists["This model"], ".3f", "NDCG@10 at the end"),
+            "popular": Quantity(lists["Popularity"], ".3f"),
+            "low": Quantity(run.model.low, ".2f"),
+            "high": Quantity(run.model.high, ".2f"),
+        },
+        [
+            f"MovieLens, from GroupLens: {len(train.r):,} ratings to train on and {len(test.r):,} "
+            f"held out. Top tens are scored for a random {JUDGES} people."
+        ],
+        snippet=Snippet((code,), "run.held_out[-1]", "held_out", bar="epochs"),
+    )
+
+
+GRID = View(
+    "grid",
+    "Fill the holes",
+    "Click a cell to see its prediction taken apart, or to change its rating.",
+    (
+        _cell_controls,
+        Number("factors", "Latent factors", 1, "How many numbers describe each taste.", 0, 3),
+        Scale(
+            "penalty",
+            "Penalty",
+            0.3,
+            "It pulls biases and factors towards zero.",
+            (0.01, 0.03, 0.1, 0.3, 1, 3, 10),
+        ),
+    ),
+    draw_grid,
+    [
+        Experiment(
+            "Two kinds of taste",
+            "Half of these people like thrills, and half like romance. Can biases alone fit that?",
+            ("Yes", "No, it takes a factor"),
+            1,
+            Setup({"factors": 0}),
+            Setup(),
+            lambda a, b: a.error > 3 * b.error,
+            "A bias moves a whole row or column alike, and leaves an error of {a.error}. One "
+            "factor can say that this person suits that film, and the error falls to {b.error}.",
+        ),
+    ],
+    [
+        Equation(
+            r"\hat r_{ui} = \mu + b_u + b_i + p_u \cdot q_i",
+            "**Matrix factorization** predicts what person $u$ gives film $i$. $\\mu$ is the mean "
+            "rating. The bias $b_u$ says how generous the person is, and $b_i$ how good the film "
+            "is. $p_u$ and $q_i$ are their **latent factors**: a few numbers that nobody chose.",
+            "{mean} + {biases} + {match} = {prediction}",
+        ),
+        Equation(
+            r"\min \sum_{\text{known}} (r_{ui} - \hat r_{ui})^2 + \lambda \Bigl(\sum b^2 + \sum "
+            r"\lVert p \rVert^2 + \sum \lVert q \rVert^2\Bigr)",
+            "Only the known ratings $r$ count, measured in their standard deviations. $\\lambda$ "
+            "is the penalty. A sweep holds the people still and solves for each film exactly, and "
+            "then does the reverse. This is alternating least squares.",
+            "With λ = {penalty}, the {known} known cells have an RMSE of {error}",
+        ),
+    ],
+    [MatrixFactorization, ridge_for_each_row],
+)
+
+MOVIELENS = View(
+    "movielens",
+    "Real ratings",
+    "Here it trains on real ratings, which takes a moment.",
+    (
+        Choice(
+            "model",
+            "Factors meet in",
+            "dot",
+            "A small network can replace the dot product.",
+            {"dot": "A dot product", "deep": "A network"},
+            buttons=True,
+        ),
+        Choice(
+            "size",
+            "Latent factors",
+            "8",
+            "With none, there are only biases.",
+            {n: n for n in ("0", "2", "8", "16")},
+            buttons=True,
+        ),
+        Scale(
+            "strength",
+            "Penalty on the factors",
+            20.0,
+            "It pulls the factors towards zero.",
+            (0.01, 1, 5, 10, 15, 20, 40),
+        ),
+    ),
+    draw_movielens,
+    [
+        Experiment(
+            "What do the factors add?",
+            "Biases alone cut the held-out error. We add 8 factors. How much more do they cut?",
+            ("Much more than the biases did", "About as much", "Much less"),
+            2,
+            Setup({"size": 0}),
+            Setup(),
+            lambda a, b: 0 < a.held_out - b.held_out < (a.mean - a.held_out) / 4,
+            "Biases take it from {a.mean} to {a.held_out}. Factors take it only to {b.held_out}. "
+            "Most of a rating is who gave it, and how good the film is.",
+        ),
+        Experiment(
+            "No penalty",
+            "We all but remove the penalty. The training error falls further. "
+            "And the held-out error?",
+            ("It falls too", "It ends up worse than biases alone"),
+            1,
+            Setup(),
+            Setup({"strength": 0.01}),
+            lambda a, b: b.training < a.training and b.held_out > b.biases,
+            "Most films have only a few ratings, and their factors memorise those. Training error "
+            "is {b.training}, but held-out error is {b.held_out}, against {b.biases}.",
+        ),
+        Experiment(
+            "Good ratings, good list?",
+            "This model predicts ratings well. "
+            "Is its top ten better than just the most rated films?",
+            ("Yes, much better", "No, it is worse"),
+            1,
+            Setup(at=0),
+            Setup(),
+            lambda a, b: b.held_out < b.biases and b.ndcg < b.popular,
+            "Its NDCG@10 is {b.ndcg}, and popularity's is {b.popular}. It learned how people rate "
+            "the films that they chose, but not which films they choose.",
+        ),
+    ],
+    [
+        Equation(
+            r"\hat r_{ui} = \ell + (h - \ell)\, \sigma(c + b_u + b_i + p_u \cdot q_i)",
+            "The sigmoid $\\sigma$ gives a number between 0 and 1, which is stretched to run from "
+            "$\\ell$ to $h$. $c$ makes the first guess the mean. $b$ are the biases, and $p$ and "
+            "$q$ the factors. In the deep variant, a hidden layer over $p_u$ and $q_i$ replaces "
+            "their product.",
+            "ℓ = {low} and h = {high}. At epoch {bar}, the held-out RMSE is {held_out}",
+        ),
+        Equation(
+            r"\text{NDCG@10} = \frac{1}{\text{best}} \sum_{k=1}^{10} \frac{\text{hit}_k}{\log_2(k "
+            r"+ 1)}",
+            "$\\text{hit}_k$ is 1 if the person gave the film in place $k$ four stars or more in "
+            "the held-out ratings. “Best” is the same sum for a perfect list.",
+            "This model has {ndcg}, and popularity has {popular}",
+        ),
+    ],
+    [EmbeddingModel, train_embedding, ndcg],
+)
+
+LESSON = Lesson(
+    "Most people have not rated most films. Matrix factorization fills the holes. It learns a few "
+    "numbers for each person and each film, and a prediction is how well those match.",
+    [GRID, MOVIELENS],
+)

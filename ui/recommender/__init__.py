@@ -1,0 +1,1 @@
+"""The recommender page's state, lists and pictures."""

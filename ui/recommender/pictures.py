@@ -1,0 +1,115 @@
+"""The map of films in latent space, and how each method does for a newcomer."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.maths.geometry import Box, tight_box
+from core.recommend.library import KNOWN, Library
+from core.recommend.ratings import best_first
+
+from ..figures.axes import axis, plane
+from ..figures.bars import shortened
+from ..figures.marks import dots, each_point, label, line
+from ..figures.palette import BLUE, CLASS_SYMBOLS, GREEN, GREY, INK, ORANGE, PURPLE
+from ..figures.trend import Series, trend
+from ..numbers import Quantity
+from ..scene import Bar, Growing, Panel, Scene
+from .viewer import METHODS
+
+MAGNIFIED = 3
+COLOURS = {"best": INK, "popular": GREY, "items": BLUE, "factors": PURPLE, "content": GREEN}
+
+
+def _spaced(places: Floats, box: Box) -> Ints:
+    """Which of the places (n, 2), taken in order, leave room for a label each."""
+    room, chosen = np.array([(box.right - box.left) / 4.2, (box.top - box.bottom) / 9]), list[int]()
+    for i, place in enumerate(places):
+        inside = box.left + room[0] / 2 < place[0] < box.right - room[0] / 2
+        if inside and not (np.abs(places[chosen] - place) < room).all(axis=1).any():
+            chosen.append(i)
+    return np.array(chosen, int)
+
+
+def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scene:
+    """The factor chosen runs across, and the first of the others runs up."""
+    axes = [factor - 1, int(factor == 1)]
+    places, trail = library.latent()[0][:, axes], MAGNIFIED * library.trail(stars)[:, axes]
+    known, titles = best_first(library.counts, 400), library.films["title"].to_numpy()
+    rated, given = np.array(list(stars), int), np.array(list(stars.values()))
+    box = tight_box(np.vstack([places[known], places[rated], trail]), 1.45)
+    named = known[_spaced(places[known], box)]
+    steps = np.arange(len(trail))
+    traces = [
+        dots(places[known], GREY, 5, opacity=0.35),
+        dots(places[named], GREY, 6),
+        label(
+            places[named], [shortened(title, 24) for title in titles[named]], GREY, "top center", 12
+        ),
+        *(
+            dots(Growing(places[rated[own]], np.append(0, own.cumsum())), *style)
+            for own, style in [
+                (given >= 3, (ORANGE, 11, "diamond", "liked")),
+                (given < 3, (BLUE, 11, "circle", "disliked")),
+            ]
+        ),
+        line(Growing(trail, steps + 1), INK, 2),
+        dots(each_point(trail), INK, 20, "star", "you"),
+    ]
+    layout = plane(box, tuple(f"Factor {k + 1}" for k in axes))
+    moves = [f"You gave {titles[place]} {number:g} of 5 stars." for place, number in stars.items()]
+    return Scene(
+        ["With no ratings you stand in the middle, and no direction is yours.", *moves],
+        [
+            Panel(
+                "map",
+                "Films and you",
+                "Films placed by two of their factors, and your path among them.",
+                layout,
+                traces,
+            )
+        ],
+        bar=Bar(f"Ratings (of {len(stars)})", steps, start=len(stars)),
+        notes=[
+            "Films that lie in your direction from the middle get higher predictions. "
+            f"Your moves are drawn {MAGNIFIED} times as large. "
+            f"The {len(known)} most rated films are shown."
+        ],
+    )
+
+
+def cold_start_scene(library: Library) -> Scene:
+    scores = library.cold_start()
+    series = [
+        Series(own, COLOURS[key], METHODS[key], symbol=CLASS_SYMBOLS[i])
+        for i, (key, own) in enumerate(scores.items())
+    ]
+    steps = np.arange(len(KNOWN))
+    across = axis(
+        "Ratings that the newcomer has given",
+        -0.1,
+        steps[-1] + 0.1,
+        ticks=dict(enumerate(map(str, KNOWN))),
+    )
+    up = axis("NDCG@10", 0, 1.1 * np.nanmax([0.01, *np.concatenate(list(scores.values()))]))
+    leaders = [max(scores, key=lambda key: np.nan_to_num(scores[key][t])) for t in steps]
+    return Scene(
+        [
+            f"With {k} known, the best lists come from: {METHODS[leader]}."
+            if k
+            else "With no ratings, no method can be personal. "
+            "All but matrix factorization fall back on popularity."
+            for k, leader in zip(KNOWN, leaders, strict=True)
+        ],
+        [trend("cold", "A new person", steps, across, up, series)],
+        bar=Bar("Ratings known", KNOWN, start=1),
+        numbers={
+            key: Quantity(own, ".3f", METHODS[key], colour=COLOURS[key])
+            for key, own in scores.items()
+        },
+        notes=[
+            "Measured on people who were left out of the fitting. "
+            "NDCG@10 is 1 for a top ten that holds only films that they went on to like."
+        ],
+    )
