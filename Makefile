@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/python launch.py $(FLAGS)
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(FLAGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(FLAGS)
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

@@ -17,6 +17,33 @@ def analyze_page() -> StreamlitPage:
 
 CATALOG = (
     Entry(
+        "eigenvectors",
+        "Eigenvectors",
+        "Foundations",
+        "Find the directions that a matrix only stretches.",
+    ),
+    Entry(
+        "whitening",
+        "Whitening",
+        "Foundations",
+        "Make a tilted cloud round, in four moves.",
+        table_view="moves",
+    ),
+    Entry(
+        "p-values",
+        "p-values",
+        "Foundations",
+        "See what chance alone can do, study by study.",
+        table_view="permutation",
+    ),
+    Entry(
+        "confidence-intervals",
+        "Confidence intervals",
+        "Foundations",
+        "Draw sample after sample, and count the misses.",
+        table_view="bootstrap",
+    ),
+    Entry(
         "bias-variance",
         "Bias and variance",
         "How learning works",

@@ -104,7 +104,8 @@ class Picker:
             hint = source.built_in.curve if self.columns == "one" else source.built_in.pair
             best = list(dict.fromkeys([*(name for name in hint or () if name != target), *best]))
         if self.columns == "one":
-            yield from _column(source, "x", "From", best[:1], names, "The column to predict from.")
+            label = "From" if self.target == "number" else "Column"
+            yield from _column(source, "x", label, best[:1], names, "The column that is used.")
         elif self.columns == "two":
             extra = {COMPONENTS: "Two principal components"} if len(telling) > 2 else {}
             yield from _column(source, "x", "Across", best[:1], names, "The x axis.", extra)

@@ -90,6 +90,10 @@ SHAPES: dict[str, Shape] = {
         (1.5, 0.9, 0.55, 0.55, 0),
     ),
     "cloud": _clouds("Tilted cloud", "One long cloud, tilted.", (0, 0, 1.4, 0.55, 30)),
+    "aside": _clouds(
+        "Cloud, off centre", "One long, tilted cloud, away from the origin.", (1.5, 1, 1.6, 0.5, 40)
+    ),
+    "sliver": _clouds("Sliver", "A cloud with almost no width.", (1, 0.5, 1.6, 0.01, 40)),
     "cigars": _clouds(
         "Two cigars",
         "Two long clouds of one shape, side by side.",

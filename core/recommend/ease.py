@@ -10,8 +10,16 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from .ratings import Ratings, Sparse, best_first
 
-MOST_SOLVED = 3000  # the side of the largest matrix that is inverted
+MOST_SOLVED = 2000  # the side of the largest matrix that is inverted
 MOST_CELLS = 60_000_000
+
+
+def _gram(X: Sparse) -> Floats:
+    """XᵀX. Once a few cells in a hundred are filled, dense blocks are the quicker way."""
+    if X.nnz < 0.03 * X.shape[0] * X.shape[1]:
+        return np.asarray((X.T @ X).toarray())
+    blocks = (X[start : start + 4000].toarray() for start in range(0, X.shape[0], 4000))
+    return np.asarray(sum(block.T @ block for block in blocks))
 
 
 class Recommender:
@@ -38,7 +46,7 @@ class Recommender:
             best_first(counts, MOST_CELLS // users if few_users else MOST_SOLVED)
         )
         X = self.liking_(self.rated_)[:, self.modelled_].astype(np.float32)
-        gram = (X @ X.T if few_users else X.T @ X).toarray()
+        gram = _gram(X.T.tocsr() if few_users else X)
         gram[np.diag_indices_from(gram)] += self.penalty
         self.W_: Floats | None = None
         if few_users:

@@ -11,10 +11,14 @@ from ui.text import say
 from ui.uploads import current_upload, upload_box
 
 SUGGESTED = (
+    "confidence-intervals",
+    "p-values",
     "bias-variance",
     "roc",
     "gradient-descent",
+    "eigenvectors",
     "pca",
+    "whitening",
     "lda",
     "svm",
     "recommender",

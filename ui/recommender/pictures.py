@@ -24,7 +24,7 @@ COLOURS = {"best": INK, "popular": GREY, "items": BLUE, "factors": PURPLE, "cont
 
 def _spaced(places: Floats, box: Box) -> Ints:
     """Which of the places (n, 2), taken in order, leave room for a label each."""
-    room, chosen = np.array([(box.right - box.left) / 4.2, (box.top - box.bottom) / 9]), list[int]()
+    room, chosen = np.array([(box.right - box.left) / 3.3, (box.top - box.bottom) / 9]), list[int]()
     for i, place in enumerate(places):
         inside = box.left + room[0] / 2 < place[0] < box.right - room[0] / 2
         if inside and not (np.abs(places[chosen] - place) < room).all(axis=1).any():

@@ -211,7 +211,7 @@ class Column:
         values = column.to_numpy()
         if infinite := int(np.isinf(values).sum()):
             self.note(f"{self.name} has {count(infinite, 'infinite value')}.")
-        if np.isfinite(values).any() and (odd := likely_sentinel(values)) is not None:
+        if (odd := likely_sentinel(values)) is not None:
             self.note(
                 f"{self.name} holds {odd:g}, far from its other values, in "
                 f"{count(int((values == odd).sum()), 'row')}. "

@@ -15,12 +15,13 @@ AMONG_NUMBERS = AMONG_LABELS | {
 
 def likely_sentinel(values: Floats) -> float | None:
     """A round number, such as -200 or 999, that lies far from all the other values (n,)."""
-    for extreme in (np.nanmin(values), np.nanmax(values)):
+    values = values[np.abs(values) < 1e100]
+    for extreme in (values.min(), values.max()) if len(values) else ():
         digits = f"{abs(extreme):g}".replace(".", "")
         nines = set(digits) == {"9"} and (len(digits) > 1 or extreme < 0)
         if not (nines or (extreme < 0 and extreme % 1 == 0 and len(digits.rstrip("0")) == 1)):
             continue
-        rest = values[np.isfinite(values) & (values != extreme)]
+        rest = values[values != extreme]
         if len(np.unique(rest[:5000])) < 4:
             continue
         times, gap = int((values == extreme).sum()), np.abs(rest - extreme).min()

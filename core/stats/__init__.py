@@ -1,0 +1,1 @@
+"""Tests and intervals, by formula and by simulation."""

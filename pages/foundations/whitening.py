@@ -1,0 +1,223 @@
+"""Whitening: centre, rotate, scale and rotate back, with the covariance beside the cloud."""
+
+import numpy as np
+
+from core.data import Dataset
+from core.data.plane import shrink_to_fit
+from core.data.shapes import SHAPES
+from core.maths.geometry import Box, ellipse, tight_box
+from core.models.whitening import Whitening, standardising, whitening
+from ui.controls import Choice
+from ui.figures.axes import axis, chart, plane
+from ui.figures.marks import dots, field, label, line, xy
+from ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from ui.figures.plane_map import CIRCLE
+from ui.lesson import Equation, Experiment, Lesson, Setup, View
+from ui.numbers import Quantity, show
+from ui.picker import Picker
+from ui.scene import Bar, Grid, Moving, Panel, Scene
+from ui.settings import Settings
+from ui.snippet import Snippet
+
+DATA = Picker("aside", ("aside", "sliver", "cigars", "moons"), "none", "two", most_rows=1000, n=200)
+MOVES = np.arange(49) / 12
+STORIES = {
+    "whiten": (
+        "Centre: subtract the mean. The covariance does not change.",
+        "Rotate onto the eigenvectors. That takes the off-diagonal numbers to zero.",
+        "Scale each axis by its own spread. At the end of this move is PCA whitening.",
+        "Rotate back. At the end is ZCA whitening, which leaves points nearest to where they "
+        "began.",
+    ),
+    "standardise": (
+        "Centre: subtract the mean. The covariance does not change.",
+        "Standardising has no rotation, so nothing happens here.",
+        "Scale each column by its own spread. The cloud stays tilted.",
+        "Each variance is 1 now, but any correlation is still there.",
+    ),
+}
+
+
+def _covariance_panel(covariances: np.ndarray) -> Panel:
+    texts = Moving([[show(value, ".2f") for value in matrix.ravel()] for matrix in covariances])
+    traces = [
+        field(Moving(covariances[:, ::-1]), Box(0, 2, 0, 2), [BLUE, PAPER, ORANGE], (-2, 2))
+        | {"opacity": 0.7},
+        label(xy([0.5, 1.5, 0.5, 1.5], [1.5, 1.5, 0.5, 0.5]), texts, size=24),
+    ]
+    x, y = (
+        axis("", 0, 2, ticks=dict(zip(places, ("across", "up"), strict=True)))
+        | {"fixedrange": True}
+        for places in ((0.5, 1.5), (1.5, 0.5))
+    )
+    return Panel(
+        "covariance",
+        "Its covariance",
+        "The 2 by 2 covariance matrix of the cloud.",
+        chart(x, y, equal=True),
+        traces,
+    )
+
+
+def draw(s: Settings) -> Scene:
+    recipe = DATA.recipe(s, scale=False)
+    recipe = recipe if recipe.source.key in SHAPES else recipe.then(shrink_to_fit)
+    data: Dataset = recipe.run()
+    epsilon, X = float(s.epsilon), data.X
+    plan: Whitening = whitening(X, epsilon) if s.method == "whiten" else standardising(X)
+    clouds = np.array([plan.after(X, moves) for moves in MOVES])
+    covariances = np.array([np.cov(cloud.T) for cloud in clouds])
+    (sxx, sxy), (_, syy) = covariances.transpose(1, 2, 0)
+    right = X[:, 0] > np.median(X[:, 0])
+    traces = [
+        line(2 * CIRCLE, GREY, 1.3, "dash", "goal"),
+        dots(Moving(clouds[:, ~right]), BLUE, 6, name="began on the left", opacity=0.8),
+        dots(Moving(clouds[:, right]), ORANGE, 6, "diamond", "began on the right", 0.8),
+        line(
+            Moving([ellipse(c.mean(axis=0), v) for c, v in zip(clouds, covariances, strict=True)]),
+            INK,
+        ),
+    ]
+    layout = plane(
+        tight_box(np.vstack([*clouds, 2 * CIRCLE])),
+        tuple(f"{name}, moved" for name in data.columns),
+    )
+    call = (
+        f"whitening(data.X, epsilon={epsilon})" if s.method == "whiten" else "standardising(data.X)"
+    )
+    code = f"""
+        import numpy as np
+        from core.models.whitening import {call.split("(")[0]}
+        cloud = {call}.after(data.X, moves)
+        """
+    return Scene(
+        [STORIES[s.method][max(int(np.ceil(moves)) - 1, 0)] for moves in MOVES],
+        [
+            Panel(
+                "cloud",
+                "The cloud",
+                "The points and their ellipse, as they are moved.",
+                layout,
+                traces,
+            ),
+            _covariance_panel(covariances),
+        ],
+        Grid(("cloud covariance",), (2, 1)),
+        Bar("Moves", MOVES, ".1f", marks={"Centred": 12, "Rotated": 24, "PCA": 36, "ZCA": 48}),
+        {
+            "correlation": Quantity(
+                sxy / np.where(sxx * syy > 1e-20, np.sqrt(sxx * syy), np.nan), ".2f", "Correlation"
+            ),
+            "moved": Quantity(
+                np.linalg.norm(clouds - clouds[12], axis=2).mean(axis=1),
+                ".2f",
+                "From the centred cloud",
+            ),
+            "stretch": Quantity(plan.scales.max(), ".3g", "Largest stretch"),
+            "second": Quantity(plan.variances[1], ".2g", "Smallest eigenvalue"),
+            "first": Quantity(plan.variances[0], ".3g"),
+            "epsilon": Quantity(epsilon, "g"),
+            **{
+                name: Quantity(values, ".2f")
+                for name, values in (("sxx", sxx), ("sxy", sxy), ("syy", syy))
+            },
+        },
+        [*data.notes, "The ellipse lies two standard deviations from the mean."],
+        snippet=Snippet((recipe.code, code), "np.cov(cloud.T)[0, 0]", "sxx", bar="moves"),
+    )
+
+
+VIEW = View(
+    "moves",
+    "Four moves",
+    "Press play, and watch the four numbers.",
+    (
+        DATA.controls,
+        Choice(
+            "method",
+            "Method",
+            "whiten",
+            "Standardising scales each column alone.",
+            {"whiten": "Whiten", "standardise": "Standardise"},
+            buttons=True,
+        ),
+        Choice(
+            "epsilon",
+            "Epsilon",
+            "0",
+            "It is added to each eigenvalue, to limit the stretch.",
+            {e: e for e in ("0", "0.001", "0.01", "0.1")},
+            buttons=True,
+        ),
+    ),
+    draw,
+    [
+        Experiment(
+            "Just standardise",
+            "We give each column mean 0 and variance 1, and do no more. "
+            "What happens to the correlation?",
+            ("It goes to 0", "It stays the same", "It goes to 1"),
+            1,
+            Setup({"method": "standardise"}, at=0),
+            Setup({"method": "standardise"}, at=4),
+            lambda a, b: (
+                np.allclose([b.correlation, b.sxx, b.syy], [a.correlation, 1, 1])
+                and a.correlation > 0.5
+            ),
+            "It was {a.correlation}, and it is {b.correlation}. "
+            "Scaling along the axes cannot remove a tilt. That takes a rotation first.",
+        ),
+        Experiment(
+            "Rotate back",
+            "The cloud is white: its covariance is the identity. We rotate it. "
+            "What is the covariance then?",
+            ("Still the identity", "Tilted again"),
+            0,
+            Setup(at="PCA"),
+            Setup(at="ZCA"),
+            lambda a, b: (
+                np.allclose([[c.sxx, c.sxy, c.syy] for c in (a, b)], [1, 0, 1])
+                and b.moved < a.moved
+            ),
+            "A round cloud is round at any angle, so there are many ways to whiten. "
+            "ZCA moves points least: {b.moved} on average, against PCA's {a.moved}.",
+        ),
+        Experiment(
+            "A very thin cloud",
+            "This cloud's width is only tiny noise. Whitening blows that up. "
+            "What will an epsilon of 0.01 do?",
+            ("Nothing that shows", "Keep the noise small", "Shrink the long axis too"),
+            1,
+            Setup({"data": "sliver"}, at="PCA"),
+            Setup({"data": "sliver", "epsilon": 0.01}, at="PCA"),
+            lambda a, b: b.syy < 0.05 and b.sxx > 0.99 and a.stretch > 5 * b.stretch,
+            "The largest stretch falls from {a.stretch} to {b.stretch}. "
+            "The noise keeps a variance of {b.syy}, while the long axis still gets {b.sxx}.",
+        ),
+    ],
+    [
+        Equation(
+            r"S = \frac{1}{n - 1} \sum_i (x_i - \bar x)(x_i - \bar x)^\top = V \Lambda V^\top",
+            "$S$ is the **covariance** of the $n$ points $x_i$, whose mean is $\\bar x$. Its "
+            "diagonal holds the variances. "
+            "The columns of $V$ are its eigenvectors, and $\\Lambda$ holds their eigenvalues.",
+            "The first cloud's eigenvalues are {first} and {second}. "
+            "S now has the rows ({sxx}, {sxy}) and ({sxy}, {syy})",
+        ),
+        Equation(
+            r"z_{\text{PCA}} = (\Lambda + \epsilon I)^{-1/2}\, V^\top (x - \bar x) \qquad "
+            r"z_{\text{ZCA}} = V z_{\text{PCA}}",
+            "Read **whitening** from the right: centre, rotate, scale, and for ZCA rotate back. "
+            "With $\\epsilon = 0$, the covariance of $z$ is the identity $I$. "
+            "A small $\\epsilon$ guards against dividing by almost nothing.",
+            "With ε = {epsilon}, the largest stretch is {stretch}",
+        ),
+    ],
+    [whitening, Whitening, standardising],
+)
+
+LESSON = Lesson(
+    "Whitening turns a stretched, tilted cloud into a round one. Afterwards every direction has "
+    "variance 1, and the columns are not correlated. It takes four moves.",
+    [VIEW],
+)

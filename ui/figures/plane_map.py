@@ -1,0 +1,63 @@
+"""Pictures of a matrix acting on the plane."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Floats
+from core.maths.geometry import Box, direction, join, segments
+from core.maths.linear import Eigen
+
+from ..numbers import show
+from ..scene import DragSpot, Handle, Moving, Panel, Spec
+from .axes import plane
+from .marks import arrow, label, line
+from .palette import BLUE, GREEN, ORANGE
+
+CIRCLE = direction(np.linspace(0, 360, 73))
+LETTER = (
+    np.array(
+        [[-3, -5], [-1, -5], [-1, -1], [2, -1], [2, 1], [-1, 1], [-1, 3], [4, 3], [4, 5], [-3, 5]]
+    )
+    / 8
+)
+BOX = Box(-2.7, 2.7, -2.15, 2.15)
+
+
+def from_origin(tips: Floats) -> Floats:
+    return segments(np.zeros_like(tips), tips)
+
+
+def mapped(points: Floats, matrices: Floats | Sequence[Floats]) -> Moving:
+    return Moving([points @ matrix.T for matrix in matrices])
+
+
+def lattice(axes: Floats) -> Floats:
+    """Grid lines half a unit apart, along two vectors (2, 2)."""
+    lines = [[[k, -4], [k, 4]] for k in np.arange(-4, 4.1, 0.5)]
+    return np.asarray(join(np.concatenate([lines, np.flip(lines, 2)])) @ axes)
+
+
+def eigen_marks(found: Eigen) -> list[Spec]:
+    if found.kind in ("none", "all"):
+        return []
+    names = [f"λ = {show(value, '.2f')}" for value in found.values[: len(found.vectors)]]
+    return [
+        line(segments(-9 * found.vectors, 9 * found.vectors), GREEN, 1.8, "dash", "eigenvectors"),
+        label(-1.75 * found.vectors, names, GREEN, "bottom right"),
+    ]
+
+
+def matrix_panel(
+    title: str, M: Floats, traces: Sequence[Spec], handles: Sequence[Handle] = ()
+) -> Panel:
+    """The matrix's two columns can be dragged. They set the controls a and c, and b and d."""
+    columns = [
+        arrow(from_origin(M.T[[j]]), colour, 1.5, f"column {j + 1}")
+        for j, colour in enumerate((BLUE, ORANGE))
+    ]
+    spots = [DragSpot((M[0, 0], M[1, 0]), "a", "c"), DragSpot((M[0, 1], M[1, 1]), "b", "d")]
+    alt = f"{title}. The plane, with the two columns of the matrix as arrows."
+    return Panel(
+        "plane", title, alt, plane(BOX, ("x", "y")), [*traces, *columns], [*handles, *spots]
+    )
