@@ -16,7 +16,7 @@ from .timing import frame_time, response_time, slider
 
 HERE = Path(__file__).parent
 SOLID = ("gradient-descent?solid=1", "pca?view=table&solid=1")
-SIZES = ("n", "size", "rows", "batch", "epochs", "level")  # these stay at their defaults
+SIZES = ("n", "size", "rows", "batch", "epochs")  # these stay at their defaults
 MB = 2**20
 
 
@@ -31,13 +31,27 @@ def stock_step(browser: Browser) -> float:
     return step
 
 
+def _room(control: Number | Scale) -> tuple[int, str]:
+    """How many steps a slider can take from its default, and the key that takes them."""
+    if isinstance(control, Scale):
+        left = sum(stop < control.default for stop in control.stops)
+        right = sum(stop > control.default for stop in control.stops)
+    else:
+        left, right = (round(abs(control.default - end) / control.step) for end in control.ends())
+    return (left, "ArrowLeft") if left >= min(right, 6) else (right, "ArrowRight")
+
+
 def change_time(page: Page, view: View) -> float:
     """Step a slider, or failing that go through the tables. No picture comes from the cache."""
-    for control in Settings(view.controls, {}).controls.values():
-        if isinstance(control, Number | Scale) and not control.more and control.name not in SIZES:
-            key = "ArrowRight" if control.default == control.ends()[0] else "ArrowLeft"
-            knob = slider(page, control.label)
-            return response_time(page, lambda _: knob.press(key), 5)  # noqa: B023
+    sliders = [
+        control
+        for control in Settings(view.controls, {}).controls.values()
+        if isinstance(control, Number | Scale) and not control.more and control.name not in SIZES
+    ]
+    if sliders:
+        control = max(sliders, key=lambda each: min(_room(each)[0], 6))
+        (room, key), knob = _room(control), slider(page, control.label)
+        return response_time(page, lambda _: knob.press(key), min(room, 6) - 1)
 
     def next_table(i: int) -> None:
         box = page.get_by_role("combobox").first
