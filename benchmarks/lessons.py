@@ -113,6 +113,7 @@ def report_memory(page: Page, server: Server, changes: int = 500) -> None:
     process = psutil.Process(server.pid)
     for entry in LESSONS:
         open_page(page, server, entry.slug)
+    page.wait_for_timeout(10_000)  # the warm-up gives way to visitors, and must finish first
     visited = process.memory_info().rss
     for seed in range(changes // 25):
         open_page(page, server, f"bias-variance?seed={seed + 1}&model=ridge&noise=0")
