@@ -8,7 +8,10 @@ os.environ.setdefault("CHALKPLOT_WARM_UP", "0")  # most test servers are asked f
 from pathlib import Path
 
 import pytest
+from cachetools import LRUCache
 from hypothesis import settings
+
+from ui.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -23,6 +26,21 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip(NO_SHARED)
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def drawn():
+    """A view's scene, drawn once for all the tests that ask for the same settings."""
+    scenes = LRUCache(400)
+
+    def draw(view, settings=None):
+        settings = settings or Settings(view.controls, {})
+        key = view.draw, view.key, repr(settings.link()), settings.upload
+        if key not in scenes:
+            scenes[key] = view.scene(settings)
+        return scenes[key]
+
+    return draw
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,150 @@
+"""What each release offered still works. ../shared/released holds a record of each."""
+
+import inspect
+import json
+import subprocess
+import sys
+from importlib import import_module
+from urllib.parse import parse_qsl
+
+import pytest
+
+from core.data import read_table
+from core.recommend.importing import stars_from
+from pages.catalog import LESSONS
+from tools.harness import ROOT
+from ui.recommender.viewer import Viewer, movielens
+from ui.settings import Settings
+from ui.shell.visit import Visit
+from ui.workbench.command import analyze
+
+RECORDS = [
+    json.loads(path.read_text("utf-8"))
+    for path in sorted((ROOT.parent / "shared" / "released").glob("*.json"))
+]
+ENTRIES = {entry.slug: entry for entry in LESSONS}
+# These train with torch, whose rounding differs from one processor to another.
+NETWORKS = ("neural-network", "deep-networks", "regularization", "matrix-factorization/movielens")
+
+# A corrected wrong result is no break. Each is named here, with its reason.
+# (a link's view, its readout) or (a program's view, "prints"): why it differs from the record
+CORRECTED = {}
+
+pytestmark = pytest.mark.usefixtures("shared")
+
+
+def each(key, name):
+    found = {
+        f"{record['commit']}-{name(item)}": item | {"commit": record["commit"]}
+        for record in RECORDS
+        for item in record[key]
+    }
+    return pytest.mark.parametrize("item", found.values() or [None], ids=found or None)
+
+
+each_record = pytest.mark.parametrize(
+    "record", RECORDS or [None], ids=lambda record: record and record["commit"]
+)
+
+
+def number_in(text):
+    return float(text.replace("−", "-").replace(",", "").rstrip("%°"))
+
+
+@each("links", lambda item: item["link"])
+def test_a_link_opens_the_same_picture(item, drawn):
+    slug, _, query = item["link"].partition("?")
+    visit = Visit(ENTRIES[slug].lesson())
+    visit.open_link(dict(parse_qsl(query, keep_blank_values=True)), None)
+    scene = drawn(visit.view, visit.settings(None))
+    frame = scene.frame() if visit.seek.frame is None else visit.seek.frame
+    assert visit.notices == []
+    assert (visit.view.key, frame, scene.frames) == (item["view"], item["frame"], item["frames"])
+    view, texts = f"{slug}/{item['view']}", scene.texts(frame)
+    for name, recorded in item["readouts"].items():
+        assert scene.numbers[name].label, "It is no longer a readout."
+        if (view, name) in CORRECTED or texts[name] == recorded:
+            continue
+        assert view.startswith(NETWORKS), f"{name} reads {texts[name]}, and read {recorded}."
+        assert number_in(texts[name]) == pytest.approx(number_in(recorded), rel=0.05)
+
+
+def printed_by_the_release(item, folder):
+    """What the released code itself prints on this processor."""
+    archive = subprocess.check_output(["git", "archive", item["commit"], "core"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    return float(subprocess.check_output([sys.executable, "-c", item["code"]], cwd=folder))
+
+
+@each("programs", lambda item: item["view"])
+def test_a_copied_program_prints_the_same(item, tmp_path):
+    printed, expected = [], pytest.approx(item["prints"], rel=1e-6, abs=1e-9)
+    exec(item["code"], {"print": printed.append})
+    (value,) = printed
+    if item["view"].startswith(NETWORKS):
+        expected = pytest.approx(item["prints"], rel=0.05)
+        if value != expected:  # a deep network can blow a difference in rounding up
+            expected = pytest.approx(printed_by_the_release(item, tmp_path), rel=1e-6)
+    assert (value == expected) != ((item["view"], "prints") in CORRECTED), (value, expected)
+
+
+@each_record
+def test_each_name_in_core_takes_the_same_arguments(record):
+    changed = {}
+    for module, names in record["names"].items():
+        for name, recorded in names.items():
+            thing = getattr(import_module(module), name)
+            if isinstance(thing, type) and issubclass(thing, Exception):
+                continue
+            now = list(inspect.signature(thing).parameters.values())
+            kept, added = now[: len(recorded)], now[len(recorded) :]
+            needed = [p for p in added if p.default is p.empty and "VAR" not in p.kind.name]
+            if [p.name for p in kept] != recorded or needed:
+                changed[f"{module}.{name}"] = [p.name for p in now]
+    assert changed == {}
+
+
+@each_record
+def test_the_guides_lesson_still_draws(record):
+    module = {}
+    exec(record["guide"], module)
+    (view,) = module["LESSON"].views
+    (experiment,) = view.experiments
+    before, after = (view.scene(Settings(view.controls, t)) for t in ({}, experiment.after.texts()))
+    assert experiment.explain(before, after) == "It lands at −0.800, in place of 0.800."
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "ui.cache.kept",
+        "ui.turns.progress",
+        "ui.picker.Picker",
+        "ui.figures.marks.dots",
+        "ui.figures.palette.TRAINING",
+        *(f"ui.scene.{name}" for name in ("Moving", "Growing", "Panel")),
+        *(f"ui.scene.Drag{name}" for name in ("Points", "Spot", "Frame")),
+    ],
+)
+def test_what_the_guide_names_is_where_it_was(path):
+    module, _, name = path.rpartition(".")
+    assert hasattr(import_module(module), name)
+
+
+@each_record
+def test_the_command_takes_each_flag(record, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        analyze(["--help"])
+    offered = {word.strip("[],|()") for word in capsys.readouterr().out.split()}
+    assert set(record["analyze_flags"]) <= offered
+
+
+@each_record
+def test_stored_ratings_give_the_same_stars(record):
+    viewer, library = Viewer(), movielens()
+    viewer.open_link(dict(parse_qsl(record["ratings_link"].partition("?")[2])))
+    from_file, _ = stars_from(library, read_table(record["ratings_file"].encode()).frame)
+    assert viewer.notices == []
+    toy_story, the_matrix = library.films.index.get_indexer([1, 2571])
+    assert viewer.stars() == {toy_story: 5, the_matrix: 5}
+    assert from_file == {toy_story: 5, the_matrix: 4.5}
