@@ -16,16 +16,16 @@ import streamlit as st
 
 from pages.catalog import CATALOG, LESSONS, analyze_page, glossary_page
 from pages.start.home import show_home
-from ui.classroom import CLASSROOM
-from ui.housekeeping import (
+from ui.server.classroom import CLASSROOM
+from ui.server.housekeeping import (
     free_departed_visitors,
     keep_uploads_off_the_disk,
     keep_uploads_out_of_the_log,
     look_up_no_address,
 )
-from ui.routes import asset_routes
-from ui.site import show_site
-from ui.warming import making_a_page, warm_up
+from ui.server.routes import asset_routes
+from ui.server.warming import making_a_page, warm_up
+from ui.shell.site import show_site
 
 
 def main() -> None:
@@ -40,7 +40,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_uploads_out_of_the_log()
     sweeping = asyncio.create_task(free_departed_visitors())
     if os.environ.get(CLASSROOM):
-        from ui.helpers import helpers
+        from ui.server.pool import helpers
 
         helpers.start(LESSONS)
     later = Timer(4.0, warm_up, (CATALOG, "pages.start.analyze"))  # after the first page

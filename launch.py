@@ -30,7 +30,7 @@ def main() -> None:
         sys.exit(analyze(arguments))
     if command == "export":
         from pages.catalog import LESSONS
-        from ui.publish import export
+        from ui.export.command import export
 
         sys.exit(export(LESSONS, arguments))
     if command != "serve":
@@ -42,7 +42,7 @@ def main() -> None:
 
     from streamlit.web.cli import main as streamlit
 
-    from ui.classroom import serving_flags
+    from ui.server.classroom import serving_flags
 
     # Streamlit finds the theme and the address in the .streamlit folder beside app.py.
     streamlit(["run", str(HERE / "app.py"), *serving_flags(arguments)], prog_name="chalkplot")

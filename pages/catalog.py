@@ -5,7 +5,7 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from ui.site import Entry
+from ui.shell.site import Entry
 
 
 def analyze_page() -> StreamlitPage:

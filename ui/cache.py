@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
-from .helpers import helpers
 from .lesson import View
+from .server.pool import helpers
 from .settings import Settings
 from .sources import Source
+from .stage.wire import Staged, stage_ready
 from .turns import TURN, share_done, stand_by
-from .wire import Staged, stage_ready
 
 SHARED_BYTES = 96 * 2**20
 PRIVATE_BYTES = 16 * 2**20

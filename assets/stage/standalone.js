@@ -1,4 +1,4 @@
-/** Show each scene that is written into a self-contained page. See ui/export.py. */
+/** Show each scene that is written into a self-contained page. See ui/export/document.py. */
 import { Reports } from "./reports.js";
 import { Stage } from "./stage.js";
 import { readScene } from "./wire.js";

@@ -1,4 +1,4 @@
-/** Read what ui/wire.py writes. A value that changes becomes a function of the frame number. */
+/** Read what ui/stage/wire.py writes. A value that changes becomes a function of the frame number. */
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => Float32Array | Float64Array | Uint8Array>} */
 const TYPES = { f4: Float32Array, f8: Float64Array, u1: Uint8Array };

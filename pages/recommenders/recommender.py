@@ -22,14 +22,14 @@ from ui.recommender.viewer import (
     movielens,
     pack_ratings,
 )
-from ui.session import arriving_at, form_of
 from ui.settings import Settings
+from ui.shell.component import set_address, show_still
 from ui.shell.layout import show_heading, workspace
+from ui.shell.session import arriving_at, form_of
+from ui.shell.site import lesson_link
+from ui.shell.text import say, say_all
 from ui.shell.widgets import held, show_controls
-from ui.site import lesson_link
-from ui.stage import set_address, show_still
-from ui.text import say, say_all
-from ui.wire import stage_ready
+from ui.stage.wire import stage_ready
 
 HOW = {
     "best": "Collaborative filtering that learns how much each film says about each other film.",

@@ -15,17 +15,17 @@ from core.analysis.predictions import new_predictions
 from core.data.reading import doubts
 from core.data.writing import safe_csv
 from pages.catalog import CATALOG
-from ui.session import arriving_at, form_of
 from ui.settings import Settings
+from ui.shell.component import set_address, show_still
 from ui.shell.layout import show_heading, workspace
+from ui.shell.session import arriving_at, form_of
+from ui.shell.site import lesson_link
+from ui.shell.text import say, say_all
+from ui.shell.uploads import current_file, current_upload, failed_file, upload_box
 from ui.shell.widgets import reset_button, show_controls
-from ui.site import lesson_link
 from ui.sources import UPLOAD, Source
-from ui.stage import set_address, show_still
-from ui.table_file import TableFile
-from ui.text import say, say_all
-from ui.uploads import current_file, current_upload, failed_file, upload_box
-from ui.wire import Staged, stage_ready
+from ui.stage.wire import Staged, stage_ready
+from ui.state.table_file import TableFile
 from ui.workbench import look, results
 from ui.workbench.bench import Bench
 from ui.workbench.findings import Finding, picture

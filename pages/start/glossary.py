@@ -5,11 +5,11 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 from pages.catalog import CATALOG
-from ui.session import arriving_at
-from ui.site import lesson_link
-from ui.stage import set_address
-from ui.terms import search
-from ui.text import say
+from ui.shell.component import set_address
+from ui.shell.session import arriving_at
+from ui.shell.site import lesson_link
+from ui.shell.terms import search
+from ui.shell.text import say
 
 LONGEST = 60
 

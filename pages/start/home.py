@@ -5,11 +5,11 @@ from itertools import groupby
 import streamlit as st
 
 from pages.catalog import CATALOG, analyze_page
-from ui.assets import ASSET_PATH
-from ui.session import arriving_at
-from ui.site import Entry, page_of
-from ui.text import say
-from ui.uploads import current_upload, upload_box
+from ui.shell.session import arriving_at
+from ui.shell.site import Entry, page_of
+from ui.shell.text import say
+from ui.shell.uploads import current_upload, upload_box
+from ui.stage.assets import ASSET_PATH
 
 PATHS = {
     "First steps": ("kinds-of-learning", "least-squares", "losses", "bias-variance", "validation"),

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from pages.catalog import LESSONS
 from tools import harness
-from ui.publish import export
+from ui.export.command import export
 
 LAUNCH = [sys.executable, str(harness.ROOT / "launch.py")]
 TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5, i % 2) for i in range(40))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ui.scene import Growing, Moving
-from ui.wire import to_wire
+from ui.stage.wire import to_wire
 
 
 def _check_trace(trace, frames):

@@ -12,7 +12,7 @@ from core.analysis.columns import describe_all
 from core.data import load_table, read_table
 from ui.settings import Settings
 from ui.sources import upload_source
-from ui.table_file import TableFile
+from ui.state.table_file import TableFile
 from ui.workbench import findings, look, results
 from ui.workbench.bench import SAMPLES, Bench
 from ui.workbench.questions import question_of

@@ -8,12 +8,12 @@ import plotly.graph_objects as go
 import pytest
 
 from pages.catalog import LESSONS
-from ui.assets import ASSETS
 from ui.controls import Choice
 from ui.scene import DragFrame, Growing, Moving
 from ui.settings import Settings
-from ui.shell.visit import Visit
-from ui.wire import to_wire
+from ui.stage.assets import ASSETS
+from ui.stage.wire import to_wire
+from ui.state.visit import Visit
 
 each_entry = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in LESSONS for view in e.lesson().views}

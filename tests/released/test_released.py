@@ -15,7 +15,7 @@ from pages.catalog import LESSONS
 from tools.harness import ROOT
 from ui.recommender.viewer import Viewer, movielens
 from ui.settings import Settings
-from ui.shell.visit import Visit
+from ui.state.visit import Visit
 from ui.workbench.command import analyze
 
 RECORDS = [

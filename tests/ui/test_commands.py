@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from pages.catalog import LESSONS
-from ui import classroom, publish
+from ui.export import command as publish
+from ui.server import classroom
 
 
 @pytest.fixture

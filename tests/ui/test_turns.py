@@ -11,13 +11,14 @@ from streamlit.testing.v1 import AppTest
 
 from core.data import read_table
 from pages.catalog import LESSONS
-from ui import table_file, turns
+from ui import turns
 from ui.cache import Store
-from ui.helpers import Helpers
-from ui.housekeeping import keep_uploads_out_of_the_log
+from ui.server.housekeeping import keep_uploads_out_of_the_log
+from ui.server.pool import Helpers
 from ui.settings import Settings
 from ui.sources import upload_source
-from ui.wire import to_wire
+from ui.stage.wire import to_wire
+from ui.state import table_file
 from ui.workbench.job import Job
 
 

@@ -11,8 +11,8 @@ from pages.margins_and_trees.svm import LESSON as SVM
 from ui import cache
 from ui.numbers import show
 from ui.packing import MOST_EDITS, pack_edits, unpack_edits
-from ui.shell.visit import Visit
 from ui.sources import upload_source
+from ui.state.visit import Visit
 
 PLACE = st.integers(-8192, 8191).map(lambda hundredths: hundredths / 100)
 CSV = b"secret a,secret b,secret c,kind\n" + b"".join(

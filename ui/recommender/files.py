@@ -9,7 +9,7 @@ from core.data.reading import doubts
 from core.data.writing import safe_csv
 from core.recommend.importing import guess_roles, library_from, stars_from, stars_table
 
-from ..text import say, say_all
+from ..shell.text import say, say_all
 from .viewer import Viewer
 
 

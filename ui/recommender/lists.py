@@ -7,7 +7,7 @@ import numpy as np
 
 from core.recommend.library import Library, Pick
 
-from ..stage import show_component
+from ..shell.component import show_component
 from .viewer import Viewer
 
 Listed = dict[str, Any]

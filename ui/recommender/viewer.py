@@ -14,9 +14,9 @@ from cachetools import cached
 from core.recommend.library import Library
 
 from ..controls import Choice, Control, Number, Several
-from ..form import Form
 from ..packing import from_digits, to_digits
 from ..settings import Declared, Settings
+from ..state.form import Form
 
 MOST_IN_LINK = 400
 KEPT = "kept."  # stands in a link for ratings that are too many for it

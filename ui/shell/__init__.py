@@ -1,1 +1,1 @@
-"""The Streamlit page that shows any lesson."""
+"""The Streamlit side: the site, the page that shows any lesson, widgets and uploads."""

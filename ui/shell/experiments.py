@@ -7,8 +7,8 @@ import streamlit as st
 from ..cache import staged
 from ..lesson import Experiment
 from ..settings import Settings
-from ..text import say
-from .visit import Trial, Visit
+from ..state.visit import Trial, Visit
+from .text import say
 from .widgets import held
 
 

@@ -7,20 +7,20 @@ from typing import Any
 import streamlit as st
 
 from ..cache import staged
-from ..classroom import PUBLIC_URL
 from ..controls import Points
+from ..export.words import view_title, words_around
 from ..lesson import Lesson
-from ..offline import view_title, words_around
-from ..session import arriving_at, form_of
+from ..server.classroom import PUBLIC_URL
 from ..settings import Settings
 from ..sources import UPLOAD
-from ..stage import show_stage
-from ..text import say, say_idea
-from ..uploads import current_upload
+from ..state.visit import Visit
+from .component import show_stage
 from .experiments import for_the_room, list_experiments, show_trial
 from .layout import show_heading, workspace
 from .reading import show_code, show_maths
-from .visit import Visit
+from .session import arriving_at, form_of
+from .text import say, say_idea
+from .uploads import current_upload
 from .waiting import showing_progress
 from .widgets import reset_button, show_controls
 

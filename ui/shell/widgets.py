@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 from ..controls import Choice, Control, Counter, Number, Points, Scale, Several, Text, Toggle
-from ..form import Form
 from ..numbers import show
 from ..picker import DataChoice
 from ..settings import Settings
 from ..sources import UPLOAD
-from ..text import say
-from ..uploads import upload_box
+from ..state.form import Form
+from .text import say
+from .uploads import upload_box
 
 
 def show_controls(

@@ -13,10 +13,10 @@ from core.data import load_table
 from core.data.tables import TABLES
 
 from ..controls import Choice, Control
-from ..form import Form
 from ..settings import Declared, Settings
 from ..sources import UPLOAD, Source
-from ..table_file import TableFile
+from ..state.form import Form
+from ..state.table_file import TableFile
 from .findings import Finding, findings
 from .job import Job
 from .questions import AUTO, OF_TABLE, question_of, table_controls

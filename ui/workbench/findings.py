@@ -11,7 +11,7 @@ from core.analysis import Explanation, Result
 from core.analysis.summary import summarise
 
 from ..scene import Scene
-from ..wire import Staged, stage_ready
+from ..stage.wire import Staged, stage_ready
 from . import results as draw
 
 TITLES = {

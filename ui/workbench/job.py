@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from core import InputError
 
-from ..housekeeping import without_its_message
+from ..server.housekeeping import without_its_message
 
 T = TypeVar("T")
 _lane = ThreadPoolExecutor(1)  # all visitors' jobs take turns on it, an item at a time

@@ -15,8 +15,8 @@ from core.analysis.script import reading_code, script
 from core.data import Table
 from core.data.writing import safe_csv
 
-from ..export import document, stage_html
-from ..wire import Staged, stage_ready
+from ..export.document import document, stage_html
+from ..stage.wire import Staged, stage_ready
 from .findings import TITLES, Finding
 from .look import column_table
 from .results import comparison_scene, comparison_table

@@ -10,8 +10,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from .assets import ASSET_PATH, ASSETS, plotly_folder
-from .export import document
+from ..export.document import document
+from ..stage.assets import ASSET_PATH, ASSETS, plotly_folder
 
 
 class Revalidated(StaticFiles):

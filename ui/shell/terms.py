@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from .assets import ASSETS
+from ..stage.assets import ASSETS
 
 
 class Term(NamedTuple):

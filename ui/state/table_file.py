@@ -11,10 +11,10 @@ from core.data import Table, read_table
 from core.data.reading.delimited import SEPARATORS
 from core.data.reading.encoding import CODE_PAGES
 
-from .controls import Choice, Control, Text, Toggle
+from ..controls import Choice, Control, Text, Toggle
+from ..settings import Declared, Settings
+from ..sources import UPLOAD, Source, upload_source
 from .form import Form
-from .settings import Declared, Settings
-from .sources import UPLOAD, Source, upload_source
 
 GUESS = "(guess)"
 ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | {

@@ -12,8 +12,8 @@ from functools import partial
 from importlib import import_module
 from threading import get_ident
 
+from ..shell.site import Entry
 from .housekeeping import has_visitors
-from .site import Entry
 
 WARM_UP = "CHALKPLOT_WARM_UP"  # with this variable at 0, a server loads only what is asked for
 _pages_in_hand: set[int] = set()  # the threads that are making one
@@ -29,8 +29,8 @@ def making_a_page() -> Iterator[None]:
 
 
 def _open(entry: Entry) -> None:
-    from .cache import staged
-    from .settings import Settings
+    from ..cache import staged
+    from ..settings import Settings
 
     if entry.is_lesson:
         view = entry.lesson().views[0]

@@ -6,7 +6,7 @@ from base64 import b64encode
 from functools import cache
 from html import escape
 
-from .assets import ASSETS, plotly_folder
+from ..stage.assets import ASSETS, plotly_folder
 
 POLICY = (
     "default-src 'none'; script-src 'self' file: 'unsafe-inline' "

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import streamlit as st
 
 if TYPE_CHECKING:
-    from .form import Form
+    from ..state.form import Form
 
 F = TypeVar("F", bound="Form")
 

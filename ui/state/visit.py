@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from uuid import uuid4
 
 from ..controls import Number, Points, Scale
-from ..form import Form
 from ..lesson import Experiment, Lesson, Setup, View
 from ..packing import MOST_EDITS
 from ..settings import Declared, Settings
 from ..sources import Source
+from .form import Form
 
 OWN_TEXT = "own_text"  # in a link, it stands for text that was too long to go in
 

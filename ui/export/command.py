@@ -12,12 +12,12 @@ from urllib.parse import parse_qsl, urlsplit
 from core import InputError
 from core.errors import no_such
 
-from .assets import ASSETS
-from .export import document, scripts, stage_html
-from .offline import view_title, words_around
-from .shell.visit import Visit
-from .site import Entry
-from .wire import to_wire
+from ..shell.site import Entry
+from ..stage.assets import ASSETS
+from ..stage.wire import to_wire
+from ..state.visit import Visit
+from .document import document, scripts, stage_html
+from .words import view_title, words_around
 
 SCRIPT = "chalkplot.js"
 

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from .controls import Choice, Points, Several, Toggle
-from .lesson import Lesson, View
-from .settings import Settings
+from ..controls import Choice, Points, Several, Toggle
+from ..lesson import Lesson, View
+from ..settings import Settings
 
 
 def view_title(title: str, lesson: Lesson, view: View) -> str:

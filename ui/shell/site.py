@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from .assets import ASSETS
+from ..stage.assets import ASSETS
 
 if TYPE_CHECKING:
-    from .lesson import Lesson
+    from ..lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def page_of(catalog: Sequence[Entry], entry: Entry) -> StreamlitPage:
 
 
 def _lesson_page(catalog: Sequence[Entry], entry: Entry) -> None:
-    from .shell.page import show_lesson  # the home page can do without the shell
+    from .page import show_lesson  # the home page can do without the shell
 
     if entry.is_lesson:
         show_lesson(entry.slug, entry.title, entry.lesson())

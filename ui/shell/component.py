@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from .assets import ASSET_PATH
-from .wire import Staged
+from ..stage.assets import ASSET_PATH
+from ..stage.wire import Staged
 
 # The URL is relative, so it holds under any base path.
 LOADER = """

@@ -11,10 +11,10 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
-from .settings import Settings
-from .site import Entry
-from .turns import TURN, stand_by
-from .wire import Staged, stage_ready
+from ..settings import Settings
+from ..shell.site import Entry
+from ..stage.wire import Staged, stage_ready
+from ..turns import TURN, stand_by
 
 PROCESSES = 2
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from core.arrays import Floats
 
-from .scene import Growing, Moving, Scene
+from ..scene import Growing, Moving, Scene
 
 
 @dataclass(frozen=True)

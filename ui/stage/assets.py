@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-ASSETS = Path(__file__).parents[1] / "assets"
+ASSETS = Path(__file__).parents[2] / "assets"
 ASSET_PATH = "chalk"  # in URLs
 
 

@@ -11,8 +11,8 @@ from .session import forget_columns
 from .text import say, say_all
 
 if TYPE_CHECKING:
-    from .sources import Source
-    from .table_file import TableFile
+    from ..sources import Source
+    from ..state.table_file import TableFile
 
 
 def current_file() -> TableFile | None:
@@ -39,7 +39,7 @@ def _was_read(file: TableFile, before: Source | None) -> None:
 
 def _take(sent: UploadedFile) -> None:
     """This is no callback, since a click during a long read would cancel one and lose the file."""
-    from .table_file import TableFile  # the home page does not wait for pandas
+    from ..state.table_file import TableFile  # the home page does not wait for pandas
 
     file = TableFile(sent.name, sent.getvalue(), on_read=_was_read)
     with st.spinner("Waiting for another visitor's large file" if file.must_wait() else "Reading"):

@@ -1,0 +1,1 @@
+"""Pages that work offline, and the command that writes them."""

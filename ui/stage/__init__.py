@@ -1,0 +1,1 @@
+"""What the stage in the browser is sent: its files, and scenes as JSON."""
