@@ -6,7 +6,6 @@ from core import InputError
 from core.models.next_character import CharacterCounts, right_guesses
 from ui.controls import Number, Text
 from ui.figures.axes import axis, steps_axis
-from ui.figures.letters import choices_panel, example_panel, prose_panel, visible
 from ui.figures.palette import (
     HELD_OUT,
 )
@@ -17,6 +16,8 @@ from ui.picker import seed_control
 from ui.scene import Bar, Grid, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .figures import choices_panel, example_panel, prose_panel, visible
 
 LONGEST = 5000
 STORY = (

@@ -9,7 +9,6 @@ from core.maths.geometry import box_around
 from ui.controls import Number
 from ui.figures.axes import plane
 from ui.figures.classes import class_dots
-from ui.figures.folds import folds_panel
 from ui.figures.marks import dots
 from ui.figures.palette import HELD_OUT, MISTAKE
 from ui.figures.regions import outlines, region_marks
@@ -21,6 +20,7 @@ from ui.settings import Settings
 from ui.snippet import Snippet
 
 from .common import FOLDS
+from .figures import folds_panel
 
 FOLD_DATA = Picker(
     "moons",

@@ -7,7 +7,6 @@ import numpy as np
 from core.evaluation.validation import COLUMNS, contest, standard_error, winners_scores
 from ui.controls import Counter, Scale, Toggle
 from ui.figures.axes import axis, chart
-from ui.figures.folds import sets_panel
 from ui.figures.marks import dots, each_point, line, xy
 from ui.figures.palette import GREEN, HELD_OUT
 from ui.figures.trend import Series, trend
@@ -17,6 +16,8 @@ from ui.picker import seed_control
 from ui.scene import Bar, DragFrame, Grid, Growing, Panel, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .figures import sets_panel
 
 TRAINING_ROWS, TEST_ROWS = 100, 200
 

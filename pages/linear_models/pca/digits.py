@@ -10,7 +10,6 @@ from core.models import PCA
 from core.models.projection import busiest_columns, random_axes, rebuild, share_lost
 from ui.controls import Choice, Number
 from ui.figures.axes import axis
-from ui.figures.components import digits_panel
 from ui.figures.palette import GREEN, GREY, INK, MISTAKE, ORANGE
 from ui.figures.trend import Series, trend
 from ui.lesson import Equation, Experiment, Setup, View
@@ -20,6 +19,8 @@ from ui.scene import Bar, Grid, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
 from ui.sources import table_source
+
+from .figures import digits_panel
 
 DIGITS = Recipe(table_source("digits")).then(select, list(table_source("digits").levels)[:-1])
 AXES = {

@@ -5,7 +5,6 @@ import numpy as np
 from core.data import Dataset
 from core.models import PCA
 from ui.controls import Toggle
-from ui.figures.components import loadings_panel, scores_panel, scree_panel
 from ui.figures.palette import GREEN
 from ui.lesson import Equation, Experiment, Setup, View
 from ui.numbers import Quantity
@@ -15,6 +14,7 @@ from ui.settings import Settings
 from ui.snippet import Snippet
 
 from .common import STANDARDISE, fitted
+from .figures import loadings_panel, scores_panel, scree_panel
 
 TABLE = Picker("wine", (), "optional", "many", most_rows=2000)
 

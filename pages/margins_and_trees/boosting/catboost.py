@@ -18,7 +18,6 @@ from core.evaluation.roc import auc
 from ui.controls import Choice, Control, Number
 from ui.figures.axes import axis, chart, steps_axis
 from ui.figures.bars import name_axis
-from ui.figures.catboost import statistics_panel
 from ui.figures.marks import area, boxes, dots, each_point, guide, line, xy
 from ui.figures.palette import (
     BLUE,
@@ -36,6 +35,8 @@ from ui.picker import seed_control
 from ui.scene import Bar, Grid, Growing, Moving, Panel, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .catboost_figures import statistics_panel
 
 TABLE_ROWS, ORDERED_ROWS = 20, 30
 

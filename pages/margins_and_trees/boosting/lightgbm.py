@@ -10,7 +10,6 @@ from core.boosting.gradient import LOSSES, boost
 from core.data import make_shape
 from ui.controls import Choice, Control, Number
 from ui.figures.axes import axis, chart, log_axis, steps_axis
-from ui.figures.lightgbm import FLIGHT, bundle_panel, sample_panel
 from ui.figures.marks import guide, line, xy
 from ui.figures.palette import (
     GREEN,
@@ -25,6 +24,8 @@ from ui.picker import seed_control
 from ui.scene import Bar, Grid, Moving, Panel, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .lightgbm_figures import FLIGHT, bundle_panel, sample_panel
 
 ROUNDS = np.r_[0:10, 10:31:2]
 

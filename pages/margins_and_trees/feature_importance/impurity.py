@@ -11,7 +11,6 @@ from core.evaluation.importance import by_group, impurity_decreases, impurity_im
 from core.models.forest import class_tree, grow_forest, halves
 from core.models.trees import top_nodes
 from ui.figures.bars import shortened
-from ui.figures.importance import ranking_panel
 from ui.figures.palette import TRAINING
 from ui.figures.tree_diagram import Drawing, question, tree_panel
 from ui.lesson import Equation, Experiment, Setup, View
@@ -21,6 +20,7 @@ from ui.settings import Settings
 from ui.snippet import Snippet
 
 from .common import DATA, DRAW, TREES, recipe_of, tree_notes
+from .figures import ranking_panel
 
 
 def _drawing(nodes: Any, places: dict[int, int], split: Sequence[int], data: Encoded) -> Drawing:

@@ -7,7 +7,6 @@ import numpy as np
 from core.evaluation.importance import join_correlated, permutation_importance, shuffled
 from core.models.forest import grow_forest, halves
 from ui.controls import Toggle
-from ui.figures.importance import ranking_panel, shuffle_panel
 from ui.figures.palette import HELD_OUT
 from ui.lesson import Equation, Experiment, Setup, View
 from ui.numbers import Quantity
@@ -17,6 +16,7 @@ from ui.snippet import Snippet
 from ui.turns import progress
 
 from .common import DATA, DRAW, SETUP, TREES, recipe_of, tree_notes
+from .figures import ranking_panel, shuffle_panel
 
 REPEATS = 8
 

@@ -9,7 +9,6 @@ from core.evaluation.importance import retraining_importance, three_measures
 from core.models.forest import halves, plant_noise, plant_twins
 from core.progress import part
 from ui.controls import Toggle
-from ui.figures.importance import ranking_panel
 from ui.figures.palette import GREEN, HELD_OUT, TRAINING
 from ui.lesson import Equation, Experiment, Setup, View
 from ui.numbers import Quantity
@@ -19,6 +18,7 @@ from ui.snippet import Snippet
 from ui.turns import progress
 
 from .common import DATA, DRAW, SETUP, TREES, recipe_of, tree_notes
+from .figures import ranking_panel
 
 TWINS = np.arange(3)
 

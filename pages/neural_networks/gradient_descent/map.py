@@ -11,9 +11,6 @@ from core.maths.surfaces import (
     tuning_map,
 )
 from ui.controls import Control, Number
-from ui.figures.descent import (
-    map_panel,
-)
 from ui.figures.landscape import contour_panel
 from ui.figures.marks import xy
 from ui.lesson import Equation, Experiment, Setup, View
@@ -33,6 +30,9 @@ from .common import (
     steps_control,
     surface_controls,
     surface_of,
+)
+from .figures import (
+    map_panel,
 )
 
 

@@ -11,9 +11,6 @@ from core.maths.surfaces import (
     largest_stable_rate,
 )
 from ui.controls import Control, Several, Toggle
-from ui.figures.descent import (
-    loss_panel,
-)
 from ui.figures.landscape import contour_panel, solid_panel
 from ui.figures.trend import Series
 from ui.lesson import Equation, Experiment, Setup, View
@@ -33,6 +30,9 @@ from .common import (
     steps_control,
     surface_controls,
     surface_of,
+)
+from .figures import (
+    loss_panel,
 )
 
 

@@ -6,10 +6,6 @@ from core.data import select, standardise
 from core.maths.geometry import Box
 from core.maths.sgd import line_loss, sgd
 from ui.controls import Choice, Number, Scale, Toggle, log_stops
-from ui.figures.descent import (
-    batch_panel,
-    excess_panel,
-)
 from ui.figures.landscape import Trail, contour_panel
 from ui.figures.marks import dots, xy
 from ui.figures.palette import BLUE, INK
@@ -21,6 +17,11 @@ from ui.scene import Bar, DragSpot, Grid, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
 from ui.sources import table_source
+
+from .figures import (
+    batch_panel,
+    excess_panel,
+)
 
 PENGUINS = (
     Recipe(table_source("penguins"))

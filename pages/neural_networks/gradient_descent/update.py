@@ -7,11 +7,6 @@ import numpy as np
 from core.arrays import Floats
 from core.maths import optimizers
 from ui.controls import Choice, Control, Toggle
-from ui.figures.descent import (
-    direction_panel,
-    scale_panel,
-    update_marks,
-)
 from ui.figures.landscape import contour_panel
 from ui.lesson import Equation, Experiment, Setup, View
 from ui.numbers import Quantity, show
@@ -28,6 +23,11 @@ from .common import (
     start_knob,
     surface_controls,
     surface_of,
+)
+from .figures import (
+    direction_panel,
+    scale_panel,
+    update_marks,
 )
 
 

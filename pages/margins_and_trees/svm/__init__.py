@@ -18,7 +18,6 @@ from core.models.svm import (
 from ui.controls import log_stops
 from ui.figures.axes import axis, log_axis
 from ui.figures.classes import POINTS, points_panel
-from ui.figures.margins import gap_panel, hard_margin_panel, point_listing, soft_margin_panel
 from ui.figures.palette import GREEN, HELD_OUT, TRAINING
 from ui.figures.trend import Series, angles_through, share_axis, trend
 from ui.lesson import Equation, Experiment, Lesson, Setup, View
@@ -29,6 +28,8 @@ from ui.recipe import Recipe
 from ui.scene import Bar, Grid, Scene, nearest
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .figures import gap_panel, hard_margin_panel, point_listing, soft_margin_panel
 
 COSTS = np.array(log_stops(0.01, 100))
 SHAPES = ("overlap", "apart", "cigars", "moons", "circles")

@@ -9,12 +9,11 @@ from core.data import Dataset
 from core.maths.geometry import Box, direction, length, segments
 from core.maths.optimizers import Path
 from core.maths.sgd import Training
-
-from ..scene import DragFrame, DragSpot, Moving, Panel, Spec
-from .axes import axis, axis_around, blank, chart, log_axis
-from .marks import arrow, cursor, dots, field, key, label, line, xy
-from .palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
-from .trend import Series, trend
+from ui.figures.axes import axis, axis_around, blank, chart, log_axis
+from ui.figures.marks import arrow, cursor, dots, field, key, label, line, xy
+from ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
+from ui.figures.trend import Series, trend
+from ui.scene import DragFrame, DragSpot, Moving, Panel, Spec
 
 TINY = 1e-8  # log axes stop here
 

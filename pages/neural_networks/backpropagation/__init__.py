@@ -20,7 +20,6 @@ from core.neural.graph import (
 from ui.controls import Choice, Number, Toggle
 from ui.figures.axes import axis, chart
 from ui.figures.bars import name_axis
-from ui.figures.graph import Sheet, graph_panel
 from ui.figures.marks import arrow, guide, xy
 from ui.figures.palette import MISTAKE
 from ui.lesson import Equation, Experiment, Lesson, Setup, View
@@ -28,6 +27,8 @@ from ui.numbers import Quantity, show
 from ui.scene import Bar, DragSpot, Grid, Listing, Moving, Panel, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .figures import Sheet, graph_panel
 
 START = {
     "x1": 0.9,

@@ -20,13 +20,14 @@ from ui.figures.axes import axis, axis_around
 from ui.figures.bars import bar_panel
 from ui.figures.marks import guide, label, xy
 from ui.figures.palette import GREY, HELD_OUT, TRAINING
-from ui.figures.ratings import grid_panel, parts_panel
 from ui.figures.trend import Series, trend
 from ui.lesson import Equation, Experiment, Lesson, Setup, View
 from ui.numbers import Quantity
 from ui.scene import Bar, Grid, Scene
 from ui.settings import Settings
 from ui.snippet import Snippet
+
+from .figures import grid_panel, parts_panel
 
 PEOPLE = ("Fay", "Eli", "Dee", "Cy", "Bo", "Ann")  # from the bottom row up
 FILMS = ("Alien", "Jaws", "Rocky", "Amélie", "Grease", "Titanic")

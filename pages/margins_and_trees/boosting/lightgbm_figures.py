@@ -7,11 +7,10 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.boosting.bundles import Placing
 from core.maths.geometry import Box, box_around
-
-from ..scene import Moving, Panel
-from .axes import blank, plane
-from .marks import area, boxes, dots, label, line, xy
-from .palette import CLASS_COLOURS, GREEN, GREY, INK, MISTAKE
+from ui.figures.axes import blank, plane
+from ui.figures.marks import area, boxes, dots, label, line, xy
+from ui.figures.palette import CLASS_COLOURS, GREEN, GREY, INK, MISTAKE
+from ui.scene import Moving, Panel
 
 FLIGHT = 4  # frames that a column takes to reach its bundle
 

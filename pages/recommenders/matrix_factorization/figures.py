@@ -6,13 +6,12 @@ import numpy as np
 
 from core.arrays import Floats
 from core.maths.geometry import Box
-
-from ..numbers import show
-from ..scene import DragSpot, Moving, Panel
-from .axes import axis, chart
-from .bars import name_axis
-from .marks import area, boxes, field, label, line, xy
-from .palette import BLUE, GREY, INK, ORANGE, PAPER
+from ui.figures.axes import axis, chart
+from ui.figures.bars import name_axis
+from ui.figures.marks import area, boxes, field, label, line, xy
+from ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from ui.numbers import show
+from ui.scene import DragSpot, Moving, Panel
 
 
 def grid_panel(

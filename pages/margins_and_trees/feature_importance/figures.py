@@ -8,13 +8,12 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.categories import Encoded
 from core.maths.geometry import Box, segments
-
-from ..numbers import show
-from ..scene import Moving, Panel
-from .axes import axis_around, blank, chart
-from .bars import name_axis, shortened
-from .marks import area, boxes, label, line, xy
-from .palette import GREY, HELD_OUT, INK, MISTAKE
+from ui.figures.axes import axis_around, blank, chart
+from ui.figures.bars import name_axis, shortened
+from ui.figures.marks import area, boxes, label, line, xy
+from ui.figures.palette import GREY, HELD_OUT, INK, MISTAKE
+from ui.numbers import show
+from ui.scene import Moving, Panel
 
 MOST_BARS, ROWS, COLUMNS = 20, 12, 4
 

@@ -4,11 +4,10 @@ import numpy as np
 
 from core.arrays import Flags, Floats, Ints
 from core.maths.geometry import Box
-
-from ..scene import DragFrame, Moving, Panel, Spec
-from .axes import axis, bare, blank, chart
-from .marks import area, boxes, dots, key, label, xy
-from .palette import GREEN, GREY, HELD_OUT, INK, MISTAKE, TRAINING
+from ui.figures.axes import axis, bare, blank, chart
+from ui.figures.marks import area, boxes, dots, key, label, xy
+from ui.figures.palette import GREEN, GREY, HELD_OUT, INK, MISTAKE, TRAINING
+from ui.scene import DragFrame, Moving, Panel, Spec
 
 DEEP = 5  # cells in a column
 

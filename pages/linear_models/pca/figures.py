@@ -8,12 +8,11 @@ from core.arrays import Floats
 from core.data import Dataset
 from core.maths.geometry import Box, tight_box
 from core.models import PCA
-
-from ..scene import DragFrame, Moving, Panel
-from .axes import axis, axis_around, bare, chart, plane, space
-from .classes import class_dots
-from .marks import area, boxes, dots, field, label, line, xy
-from .palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER
+from ui.figures.axes import axis, axis_around, bare, chart, plane, space
+from ui.figures.classes import class_dots
+from ui.figures.marks import area, boxes, dots, field, label, line, xy
+from ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER
+from ui.scene import DragFrame, Moving, Panel
 
 MOST_LOADINGS = 13
 

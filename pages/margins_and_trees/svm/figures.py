@@ -6,13 +6,12 @@ from core.arrays import Flags, Floats
 from core.data.plane import Plane
 from core.maths.geometry import Box, join, segments, strip
 from core.models.svm import Margin, margin_feet
-
-from ..scene import Listing, Moving, Panel, Spec
-from .axes import axis_around
-from .classes import points_panel
-from .marks import NOWHERE, area, boxes, dots, label, line, xy
-from .palette import GREEN, GREY, INK, MISTAKE
-from .trend import Series, angle_axis, trend
+from ui.figures.axes import axis_around
+from ui.figures.classes import points_panel
+from ui.figures.marks import NOWHERE, area, boxes, dots, label, line, xy
+from ui.figures.palette import GREEN, GREY, INK, MISTAKE
+from ui.figures.trend import Series, angle_axis, trend
+from ui.scene import Listing, Moving, Panel, Spec
 
 
 def _band(strips: list[Floats], middles: list[Floats], name: str = "") -> list[Spec]:

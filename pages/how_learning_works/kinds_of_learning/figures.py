@@ -8,11 +8,10 @@ import numpy as np
 
 from core.arrays import Ints
 from core.maths.geometry import Box
-
-from ..scene import Moving, Panel
-from .axes import axis, bare, blank, chart
-from .marks import area, boxes, label, line, xy
-from .palette import GREY, INK, ORANGE, PURPLE, TRAINING
+from ui.figures.axes import axis, bare, blank, chart
+from ui.figures.marks import area, boxes, label, line, xy
+from ui.figures.palette import GREY, INK, ORANGE, PURPLE, TRAINING
+from ui.scene import Moving, Panel
 
 WIDTH, LINES, SHOWN, CHOICES = 52, 3, 13, 6
 

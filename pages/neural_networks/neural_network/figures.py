@@ -7,12 +7,11 @@ import numpy as np
 
 from core.arrays import Flags, Floats
 from core.maths.geometry import Box, segments
-
-from ..scene import Moving, Panel
-from .axes import blank
-from .learned import SHADES
-from .marks import boxes, dots, label, line, threads, tiles, xy
-from .palette import BLUE, GREY, INK, MISTAKE, ORANGE
+from ui.figures.axes import blank
+from ui.figures.learned import SHADES
+from ui.figures.marks import boxes, dots, label, line, threads, tiles, xy
+from ui.figures.palette import BLUE, GREY, INK, MISTAKE, ORANGE
+from ui.scene import Moving, Panel
 
 TILE = 20  # cells along a map's side
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.maths.geometry import Box
-
-from ..scene import DragFrame, Moving, Panel
-from .axes import blank
-from .marks import area, boxes, label, line, xy
-from .palette import BLUE, GREEN, GREY, MISTAKE, ORANGE
+from ui.figures.axes import blank
+from ui.figures.marks import area, boxes, label, line, xy
+from ui.figures.palette import BLUE, GREEN, GREY, MISTAKE, ORANGE
+from ui.scene import DragFrame, Moving, Panel
 
 
 def statistics_panel(categories: Ints, y: Ints, leaky: Floats, ordered: Floats) -> Panel:

@@ -21,7 +21,6 @@ from ui.figures.axes import plane
 from ui.figures.classes import POINTS, class_dots, editable
 from ui.figures.learned import learned_marks, loss_panel, places
 from ui.figures.marks import dots, key
-from ui.figures.network import TILE, network_panel
 from ui.figures.palette import BLUE, GREY, HELD_OUT, ORANGE, TRAINING
 from ui.figures.trend import Series
 from ui.lesson import Equation, Experiment, Lesson, Setup, View
@@ -33,6 +32,8 @@ from ui.settings import Settings
 from ui.sources import UPLOAD
 from ui.turns import progress
 from ui.twins import checkpoints, history, run_snippet
+
+from .figures import TILE, network_panel
 
 SHAPES = ("circles", "quarters", "moons", "spirals", "apart", "unlike", "clumps")
 MOST_ROUNDS, MOST_FRAMES = 4, 56

@@ -7,12 +7,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.maths.geometry import Box, segments
-
-from ..numbers import show
-from ..scene import Moving, Panel
-from .axes import blank
-from .marks import area, arrow, boxes, key, label, line, xy
-from .palette import BLUE, GREY, INK, MISTAKE, PAPER
+from ui.figures.axes import blank
+from ui.figures.marks import area, arrow, boxes, key, label, line, xy
+from ui.figures.palette import BLUE, GREY, INK, MISTAKE, PAPER
+from ui.numbers import show
+from ui.scene import Moving, Panel
 
 PLACES = {
     "w1": (1, 3.5), "w2": (2.4, 3.5), "x1": (0, 1.5), "z1": (2.4, 1.5), "h1": (4.5, 1.5),
