@@ -14,8 +14,7 @@ from threading import Timer
 
 import streamlit as st
 
-from pages.catalog import CATALOG, LESSONS, analyze_page, glossary_page
-from pages.start.home import show_home
+from pages.catalog import LESSONS, PAGES
 from ui.server.classroom import CLASSROOM
 from ui.server.housekeeping import (
     free_departed_visitors,
@@ -30,8 +29,7 @@ from ui.shell.site import show_site
 
 def main() -> None:
     with making_a_page():
-        home = st.Page(show_home, title="Home", default=True)
-        show_site(CATALOG, [home, analyze_page(), glossary_page()])
+        show_site(PAGES)
 
 
 @asynccontextmanager
@@ -43,7 +41,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         from ui.server.pool import helpers
 
         helpers.start(LESSONS)
-    later = Timer(4.0, warm_up, (CATALOG, "pages.start.analyze"))  # after the first page
+    later = Timer(4.0, warm_up, (PAGES,))  # after the first page
     later.daemon = True
     later.start()
     yield

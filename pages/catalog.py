@@ -1,27 +1,23 @@
-"""Every lesson, in the order of the course. A lesson's file is pages/<section>/<slug>.py."""
+"""Every page, in the order of the course. A page's module is pages/<section>/<slug>."""
 
 from importlib import import_module
+from types import ModuleType
 
-import streamlit as st
-from streamlit.navigation.page import StreamlitPage
-
-from ui.shell.site import Entry
+from ui import catalog
 
 
-def analyze_page() -> StreamlitPage:
-    def show() -> None:
-        import_module("pages.start.analyze").show_analyze()
-
-    return st.Page(show, title="Analyze a table", url_path="analyze")
-
-
-def glossary_page() -> StreamlitPage:
-    def show() -> None:
-        import_module("pages.start.glossary").show_glossary()
-
-    return st.Page(show, title="Glossary", url_path="glossary")
+class Entry(catalog.Entry):
+    def module(self) -> ModuleType:
+        """It is imported when the page is first opened, since scikit-learn is slow to import."""
+        folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
+        return import_module(f"pages.{folder}.{file}")
 
 
+START = (
+    Entry("home", "Home", "Start", is_lesson=False),
+    Entry("analyze", "Analyze a table", "Start", is_lesson=False),
+    Entry("glossary", "Glossary", "Start", is_lesson=False),
+)
 CATALOG = (
     Entry(
         "eigenvectors",
@@ -206,3 +202,4 @@ CATALOG = (
     ),
 )
 LESSONS = tuple(entry for entry in CATALOG if entry.is_lesson)
+PAGES = (*START, *CATALOG)

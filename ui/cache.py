@@ -8,11 +8,8 @@ from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
-from .lesson import View
-from .server.pool import helpers
 from .settings import Settings
 from .sources import Source
-from .stage.wire import Staged, stage_ready
 from .turns import TURN, share_done, stand_by
 
 SHARED_BYTES = 96 * 2**20
@@ -21,14 +18,8 @@ T = TypeVar("T")
 
 
 def _size(value: object) -> int:
-    """About what an entry costs the process, in bytes.
-
-    A scene's text counts twice: long-lived strings made on many threads leave gaps in the heap.
-    """
-    if not isinstance(value, Staged):
-        return len(pickle.dumps(value))
-    text = len(value.wire) + len(value.scene.download.text if value.scene.download else "")
-    return 2 * text + 64 * value.scene.frames * (len(value.scene.numbers) + 1) + 8192
+    """About what an entry costs the process, in bytes. Like an array, it may say so itself."""
+    return getattr(value, "nbytes", None) or len(pickle.dumps(value))
 
 
 class Store:
@@ -73,12 +64,3 @@ def kept(settings: Settings, key: Hashable, make: Callable[[], T]) -> T:
             _private[settings.upload] = Store(PRIVATE_BYTES)
         return _private[settings.upload].get(key, make)
     return make() if settings.too_long() else shared.get(key, make)
-
-
-def staged(slug: str, view: View, settings: Settings) -> Staged:
-    key = repr((slug, view.key, settings.link()))
-    return kept(
-        settings,
-        key,
-        lambda: helpers.draw(slug, view.key, settings) or stage_ready(view.scene(settings)),
-    )

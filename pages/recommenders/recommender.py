@@ -9,7 +9,6 @@ from core import InputError
 from core.arrays import Flags
 from core.recommend.ratings import best_first
 from core.recommend.scoring import Score
-from pages.catalog import CATALOG
 from ui.numbers import show
 from ui.recommender.files import own_library, own_ratings
 from ui.recommender.lists import plain_list, rating_lists, show_lists, top_list
@@ -113,7 +112,7 @@ def _compare(viewer: Viewer, s: Settings) -> None:
         ],
         "small",
     )
-    lesson_link(CATALOG, "matrix-factorization", {"view": "movielens"})
+    lesson_link("matrix-factorization", {"view": "movielens"})
 
 
 def _map(viewer: Viewer, s: Settings) -> None:
@@ -145,7 +144,7 @@ def _map(viewer: Viewer, s: Settings) -> None:
         near = [] if film is None else library.neighbours(film).tolist()
         note = "Nobody has rated it, so it has no factors." if film is not None and not near else ""
         show_lists("near", viewer, [[plain_list("near", title, library, near, note)]])
-    lesson_link(CATALOG, "matrix-factorization", {"view": "grid"})
+    lesson_link("matrix-factorization", {"view": "grid"})
 
 
 def _new_film(viewer: Viewer, s: Settings) -> None:

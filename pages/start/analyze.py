@@ -14,7 +14,6 @@ from core.analysis.models import MODELS
 from core.analysis.predictions import new_predictions
 from core.data.reading import doubts
 from core.data.writing import safe_csv
-from pages.catalog import CATALOG
 from ui.settings import Settings
 from ui.shell.component import set_address, show_still
 from ui.shell.layout import show_heading, workspace
@@ -68,7 +67,7 @@ LESSONS = {
 def _learn(*topics: str) -> None:
     with st.container(horizontal=True):
         for slug, view in dict(pair for topic in topics for pair in LESSONS.get(topic, [])).items():
-            lesson_link(CATALOG, slug, {"view": view})
+            lesson_link(slug, {"view": view})
 
 
 def _file(bench: Bench, s: Settings) -> TableFile:
@@ -366,7 +365,7 @@ STEPS: dict[str, tuple[str, str, Callable[[Bench, Settings], None], str]] = {
 }
 
 
-def show_analyze() -> None:
+def show_page() -> None:
     bench = form_of("analyze", Bench)
     bench.notice_upload(current_file())
     if arriving_at("analyze") and (query := st.query_params.to_dict()):

@@ -4,7 +4,6 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from pages.catalog import CATALOG
 from ui.shell.component import set_address
 from ui.shell.session import arriving_at
 from ui.shell.site import lesson_link
@@ -14,7 +13,7 @@ from ui.shell.text import say
 LONGEST = 60
 
 
-def show_glossary() -> None:
+def show_page() -> None:
     if arriving_at("glossary"):
         st.session_state["term"] = st.query_params.get("q", "")[:LONGEST]
     st.container(key="welcome").title("Glossary", anchor=False)
@@ -31,4 +30,4 @@ def show_glossary() -> None:
             slug, _, query = term.link.partition("?")
             with st.container(border=True, height="stretch", gap="xsmall"):
                 st.markdown(f"**{term.name}**{also}\n\n{term.says}\n\n$$\n{term.formula}\n$$")
-                lesson_link(CATALOG, slug, dict(parse_qsl(query)), "See it")
+                lesson_link(slug, dict(parse_qsl(query)), "See it")

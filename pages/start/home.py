@@ -4,9 +4,9 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.catalog import CATALOG, analyze_page
+from ui.catalog import Entry
 from ui.shell.session import arriving_at
-from ui.shell.site import Entry, page_of
+from ui.shell.site import course, entries, page_of
 from ui.shell.text import say
 from ui.shell.uploads import current_upload, upload_box
 from ui.stage.assets import ASSET_PATH
@@ -25,7 +25,7 @@ PATHS = {
 }
 
 
-def show_home() -> None:
+def show_page() -> None:
     arriving_at("home")
     st.container(key="welcome").title("Chalkplot", anchor=False)
     say(
@@ -35,10 +35,10 @@ def show_home() -> None:
     )
     with st.container(horizontal=True, key="workspace", gap="medium"):
         with st.container(gap="xsmall"):
-            for i, (section, entries) in enumerate(groupby(CATALOG, lambda entry: entry.section)):
+            for i, (section, own) in enumerate(groupby(course(), lambda entry: entry.section)):
                 st.subheader(section, anchor=False)
                 with st.container(key=f"gallery-{i}"):
-                    for entry in entries:
+                    for entry in own:
                         _card(entry)
         with st.container(key="controls", width=248, gap="xsmall"):
             _own_table()
@@ -48,7 +48,7 @@ def show_home() -> None:
 def _card(entry: Entry) -> None:
     """The whole card is one link, since each further element slows the first page."""
     label = f"![]({ASSET_PATH}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
-    st.page_link(page_of(CATALOG, entry), label=label, width="stretch")
+    st.page_link(page_of(entry.slug), label=label, width="stretch")
 
 
 def _own_table() -> None:
@@ -57,21 +57,20 @@ def _own_table() -> None:
     upload = current_upload()
     query = {"view": "read", "data": upload.key} if upload else None
     label = "**Analyze it** →" if query else "Or analyze a sample table →"
-    st.page_link(analyze_page(), label=label, query_params=query)
+    st.page_link(page_of("analyze"), label=label, query_params=query)
     if upload:
         with st.container(key="table-links", gap=None):
             st.markdown("Or see it in a lesson:")
-            for entry in CATALOG:
+            for entry in course():
                 if entry.table_view:
                     query = {"view": entry.table_view, "data": upload.key}
-                    st.page_link(page_of(CATALOG, entry), query_params=query)
+                    st.page_link(page_of(entry.slug), query_params=query)
 
 
 def _paths() -> None:
-    entries = {entry.slug: entry for entry in CATALOG}
     for name, slugs in PATHS.items():
         with st.container(gap=None):
             st.markdown(f"**A path: {name.lower()}**")
             for step, slug in enumerate(slugs, 1):
-                label = f"{step}\\. {entries[slug].title}"
-                st.page_link(page_of(CATALOG, entries[slug]), label=label)
+                label = f"{step}\\. {entries()[slug].title}"
+                st.page_link(page_of(slug), label=label)

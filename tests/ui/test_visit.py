@@ -11,6 +11,7 @@ from pages.margins_and_trees.svm import LESSON as SVM
 from ui import cache
 from ui.numbers import show
 from ui.packing import MOST_EDITS, pack_edits, unpack_edits
+from ui.server.scenes import staged
 from ui.sources import upload_source
 from ui.state.visit import Visit
 
@@ -59,7 +60,7 @@ def test_an_uploads_scenes_stay_out_of_the_shared_cache():
     visit.texts = {"data": "upload"}
     before = set(cache.shared.kept)
     mine, theirs = (
-        cache.staged("svm", visit.view, visit.settings(upload_source("t", read_table(raw))))
+        staged("svm", visit.view, visit.settings(upload_source("t", read_table(raw))))
         for raw in (CSV, CSV.replace(b"secret", b"other"))
     )
     assert ("secret" in mine.wire, "secret" in theirs.wire) == (True, False)
@@ -122,7 +123,7 @@ def test_a_long_text_stays_out_of_the_link_and_the_shared_cache():
     sender, receiver, before = Visit(lesson), Visit(lesson), set(cache.shared.kept)
     sender.switch_view("text")
     sender.change(sender.settings(None), "text", "my own words " * 200)
-    cache.staged("kinds-of-learning", sender.view, sender.settings(None))
+    staged("kinds-of-learning", sender.view, sender.settings(None))
     query = dict(parse_qsl(sender.query(sender.settings(None))))
     assert (query, set(cache.shared.kept)) == ({"view": "text", "own_text": "1"}, before)
     for visit in (sender, receiver):

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 from core import InputError
 from core.errors import no_such
 
-from ..shell.site import Entry
+from ..catalog import Entry
 from ..stage.assets import ASSETS
 from ..stage.wire import to_wire
 from ..state.visit import Visit

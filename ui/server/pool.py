@@ -11,8 +11,8 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
+from ..catalog import Entry
 from ..settings import Settings
-from ..shell.site import Entry
 from ..stage.wire import Staged, stage_ready
 from ..turns import TURN, stand_by
 

@@ -9,10 +9,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 from threading import get_ident
 
-from ..shell.site import Entry
+from ..catalog import Entry
 from .housekeeping import has_visitors
 
 WARM_UP = "CHALKPLOT_WARM_UP"  # with this variable at 0, a server loads only what is asked for
@@ -29,14 +28,14 @@ def making_a_page() -> Iterator[None]:
 
 
 def _open(entry: Entry) -> None:
-    from ..cache import staged
     from ..settings import Settings
+    from .scenes import staged
 
     if entry.is_lesson:
         view = entry.lesson().views[0]
         staged(entry.slug, view, Settings(view.controls, {}))
-    else:
-        entry.module().warm_up()
+    elif own := getattr(entry.module(), "warm_up", None):
+        own()
 
 
 def _load_tables() -> None:
@@ -46,12 +45,12 @@ def _load_tables() -> None:
         load_table(name)
 
 
-def warm_up(catalog: Sequence[Entry], *modules: str) -> None:
+def warm_up(catalog: Sequence[Entry]) -> None:
     """Each lesson's opening view. Those that train come last, since torch is slow to import."""
     if os.environ.get(WARM_UP) == "0":
         return
     chores: list[Callable[[], object]] = [partial(_open, e) for e in catalog if not e.trains]
-    chores += [_load_tables, *(partial(import_module, name) for name in modules)]
+    chores += [_load_tables]
     chores += [partial(_open, entry) for entry in catalog if entry.trains]
     for chore in chores:
         while _pages_in_hand:

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from ..cache import staged
 from ..lesson import Experiment
+from ..server.scenes import staged
 from ..settings import Settings
 from ..state.visit import Trial, Visit
 from .text import say

@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from ..cache import staged
 from ..controls import Points
 from ..export.words import view_title, words_around
 from ..lesson import Lesson
 from ..server.classroom import PUBLIC_URL
+from ..server.scenes import staged
 from ..settings import Settings
 from ..sources import UPLOAD
 from ..state.visit import Visit

@@ -23,6 +23,12 @@ class Staged:
     digest: str
     scene: Scene  # without its panels, which only the browser needs
 
+    @property
+    def nbytes(self) -> int:
+        """The text counts twice: long-lived strings made on many threads leave gaps in the heap."""
+        text = len(self.wire) + len(self.scene.download.text if self.scene.download else "")
+        return 2 * text + 64 * self.scene.frames * (len(self.scene.numbers) + 1) + 8192
+
 
 def stage_ready(scene: Scene) -> Staged:
     wire = to_wire(scene)

@@ -1,0 +1,26 @@
+"""What the site knows of a page before it is opened. pages/catalog.py lists them."""
+
+from dataclasses import dataclass
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Entry:
+    slug: str
+    title: str
+    section: str
+    blurb: str = ""
+    table_view: str | None = None  # the view to open for someone who brings their own table
+    trains: bool = False  # it may take seconds, or import torch
+    is_lesson: bool = True  # or else its module has `show_page`, and perhaps `warm_up`
+
+    def module(self) -> ModuleType:
+        raise NotImplementedError
+
+    def lesson(self) -> "Lesson":
+        lesson: Lesson = self.module().LESSON
+        return lesson
