@@ -92,7 +92,7 @@ class View:
         try:
             return self.draw(settings)
         except InputError as error:
-            return Scene(str(error))
+            return Scene(caption=str(error))
 
 
 @dataclass(frozen=True)

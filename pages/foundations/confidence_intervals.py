@@ -113,11 +113,11 @@ def draw_coverage(s: Settings) -> Scene:
         intervals = {call}
         """
     return Scene(
-        [
+        caption=[
             f"The truth stays put, and the interval moves. So far, {m:,} of {k:,} have held it."
             for k, m in zip(counts, held[s.method], strict=True)
         ],
-        [
+        panels=[
             _stream_panel(own, counts, METHODS[s.method], reach),
             Panel(
                 "source",
@@ -136,9 +136,9 @@ def draw_coverage(s: Settings) -> Scene:
                 [guide(xy([1, SAMPLES], level), "promised")],
             ),
         ],
-        Grid(("source tally", "stream tally"), (4, 3), (1, 2.8)),
-        Bar("Samples", counts, ",.0f", 39, {"All": len(counts) - 1}),
-        {
+        grid=Grid(("source tally", "stream tally"), (4, 3), (1, 2.8)),
+        bar=Bar("Samples", counts, ",.0f", 39, {"All": len(counts) - 1}),
+        numbers={
             **{
                 key: Quantity(held[key] / counts, ".1%", f"{key} held it", colour=colour)
                 for key, colour in METHODS.items()
@@ -152,7 +152,7 @@ def draw_coverage(s: Settings) -> Scene:
             "low": Quantity(own[counts - 1, 0], ".2f"),
             "high": Quantity(own[counts - 1, 1], ".2f"),
         },
-        [
+        notes=[
             "All three methods get the same samples. "
             "The population has mean 0 and standard deviation 1."
         ],
@@ -202,7 +202,7 @@ def draw_bootstrap(s: Settings) -> Scene:
         else ""
     )
     return Scene(
-        [
+        caption=[
             f"The {s.statistic} is {show(estimate, '.4g')}, with a {s.level}% interval from "
             f"{show(low, '.4g')} to {show(high, '.4g')}."
             if k >= 1000
@@ -210,7 +210,7 @@ def draw_bootstrap(s: Settings) -> Scene:
             "Go on to 1,000 or more."
             for k, (low, high) in zip(counts, ends, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "column",
                 "The column",
@@ -226,9 +226,9 @@ def draw_bootstrap(s: Settings) -> Scene:
                 marks,
             ),
         ],
-        Grid(("column draws",), (2, 3)),
-        Bar("Resamples", counts, ",.0f", len(counts) - 1),
-        {
+        grid=Grid(("column draws",), (2, 3)),
+        bar=Bar("Resamples", counts, ",.0f", len(counts) - 1),
+        numbers={
             "estimate": Quantity(estimate, ".4g", s.statistic.title()),
             "low": Quantity(ends[:, 0], ".4g", "Interval from", colour=PURPLE),
             "high": Quantity(ends[:, 1], ".4g", "To", colour=PURPLE),
@@ -238,16 +238,20 @@ def draw_bootstrap(s: Settings) -> Scene:
             "n": Quantity(len(x), ",.0f", "Rows"),
             "formula": Quantity(" to ".join(show(end, ".4g") for end in by_formula)),
         },
-        [*data.notes, doubt, "The rows are taken to be independent draws from one population."],
+        notes=[
+            *data.notes,
+            doubt,
+            "The rows are taken to be independent draws from one population.",
+        ],
         snippet=Snippet((recipe.code, code), f"middle(draws, {level})[0]", "low", bar="resamples"),
     )
 
 
 COVERAGE = View(
-    "coverage",
-    "Coverage",
-    "Press play to draw more samples.",
-    (
+    key="coverage",
+    title="Coverage",
+    hint="Press play to draw more samples.",
+    controls=(
         Choice(
             "method",
             "Draw intervals by",
@@ -274,43 +278,54 @@ COVERAGE = View(
         LEVEL,
         seed_control(),
     ),
-    draw_coverage,
-    [
+    draw=draw_coverage,
+    experiments=[
         Experiment(
-            "Four times the data",
-            "Samples grow from 40 values to 160. What happens to the intervals' width?",
-            ("It halves", "It falls to a quarter", "It stays"),
-            0,
-            Setup({"size": 40}, at="All"),
-            Setup({"size": 160}, at="All"),
-            lambda a, b: np.isclose(b.width / a.width, 0.5, atol=0.02) and abs(b.t - 0.95) < 0.015,
-            "It goes from {a.width} to {b.width}, as 1/√n. They miss as often as before: "
-            "{b.t} hold the truth.",
+            title="Four times the data",
+            question="Samples grow from 40 values to 160. What happens to the intervals' width?",
+            answers=("It halves", "It falls to a quarter", "It stays"),
+            right=0,
+            before=Setup({"size": 40}, at="All"),
+            after=Setup({"size": 160}, at="All"),
+            holds=lambda a, b: (
+                np.isclose(b.width / a.width, 0.5, atol=0.02) and abs(b.t - 0.95) < 0.015
+            ),
+            because=(
+                "It goes from {a.width} to {b.width}, as 1/√n. They miss as often as before: "
+                "{b.t} hold the truth."
+            ),
         ),
         Experiment(
-            "Tiny samples",
-            "Samples shrink to 3 values. Which method still keeps its promise of 95%?",
-            ("z", "t", "The bootstrap"),
-            1,
-            Setup({"size": 80}, at="All"),
-            Setup({"size": 3}, at="All"),
-            lambda a, b: abs(b.t - 0.95) < 0.015 and max(b.z, b.bootstrap) < 0.85,
-            "t holds the truth {b.t} of the time, z {b.z}, and the bootstrap {b.bootstrap}. "
-            "Three values often understate the spread, and only t allows for that.",
+            title="Tiny samples",
+            question="Samples shrink to 3 values. Which method still keeps its promise of 95%?",
+            answers=("z", "t", "The bootstrap"),
+            right=1,
+            before=Setup({"size": 80}, at="All"),
+            after=Setup({"size": 3}, at="All"),
+            holds=lambda a, b: abs(b.t - 0.95) < 0.015 and max(b.z, b.bootstrap) < 0.85,
+            because=(
+                "t holds the truth {b.t} of the time, z {b.z}, and the bootstrap {b.bootstrap}. "
+                "Three values often understate the spread, and only t allows for that."
+            ),
         ),
         Experiment(
-            "A long tail",
-            "The population becomes skewed, like incomes. With 10 values, does t still reach 95%?",
-            ("Yes", "No"),
-            1,
-            Setup(at="All"),
-            Setup({"population": "skewed"}, at="All"),
-            lambda a, b: abs(a.t - 0.95) < 0.015 and b.t < 0.88,
-            "It falls from {a.t} to {b.t}. "
-            "A sample that misses the long tail has a low mean and a small spread, both at once.",
+            title="A long tail",
+            question=(
+                "The population becomes skewed, like incomes. With 10 values, does t still reach "
+                "95%?"
+            ),
+            answers=("Yes", "No"),
+            right=1,
+            before=Setup(at="All"),
+            after=Setup({"population": "skewed"}, at="All"),
+            holds=lambda a, b: abs(a.t - 0.95) < 0.015 and b.t < 0.88,
+            because=(
+                "It falls from {a.t} to {b.t}. A sample that misses the long tail has a low mean "
+                "and a small spread, both at once."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\bar x \pm k\, \frac{s}{\sqrt n}",
             "A sample of $n$ values has mean $\\bar x$ and standard deviation $s$. For a 95% z "
@@ -326,14 +341,14 @@ COVERAGE = View(
             "After {bar} samples, {t} of the t intervals have held it",
         ),
     ],
-    [z_interval, t_interval, bootstrap_interval],
+    code=[z_interval, t_interval, bootstrap_interval],
 )
 
 BOOTSTRAP = View(
-    "bootstrap",
-    "Bootstrap",
-    "With only one sample, the bootstrap stands in for the others by resampling it.",
-    (
+    key="bootstrap",
+    title="Bootstrap",
+    hint="With only one sample, the bootstrap stands in for the others by resampling it.",
+    controls=(
         COLUMN.controls,
         Choice(
             "statistic",
@@ -345,22 +360,26 @@ BOOTSTRAP = View(
         ),
         LEVEL,
     ),
-    draw_bootstrap,
-    [
+    draw=draw_bootstrap,
+    experiments=[
         Experiment(
-            "What is inside?",
-            "We find a 95% interval for the cars' mean horsepower. "
-            "What share of the cars lie inside it?",
-            ("95%", "About half", "Only a few"),
-            2,
-            Setup(at=1),
-            Setup(),
-            lambda a, b: b.inside < 0.15,
-            "Only {b.inside} of them lie from {b.low} to {b.high}. "
-            "The interval is about the mean, not about single cars.",
+            title="What is inside?",
+            question=(
+                "We find a 95% interval for the cars' mean horsepower. What share of the cars lie "
+                "inside it?"
+            ),
+            answers=("95%", "About half", "Only a few"),
+            right=2,
+            before=Setup(at=1),
+            after=Setup(),
+            holds=lambda a, b: b.inside < 0.15,
+            because=(
+                "Only {b.inside} of them lie from {b.low} to {b.high}. The interval is about the "
+                "mean, not about single cars."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\bigl[\,\theta^*_{(1 - c)/2},\; \theta^*_{(1 + c)/2}\,\bigr]",
             "Each resample draws $n$ of the $n$ rows, with replacement, and gives one estimate "
@@ -369,7 +388,7 @@ BOOTSTRAP = View(
             "{bar} resamples give {low} to {high}. The t formula gives {formula} for the mean",
         ),
     ],
-    [bootstrap, middle],
+    code=[bootstrap, middle],
 )
 
 LESSON = Lesson(

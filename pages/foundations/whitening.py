@@ -113,11 +113,11 @@ def draw(s: Settings) -> Scene:
         cloud = {call}.after(data.X, moves)
         """
     return Scene(
-        [
+        caption=[
             "This is the cloud as it came. The goal is to put its ellipse on the dashed circle.",
             *(STORIES[s.method][int(np.ceil(moves)) - 1] for moves in MOVES[1:]),
         ],
-        [
+        panels=[
             Panel(
                 "cloud",
                 "The cloud",
@@ -128,9 +128,9 @@ def draw(s: Settings) -> Scene:
             ),
             _covariance_panel(covariances),
         ],
-        Grid(("cloud covariance",), (2, 1)),
-        Bar("Moves", MOVES, ".1f", marks=MARKS[s.method]),
-        {
+        grid=Grid(("cloud covariance",), (2, 1)),
+        bar=Bar("Moves", MOVES, ".1f", marks=MARKS[s.method]),
+        numbers={
             "correlation": Quantity(correlation(covariances), ".2f", "Correlation"),
             "moved": Quantity(
                 length(clouds - clouds[12]).mean(axis=1),
@@ -146,16 +146,16 @@ def draw(s: Settings) -> Scene:
                 for name, values in (("sxx", sxx), ("sxy", sxy), ("syy", syy))
             },
         },
-        [*data.notes, "The ellipse lies two standard deviations from the mean."],
+        notes=[*data.notes, "The ellipse lies two standard deviations from the mean."],
         snippet=Snippet((recipe.code, code), "np.cov(cloud.T)[0, 0]", "sxx", bar="moves"),
     )
 
 
 VIEW = View(
-    "moves",
-    "Four moves",
-    "Drag the rings to shape the cloud. Then press play, and watch the four numbers.",
-    (
+    key="moves",
+    title="Four moves",
+    hint="Drag the rings to shape the cloud. Then press play, and watch the four numbers.",
+    controls=(
         DATA.controls,
         *PULLS,
         Choice(
@@ -175,52 +175,64 @@ VIEW = View(
             buttons=True,
         ),
     ),
-    draw,
-    [
+    draw=draw,
+    experiments=[
         Experiment(
-            "Just standardise",
-            "We give each column mean 0 and variance 1, and do no more. "
-            "What happens to the correlation?",
-            ("It goes to 0", "It stays the same", "It goes to 1"),
-            1,
-            Setup({"method": "standardise"}, at=0),
-            Setup({"method": "standardise"}, at=4),
-            lambda a, b: (
+            title="Just standardise",
+            question=(
+                "We give each column mean 0 and variance 1, and do no more. What happens to the "
+                "correlation?"
+            ),
+            answers=("It goes to 0", "It stays the same", "It goes to 1"),
+            right=1,
+            before=Setup({"method": "standardise"}, at=0),
+            after=Setup({"method": "standardise"}, at=4),
+            holds=lambda a, b: (
                 np.allclose([b.correlation, b.sxx, b.syy], [a.correlation, 1, 1])
                 and a.correlation > 0.5
             ),
-            "It was {a.correlation}, and it is {b.correlation}. "
-            "Scaling along the axes cannot remove a tilt. That takes a rotation first.",
+            because=(
+                "It was {a.correlation}, and it is {b.correlation}. Scaling along the axes cannot "
+                "remove a tilt. That takes a rotation first."
+            ),
         ),
         Experiment(
-            "Rotate back",
-            "The cloud is white: its covariance is the identity. We rotate it. "
-            "What is the covariance then?",
-            ("Still the identity", "Tilted again"),
-            0,
-            Setup(at="PCA"),
-            Setup(at="ZCA"),
-            lambda a, b: (
+            title="Rotate back",
+            question=(
+                "The cloud is white: its covariance is the identity. We rotate it. What is the "
+                "covariance then?"
+            ),
+            answers=("Still the identity", "Tilted again"),
+            right=0,
+            before=Setup(at="PCA"),
+            after=Setup(at="ZCA"),
+            holds=lambda a, b: (
                 np.allclose([[c.sxx, c.sxy, c.syy] for c in (a, b)], [1, 0, 1])
                 and b.moved < a.moved
             ),
-            "A round cloud is round at any angle, so there are many ways to whiten. "
-            "ZCA moves points least: {b.moved} on average, against PCA's {a.moved}.",
+            because=(
+                "A round cloud is round at any angle, so there are many ways to whiten. ZCA moves "
+                "points least: {b.moved} on average, against PCA's {a.moved}."
+            ),
         ),
         Experiment(
-            "A very thin cloud",
-            "This cloud's width is only tiny noise. Whitening blows that up. "
-            "What will an epsilon of 0.01 do?",
-            ("Nothing that shows", "Keep the noise small", "Shrink the long axis too"),
-            1,
-            Setup({"data": "sliver"}, at="PCA"),
-            Setup({"data": "sliver", "epsilon": 0.01}, at="PCA"),
-            lambda a, b: b.syy < 0.05 and b.sxx > 0.99 and a.stretch > 5 * b.stretch,
-            "The largest stretch falls from {a.stretch} to {b.stretch}. "
-            "The noise keeps a variance of {b.syy}, while the long axis still gets {b.sxx}.",
+            title="A very thin cloud",
+            question=(
+                "This cloud's width is only tiny noise. Whitening blows that up. What will an "
+                "epsilon of 0.01 do?"
+            ),
+            answers=("Nothing that shows", "Keep the noise small", "Shrink the long axis too"),
+            right=1,
+            before=Setup({"data": "sliver"}, at="PCA"),
+            after=Setup({"data": "sliver", "epsilon": 0.01}, at="PCA"),
+            holds=lambda a, b: b.syy < 0.05 and b.sxx > 0.99 and a.stretch > 5 * b.stretch,
+            because=(
+                "The largest stretch falls from {a.stretch} to {b.stretch}. The noise keeps a "
+                "variance of {b.syy}, while the long axis still gets {b.sxx}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"S = \frac{1}{n - 1} \sum_i (x_i - \bar x)(x_i - \bar x)^\top = V \Lambda V^\top",
             "$S$ is the **covariance** of the $n$ points $x_i$, whose mean is $\\bar x$. Its "
@@ -238,7 +250,7 @@ VIEW = View(
             "With ε = {epsilon}, the largest stretch is {stretch}",
         ),
     ],
-    [covariance, whitening, Whitening, standardising],
+    code=[covariance, whitening, Whitening, standardising],
 )
 
 LESSON = Lesson(

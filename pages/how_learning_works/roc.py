@@ -80,7 +80,7 @@ def draw_costs(s: Settings) -> Scene:
     up = axis("Cost", 0, 1.08 * costs.max())
     code = f"at = at.at_prevalence({s.share / 100!r})"
     return Scene(
-        [
+        caption=[
             f"Of 1,000 people, about {fn:,.0f} are missed and {fp:,.0f} are falsely alarmed. "
             + (
                 "No threshold costs less."
@@ -89,7 +89,7 @@ def draw_costs(s: Settings) -> Scene:
             )
             for fn, fp, cost in zip(at.fn, at.fp, costs, strict=True)
         ],
-        [
+        panels=[
             trend(
                 "cost",
                 "Cost of the mistakes",
@@ -103,15 +103,15 @@ def draw_costs(s: Settings) -> Scene:
             roc_panel(curve, at),
             precision_panel(curve, at),
         ],
-        Grid(("crowd roc", "cost pr"), (2, 1), (1, 1)),
-        Bar(
+        grid=Grid(("crowd roc", "cost pr"), (2, 1), (1, 1)),
+        bar=Bar(
             "Threshold",
             thresholds,
             ".3g",
             len(thresholds) // 2,
             {"Cheapest": best, "Flag nobody": len(thresholds) - 1},
         ),
-        {
+        numbers={
             "cost": Quantity(costs, ",.1f", "Cost", colour=MISTAKE),
             **rate_readout(at, "precision", "Precision"),
             **rate_readout(at, "recall", "Recall (TPR)"),
@@ -124,7 +124,7 @@ def draw_costs(s: Settings) -> Scene:
             "fn": Quantity(at.fn, ",.1f"),
             "fp": Quantity(at.fp, ",.1f"),
         },
-        [
+        notes=[
             *data.notes,
             f"In the data, {measured.prevalence:.1%} are positive. Its rates are carried over to "
             f"a crowd in which {s.share:g}% are.",
@@ -151,63 +151,70 @@ def draw_pairs(s: Settings) -> Scene:
         credit = pair_credit(data.y, data.X[:, 0])
         """
     return Scene(
-        [
+        caption=[
             f"This positive outscores {beaten} of the {columns} negatives"
             + (f", and ties with {ties}." if ties else ".")
             + (" Now every pair is counted, and the share equals the AUC." if k == rows else "")
             for k, beaten, ties in zip(counted, right, tied, strict=True)
         ],
-        pair_panels(data, credit, roc_curve(data.y, scores)),
-        Grid(("one pairs",), (1, 2)),
-        Bar("Positives counted", counted, start=rows * 2 // 3, marks={"All": rows - 1}),
-        {
+        panels=pair_panels(data, credit, roc_curve(data.y, scores)),
+        grid=Grid(("one pairs",), (1, 2)),
+        bar=Bar("Positives counted", counted, start=rows * 2 // 3, marks={"All": rows - 1}),
+        numbers={
             "pairs": Quantity(counted * columns, ".0f", "Pairs so far"),
             "right": Quantity(right.cumsum(), ".0f", "In the right order"),
             "tied": Quantity(tied.cumsum(), ".0f", "Tied"),
             "share": Quantity([credit[:k].mean() for k in counted], ".3f", "Share, a tie as half"),
             "auc": Quantity(auc(data.y, scores), ".3f", "AUC of these rows", colour=GREEN),
         },
-        data.notes,
+        notes=data.notes,
         snippet=Snippet((recipe.code, code), "credit[:counted].mean()", "share", bar="counted"),
     )
 
 
 THRESHOLD = View(
-    "threshold",
-    "Threshold",
-    "Drag the threshold, and watch all the pictures move together.",
-    (DATA.controls, GRADES),
-    draw_threshold,
-    [
+    key="threshold",
+    title="Threshold",
+    hint="Drag the threshold, and watch all the pictures move together.",
+    controls=(DATA.controls, GRADES),
+    draw=draw_threshold,
+    experiments=[
         Experiment(
-            "Be stricter",
-            "The threshold rises from 0.3 to 0.8. What happens here?",
-            (
+            title="Be stricter",
+            question="The threshold rises from 0.3 to 0.8. What happens here?",
+            answers=(
                 "Precision and recall both rise",
                 "Precision rises, recall falls",
                 "Recall rises, precision falls",
             ),
-            1,
-            Setup(at=0.3),
-            Setup(at=0.8),
-            lambda a, b: b.precision > a.precision and b.recall < a.recall and a.auc == b.auc,
-            "Precision goes from {a.precision} to {b.precision}, and recall from {a.recall} to "
-            "{b.recall}. AUC stays {b.auc}: it describes the whole curve, not one point on it.",
+            right=1,
+            before=Setup(at=0.3),
+            after=Setup(at=0.8),
+            holds=lambda a, b: b.precision > a.precision and b.recall < a.recall and a.auc == b.auc,
+            because=(
+                "Precision goes from {a.precision} to {b.precision}, and recall from {a.recall} "
+                "to {b.recall}. AUC stays {b.auc}: it describes the whole curve, not one point on "
+                "it."
+            ),
         ),
         Experiment(
-            "Keep only yes or no",
-            "We compute AUC from the yes-or-no answers, in place of the scores. "
-            "What happens to it?",
-            ("It stays the same", "It rises", "It falls"),
-            2,
-            Setup(at=0.5),
-            Setup({"grades": 2}, at=0.5),
-            lambda a, b: b.auc < a.auc and np.isclose(b.auc, a.balanced),
-            "The curve is left with one corner. Its area falls from {a.auc} to {b.auc}, which is "
-            "only the balanced accuracy at that threshold. Always compute AUC from scores.",
+            title="Keep only yes or no",
+            question=(
+                "We compute AUC from the yes-or-no answers, in place of the scores. What happens "
+                "to it?"
+            ),
+            answers=("It stays the same", "It rises", "It falls"),
+            right=2,
+            before=Setup(at=0.5),
+            after=Setup({"grades": 2}, at=0.5),
+            holds=lambda a, b: b.auc < a.auc and np.isclose(b.auc, a.balanced),
+            because=(
+                "The curve is left with one corner. Its area falls from {a.auc} to {b.auc}, which "
+                "is only the balanced accuracy at that threshold. Always compute AUC from scores."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{recall} = \frac{TP}{TP + FN} \qquad \text{FPR} = \frac{FP}{FP + TN}",
             "A row is flagged if its score is at or above the **threshold**. The **confusion "
@@ -230,14 +237,14 @@ THRESHOLD = View(
             "Accuracy = ({tp} + {tn}) / {n} = {accuracy}. Balanced accuracy = {balanced}",
         ),
     ],
-    [confusion, roc_curve, auc, Confusion],
+    code=[confusion, roc_curve, auc, Confusion],
 )
 
 COSTS = View(
-    "costs",
-    "Rarity and costs",
-    "Make the positives rarer, and see which curve notices.",
-    (
+    key="costs",
+    title="Rarity and costs",
+    hint="Make the positives rarer, and see which curve notices.",
+    controls=(
         DATA.controls,
         Scale(
             "share",
@@ -250,46 +257,55 @@ COSTS = View(
             "miss", "Cost of a miss", 3.0, "A false alarm costs 1.", log_stops(0.1, 100, "1 2 3 5")
         ),
     ),
-    draw_costs,
-    [
+    draw=draw_costs,
+    experiments=[
         Experiment(
-            "A rare disease",
-            "The same test meets a crowd in which 1% are sick, not 50%. What changes?",
-            ("The ROC curve", "Precision", "Both"),
-            1,
-            Setup({"share": 50}, at=0.5),
-            Setup({"share": 1}, at=0.5),
-            lambda a, b: (
+            title="A rare disease",
+            question="The same test meets a crowd in which 1% are sick, not 50%. What changes?",
+            answers=("The ROC curve", "Precision", "Both"),
+            right=1,
+            before=Setup({"share": 50}, at=0.5),
+            after=Setup({"share": 1}, at=0.5),
+            holds=lambda a, b: (
                 b.precision < a.precision / 10 and np.allclose([a.recall, a.fpr], [b.recall, b.fpr])
             ),
-            "Recall and FPR each look at one class, so they stay {b.recall} and {b.fpr}. But the "
-            "false alarms now swamp the sick. Precision falls from {a.precision} to {b.precision}.",
+            because=(
+                "Recall and FPR each look at one class, so they stay {b.recall} and {b.fpr}. But "
+                "the false alarms now swamp the sick. Precision falls from {a.precision} to "
+                "{b.precision}."
+            ),
         ),
         Experiment(
-            "A test that does nothing",
-            "1% are sick. We stop testing, and flag nobody. What happens to accuracy?",
-            ("It rises", "It falls to 50%", "It falls to 1%"),
-            0,
-            Setup({"share": 1}, at=0.5),
-            Setup({"share": 1}, at="Flag nobody"),
-            lambda a, b: b.accuracy > a.accuracy and b.recall == 0,
-            "Accuracy goes from {a.accuracy} to {b.accuracy}, while recall is {b.recall}. When a "
-            "class is rare, accuracy rewards ignoring it.",
+            title="A test that does nothing",
+            question="1% are sick. We stop testing, and flag nobody. What happens to accuracy?",
+            answers=("It rises", "It falls to 50%", "It falls to 1%"),
+            right=0,
+            before=Setup({"share": 1}, at=0.5),
+            after=Setup({"share": 1}, at="Flag nobody"),
+            holds=lambda a, b: b.accuracy > a.accuracy and b.recall == 0,
+            because=(
+                "Accuracy goes from {a.accuracy} to {b.accuracy}, while recall is {b.recall}. "
+                "When a class is rare, accuracy rewards ignoring it."
+            ),
         ),
         Experiment(
-            "A miss is serious",
-            "A miss goes from costing 1 false alarm to costing 30. "
-            "Where does the cheapest threshold go?",
-            ("Up", "Down", "Nowhere"),
-            1,
-            Setup({"miss": 1}, at="Cheapest"),
-            Setup({"miss": 30}, at="Cheapest"),
-            lambda a, b: b.bar < a.bar and b.recall > a.recall,
-            "It moves from {a.bar} to {b.bar}. We accept more false alarms, and recall rises from "
-            "{a.recall} to {b.recall}.",
+            title="A miss is serious",
+            question=(
+                "A miss goes from costing 1 false alarm to costing 30. Where does the cheapest "
+                "threshold go?"
+            ),
+            answers=("Up", "Down", "Nowhere"),
+            right=1,
+            before=Setup({"miss": 1}, at="Cheapest"),
+            after=Setup({"miss": 30}, at="Cheapest"),
+            holds=lambda a, b: b.bar < a.bar and b.recall > a.recall,
+            because=(
+                "It moves from {a.bar} to {b.bar}. We accept more false alarms, and recall rises "
+                "from {a.recall} to {b.recall}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{precision} = \frac{\pi \cdot \text{recall}}"
             r"{\pi \cdot \text{recall} + (1 - \pi) \cdot \text{FPR}}",
@@ -304,30 +320,34 @@ COSTS = View(
             "{miss} × {fn} + {fp} = {cost}",
         ),
     ],
-    [Confusion, cheapest_threshold],
+    code=[Confusion, cheapest_threshold],
 )
 
 PAIRS = View(
-    "pairs",
-    "AUC as pairs",
-    "The area under it, AUC, is also a count of pairs. Slide to count them.",
-    (DATA.controls, GRADES),
-    draw_pairs,
-    [
+    key="pairs",
+    title="AUC as pairs",
+    hint="The area under it, AUC, is also a count of pairs. Slide to count them.",
+    controls=(DATA.controls, GRADES),
+    draw=draw_pairs,
+    experiments=[
         Experiment(
-            "Ties",
-            "Five grades make many ties. "
-            "What must a tied pair count, for the share to equal the AUC?",
-            ("Nothing", "A half", "One"),
-            1,
-            Setup(at="All"),
-            Setup({"grades": 5}, at="All"),
-            lambda a, b: b.tied > 0 and np.isclose((b.right + b.tied / 2) / b.pairs, b.auc),
-            "The curve cuts each block of ties in half. ({b.right} + {b.tied} / 2) / {b.pairs} is "
-            "{b.share}, and the AUC is {b.auc}.",
+            title="Ties",
+            question=(
+                "Five grades make many ties. What must a tied pair count, for the share to equal "
+                "the AUC?"
+            ),
+            answers=("Nothing", "A half", "One"),
+            right=1,
+            before=Setup(at="All"),
+            after=Setup({"grades": 5}, at="All"),
+            holds=lambda a, b: b.tied > 0 and np.isclose((b.right + b.tied / 2) / b.pairs, b.auc),
+            because=(
+                "The curve cuts each block of ties in half. ({b.right} + {b.tied} / 2) / "
+                "{b.pairs} is {b.share}, and the AUC is {b.auc}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{AUC} = \frac{\text{pairs in the right order} + \tfrac12\,\text{tied pairs}}"
             r"{\text{positives} \times \text{negatives}}",
@@ -337,7 +357,7 @@ PAIRS = View(
             "So far, ({right} + ½ × {tied}) / {pairs} = {share}",
         ),
     ],
-    [pair_credit, auc],
+    code=[pair_credit, auc],
 )
 
 LESSON = Lesson(

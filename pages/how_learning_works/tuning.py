@@ -164,10 +164,10 @@ def draw_search(s: Settings) -> Scene:
     )
     series = [Series(best[way], colour, symbol=symbol) for way, (colour, symbol) in WAYS.items()]
     return Scene(
-        ["Each trial is one fit. A search sees only its own trials, and never the colours."]
+        caption=["Each trial is one fit. A search sees only its own trials, and never the colours."]
         * (len(trials) - 1)
         + [last],
-        [
+        panels=[
             _map_panel(s, surface, marks),
             Panel(
                 "fit",
@@ -186,9 +186,9 @@ def draw_search(s: Settings) -> Scene:
                 [guide(xy(trials, surface.min()), "best on the map")],
             ),
         ],
-        Grid(("map fit", "map best"), (4, 3), (1, 1)),
-        Bar("Trials", trials, start=len(trials) - 1),
-        {
+        grid=Grid(("map fit", "map best"), (4, 3), (1, 1)),
+        bar=Bar("Trials", trials, start=len(trials) - 1),
+        numbers={
             **{
                 way: Quantity(best[way], ".3f", f"{way.capitalize()}: best error", colour=colour)
                 for way, (colour, _) in WAYS.items()
@@ -197,7 +197,7 @@ def draw_search(s: Settings) -> Scene:
             "edge": Quantity("on" if on_edge else "not on"),
             **{f"{way}_widths": Quantity(own, ".0f") for way, own in widths.items()},
         },
-        [
+        notes=[
             f"The map is {surface.size:,} real fits, and a trial takes the nearest. The small "
             "marks along the bottom are the widths that were tried."
         ],
@@ -246,15 +246,15 @@ def draw_many(s: Settings) -> Scene:
         for own, (way, (colour, symbol)) in zip(trials, WAYS.items(), strict=True)
     ]
     return Scene(
-        [
+        caption=[
             f"One search is mostly luck. After {k:,} of each, the grids average {a:.3f} and the "
             f"random searches {b:.3f}."
             for k, (a, b) in zip(counts, means.T, strict=True)
         ],
-        [_map_panel(s, surface, marks), *panels],
-        Grid(("map grid", "map random"), (1, 1), (1, 1)),
-        Bar("Searches", counts, start=len(counts) - 1),
-        {
+        panels=[_map_panel(s, surface, marks), *panels],
+        grid=Grid(("map grid", "map random"), (1, 1), (1, 1)),
+        bar=Bar("Searches", counts, start=len(counts) - 1),
+        numbers={
             **{
                 way: Quantity(own, ".3f", f"{way.capitalize()}: mean error", colour=WAYS[way][0])
                 for way, own in zip(WAYS, means, strict=True)
@@ -267,7 +267,7 @@ def draw_many(s: Settings) -> Scene:
             },
             "trials": Quantity(s.side**2, ".0f"),
         },
-        [
+        notes=[
             "A good find has less than twice the least error. Each grid is shifted at random, so "
             "that we do not choose where its lines fall."
         ],
@@ -287,38 +287,46 @@ def draw_many(s: Settings) -> Scene:
 
 
 ONE = View(
-    "search",
-    "One search",
-    "This model has two. Play the trials, and drag the corners of the range.",
-    SEARCH,
-    draw_search,
-    [
+    key="search",
+    title="One search",
+    hint="This model has two. Play the trials, and drag the corners of the range.",
+    controls=SEARCH,
+    draw=draw_search,
+    experiments=[
         Experiment(
-            "Best on the edge",
-            "The grid's best width is the smallest that it tried. We stretch the range towards "
-            "smaller widths. What happens?",
-            ("Nothing: the best was found", "It finds a far better fit"),
-            1,
-            Setup({"w0": -0.5, "side": 5}),
-            Setup({"w0": -2.3, "side": 5}),
-            lambda a, b: (a.edge, b.edge) == ("on", "not on") and b.grid < a.grid / 3,
-            "The error falls from {a.grid} to {b.grid}. A best value on the edge only says that "
-            "the error was still falling when the range ran out.",
+            title="Best on the edge",
+            question=(
+                "The grid's best width is the smallest that it tried. We stretch the range "
+                "towards smaller widths. What happens?"
+            ),
+            answers=("Nothing: the best was found", "It finds a far better fit"),
+            right=1,
+            before=Setup({"w0": -0.5, "side": 5}),
+            after=Setup({"w0": -2.3, "side": 5}),
+            holds=lambda a, b: (a.edge, b.edge) == ("on", "not on") and b.grid < a.grid / 3,
+            because=(
+                "The error falls from {a.grid} to {b.grid}. A best value on the edge only says "
+                "that the error was still falling when the range ran out."
+            ),
         ),
         Experiment(
-            "The wrong ruler",
-            "The widths run from 0.01 to 10. We space 64 trials evenly, in place of by powers of "
-            "ten. What happens to the grid's best error?",
-            ("About the same", "Much worse", "Much better"),
-            1,
-            Setup({"side": 8}),
-            Setup({"side": 8, "log": 0}),
-            lambda a, b: b.grid > 3 * a.grid,
-            "It goes from {a.grid} to {b.grid}. Nine tenths of an even scale lies between 1 and "
-            "10, and the good widths are all far below that.",
+            title="The wrong ruler",
+            question=(
+                "The widths run from 0.01 to 10. We space 64 trials evenly, in place of by powers "
+                "of ten. What happens to the grid's best error?"
+            ),
+            answers=("About the same", "Much worse", "Much better"),
+            right=1,
+            before=Setup({"side": 8}),
+            after=Setup({"side": 8, "log": 0}),
+            holds=lambda a, b: b.grid > 3 * a.grid,
+            because=(
+                "It goes from {a.grid} to {b.grid}. Nine tenths of an even scale lies between 1 "
+                "and 10, and the good widths are all far below that."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat y(x) = \sum_i a_i \, e^{-(x - x_i)^2 / 2w^2} \qquad a = (K + \lambda I)^{-1} y",
             "The model puts a bump on each point $x_i$. Training finds their heights $a_i$, from "
@@ -333,42 +341,48 @@ ONE = View(
             "The grid has tried {grid_widths} widths, and random search {random_widths}",
         ),
     ],
-    [validation_surface, bump_curves, grid_trials, Ranges],
+    code=[validation_surface, bump_curves, grid_trials, Ranges],
 )
 
 MANY = View(
-    "many",
-    "Many searches",
-    "One search proves nothing. Run hundreds, and compare.",
-    [replace(each, default=-2.5) if each.name == "w0" else each for each in SEARCH],
-    draw_many,
-    [
+    key="many",
+    title="Many searches",
+    hint="One search proves nothing. Run hundreds, and compare.",
+    controls=[replace(each, default=-2.5) if each.name == "w0" else each for each in SEARCH],
+    draw=draw_many,
+    experiments=[
         Experiment(
-            "The same budget",
-            "Here the width matters far more than the penalty. Each search gets 9 fits. Over 400 "
-            "searches, which finds a good fit more often?",
-            ("Grid search", "Random search", "They are level"),
-            1,
-            Setup(at=1),
-            Setup(at=400),
-            lambda a, b: b.random_good > b.grid_good + 0.1 and b.random < b.grid,
-            "Random search does in {b.random_good} of them, and the grid in {b.grid_good}. The "
-            "grid spends its 9 fits on 3 widths.",
+            title="The same budget",
+            question=(
+                "Here the width matters far more than the penalty. Each search gets 9 fits. Over "
+                "400 searches, which finds a good fit more often?"
+            ),
+            answers=("Grid search", "Random search", "They are level"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at=400),
+            holds=lambda a, b: b.random_good > b.grid_good + 0.1 and b.random < b.grid,
+            because=(
+                "Random search does in {b.random_good} of them, and the grid in {b.grid_good}. "
+                "The grid spends its 9 fits on 3 widths."
+            ),
         ),
         Experiment(
-            "A larger budget",
-            "Each search now gets 64 fits. What happens to random search's lead?",
-            ("It grows", "It goes"),
-            1,
-            Setup(),
-            Setup({"side": 8}),
-            lambda a, b: abs(b.grid - b.random) < (a.grid - a.random) / 5,
-            "The mean errors were {a.grid} and {a.random}. Now they are {b.grid} and {b.random}. "
-            "A fine grid cannot miss the valley, but with five hyperparameters it would need "
-            "32,768 fits.",
+            title="A larger budget",
+            question="Each search now gets 64 fits. What happens to random search's lead?",
+            answers=("It grows", "It goes"),
+            right=1,
+            before=Setup(),
+            after=Setup({"side": 8}),
+            holds=lambda a, b: abs(b.grid - b.random) < (a.grid - a.random) / 5,
+            because=(
+                "The mean errors were {a.grid} and {a.random}. Now they are {b.grid} and "
+                "{b.random}. A fine grid cannot miss the valley, but with five hyperparameters it "
+                "would need 32,768 fits."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"P(\text{at least one good trial}) = 1 - (1 - q)^n",
             "$q$ is the share of the range that is good, and $n$ is the number of random trials. "
@@ -377,7 +391,7 @@ MANY = View(
             "With {trials} trials, {random_good} of the random searches found a good fit",
         )
     ],
-    [many_searches, search_pairs, best_so_far],
+    code=[many_searches, search_pairs, best_so_far],
 )
 
 LESSON = Lesson(

@@ -41,20 +41,22 @@ def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
     if usual is None:
         usual = 0.5 if thresholds[0] == 0 and thresholds[-1] < 1.1 else float(np.median(scores))
     return Scene(
-        [_threshold_caption(*counts) for counts in zip(at.tp, at.fp, at.fn, at.tn, strict=True)],
-        [
+        caption=[
+            _threshold_caption(*counts) for counts in zip(at.tp, at.fp, at.fn, at.tn, strict=True)
+        ],
+        panels=[
             histogram_panel(data, at),
             matrix_panel(at),
             roc_panel(curve, at),
             precision_panel(curve, at),
         ],
-        Grid(("scores scores scores", "matrix roc pr"), (1, 1, 1), (4, 5)),
-        Bar(
+        grid=Grid(("scores scores scores", "matrix roc pr"), (1, 1, 1), (4, 5)),
+        bar=Bar(
             "Threshold",
             thresholds,
             start=nearest(thresholds, usual),
         ),
-        {
+        numbers={
             **rate_readout(at, "precision", "Precision"),
             **rate_readout(at, "recall", "Recall (TPR)"),
             **rate_readout(at, "fpr", "False positive rate"),
@@ -65,5 +67,5 @@ def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
             "n": Quantity(len(scores), ",.0f"),
             **_counts(at),
         },
-        notes,
+        notes=notes,
     )

@@ -60,8 +60,8 @@ def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scen
     layout = plane(box, tuple(f"Factor {k + 1}" for k in axes))
     moves = [f"You gave {titles[place]} {number:g} of 5 stars." for place, number in stars.items()]
     return Scene(
-        ["With no ratings you stand in the middle, and no direction is yours.", *moves],
-        [
+        caption=["With no ratings you stand in the middle, and no direction is yours.", *moves],
+        panels=[
             Panel(
                 "map",
                 "Films and you",
@@ -95,14 +95,14 @@ def cold_start_scene(library: Library) -> Scene:
     up = axis("NDCG@10", 0, 1.1 * np.nanmax([0.01, *np.concatenate(list(scores.values()))]))
     leaders = [max(scores, key=lambda key: np.nan_to_num(scores[key][t])) for t in steps]
     return Scene(
-        [
+        caption=[
             f"With {k} known, the best lists come from: {METHODS[leader]}."
             if k
             else "With no ratings, no method can be personal. "
             "All but matrix factorization fall back on popularity."
             for k, leader in zip(KNOWN, leaders, strict=True)
         ],
-        [trend("cold", "A new person", steps, across, up, series)],
+        panels=[trend("cold", "A new person", steps, across, up, series)],
         bar=Bar("Ratings known", KNOWN, start=1),
         numbers={
             key: Quantity(own, ".3f", METHODS[key], colour=COLOURS[key])

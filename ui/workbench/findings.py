@@ -36,7 +36,7 @@ def picture(make: Callable[[], Scene]) -> Staged:
     try:
         return stage_ready(make())
     except InputError as error:
-        return stage_ready(Scene(str(error)))
+        return stage_ready(Scene(caption=str(error)))
 
 
 def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]:

@@ -68,14 +68,18 @@ def distribution_scene(values: pd.Series) -> Scene:
         )
         more = f" The {MOST_LABELS} commonest are drawn." if len(sizes) > MOST_LABELS else ""
         return Scene(
-            f"It has {count(len(sizes), 'different label')}.{more}", [panel], numbers=numbers
+            caption=f"It has {count(len(sizes), 'different label')}.{more}",
+            panels=[panel],
+            numbers=numbers,
         )
     counts, edges = overview.histogram(values)
     bars = area(boxes(edges[:-1], edges[1:] - 0.06 * np.diff(edges), 0, counts), BLUE, 0.75)
     across = _axis_for(values, edges) | ({"dtick": 1} if len(counts) < 12 else {})
     layout = chart(across, axis("Rows", 0, 1.05 * max(counts.max(), 1)))
     panel = Panel("histogram", "Histogram", f"A histogram of {name}.", layout, [bars])
-    return Scene(f"It runs from {overview.outline(values)[1]}.", [panel], numbers=numbers)
+    return Scene(
+        caption=f"It runs from {overview.outline(values)[1]}.", panels=[panel], numbers=numbers
+    )
 
 
 def target_scene(study: Study) -> Scene:
@@ -129,8 +133,8 @@ def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Sc
         data.rows(np.flatnonzero(drawn)), size=7 if len(rows) < 600 else 5, opacity=0.8
     )
     return Scene(
-        caption,
-        [Panel("scatter", title, f"{y} against {x}.", chart(across, up), traces)],
+        caption=caption,
+        panels=[Panel("scatter", title, f"{y} against {x}.", chart(across, up), traces)],
         notes=notes,
     )
 
@@ -149,7 +153,9 @@ def correlation_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
         "other rises. Only straight-line patterns count."
     )
     return Scene(
-        caption if i != j else "No two columns move together.", [panel], notes=[how, *notes]
+        caption=caption if i != j else "No two columns move together.",
+        panels=[panel],
+        notes=[how, *notes],
     )
 
 
@@ -180,11 +186,11 @@ def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
         for s in groups.silhouettes
     ]
     return Scene(
-        [
+        caption=[
             f"k-means makes {k} clusters, as it was told to. They are {verdict}."
             for k, verdict in zip(counts, verdicts, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "clusters",
                 "PCA, coloured by k-means",
@@ -201,14 +207,14 @@ def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
                 [Series(groups.silhouettes)],
             ),
         ],
-        Grid(("clusters widths",), (2, 1)),
-        Bar("Clusters", counts, start=int(np.nan_to_num(groups.silhouettes).argmax())),
-        {
+        grid=Grid(("clusters widths",), (2, 1)),
+        bar=Bar("Clusters", counts, start=int(np.nan_to_num(groups.silhouettes).argmax())),
+        numbers={
             "silhouette": Quantity(groups.silhouettes, ".2f", "Silhouette"),
             "shown": Quantity(shares.sum(), ".0%", "Variance in view"),
             "columns": Quantity(numbers.shape[1], ".0f", "Columns"),
         },
-        [
+        notes=[
             "A silhouette near 1 means clear clusters, and near 0 means none.",
             *groups.data.notes,
             *notes,

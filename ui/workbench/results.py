@@ -35,7 +35,7 @@ def _metric_title(metric: str) -> str:
 def comparison_scene(results: Sequence[Result], metric: str) -> Scene:
     shown = [result for result in ranked(results, metric) if np.isfinite(result.mean(metric))]
     if not shown:
-        return Scene("No model has a score yet.")
+        return Scene(caption="No model has a score yet.")
     rows = -np.arange(len(shown))
     means, spreads = np.array([(r.mean(metric), r.spread(metric)) for r in shown]).T
     folds = np.vstack(
@@ -69,7 +69,7 @@ def comparison_scene(results: Sequence[Result], metric: str) -> Scene:
         chart(across, up),
         traces,
     )
-    return Scene(comparison_sentence(results, metric), [panel])
+    return Scene(caption=comparison_sentence(results, metric), panels=[panel])
 
 
 def comparison_table(results: Sequence[Result], metric: str) -> pd.DataFrame:
@@ -110,8 +110,8 @@ def confusion_scene(found: Explanation) -> Scene:
     )
     caption = f"It gets {counts.trace():,} of the {counts.sum():,} held-out rows right."
     return Scene(
-        caption,
-        [panel],
+        caption=caption,
+        panels=[panel],
         numbers=_held_out_readouts(found),
         notes=["Cells are shaded by their share of the row.", how],
     )
@@ -134,9 +134,11 @@ def residual_scene(found: Explanation) -> Scene:
         axis_around("Truth − predicted", np.append(errors, -errors)),
     )
     return Scene(
-        "Good residuals make an even band around zero. "
-        "A curve or a funnel is a pattern that was missed.",
-        [
+        caption=(
+            "Good residuals make an even band around zero. A curve or a funnel is a pattern that "
+            "was missed."
+        ),
+        panels=[
             Panel("truth", "Held-out rows", "The truth against the prediction.", layout, truth),
             Panel("residuals", "Residuals", "Each error against its prediction.", around, left),
         ],
@@ -186,7 +188,9 @@ def importance_scene(found: Explanation, falls: pd.DataFrame) -> Scene:
         "importance", "When it is shuffled", list(shown.index), means, across, errors, colours
     )
     return Scene(
-        "The longer the bar, the more the model relies on that column.", [panel], notes=notes
+        caption="The longer the bar, the more the model relies on that column.",
+        panels=[panel],
+        notes=notes,
     )
 
 
@@ -215,8 +219,8 @@ def coefficient_scene(found: Explanation) -> Scene:
         f"These are the largest {MOST_BARS} of {len(weights)}." if len(weights) > MOST_BARS else "",
     ]
     return Scene(
-        f"A bar to the right pushes towards {goal}, with the other columns held still.",
-        [panel],
+        caption=f"A bar to the right pushes towards {goal}, with the other columns held still.",
+        panels=[panel],
         notes=notes,
     )
 
@@ -243,7 +247,9 @@ def learning_scene(found: Explanation) -> Scene:
     )
     caption = "If the validation curve is still improving at the right, more rows should help."
     return Scene(
-        caption, [panel], notes=["Each dot is one fold. The held-out rows play no part in this."]
+        caption=caption,
+        panels=[panel],
+        notes=["Each dot is one fold. The held-out rows play no part in this."],
     )
 
 
@@ -298,5 +304,7 @@ def projection_scene(found: Explanation) -> Scene:
         )
     caption = "PCA shows where the rows spread most. LDA shows where the classes part best."
     return Scene(
-        caption, panels, notes=["The axes come from the training rows. Held-out rows are drawn."]
+        caption=caption,
+        panels=panels,
+        notes=["The axes come from the training rows. Held-out rows are drawn."],
     )

@@ -31,8 +31,8 @@ def draw_decomposition(s: Settings) -> Scene:
         else f"{KINDS[found.kind]} No grid keeps its directions."
     )
     return Scene(
-        story,
-        [matrix_panel("The plane, part of the way to M", M, traces)],
+        caption=story,
+        panels=[matrix_panel("The plane, part of the way to M", M, traces)],
         bar=Bar("Applied", done, ".0%", len(done) - 1),
         numbers={
             **eigen_numbers(M, found),
@@ -53,25 +53,29 @@ def draw_decomposition(s: Settings) -> Scene:
 
 
 DECOMPOSITION = View(
-    "decomposition",
-    "Eigendecomposition",
-    "Press play, and watch a grid that is ruled along the eigenvectors.",
-    (matrix_controls,),
-    draw_decomposition,
-    [
+    key="decomposition",
+    title="Eigendecomposition",
+    hint="Press play, and watch a grid that is ruled along the eigenvectors.",
+    controls=(matrix_controls,),
+    draw=draw_decomposition,
+    experiments=[
         Experiment(
-            "A shear",
-            "A shear slides the plane sideways. Is there a grid whose lines it only stretches?",
-            ("Yes, there always is", "No"),
-            1,
-            Setup(at=0),
-            Setup({"matrix": "shear"}, at=1),
-            lambda a, b: (a.lines, b.lines) == (2, 1),
-            "Its eigenvalues are {b.values}, but it has only {b.lines} line of eigenvectors. "
-            "A grid needs two, so a shear cannot be diagonalised.",
+            title="A shear",
+            question=(
+                "A shear slides the plane sideways. Is there a grid whose lines it only stretches?"
+            ),
+            answers=("Yes, there always is", "No"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup({"matrix": "shear"}, at=1),
+            holds=lambda a, b: (a.lines, b.lines) == (2, 1),
+            because=(
+                "Its eigenvalues are {b.values}, but it has only {b.lines} line of eigenvectors. "
+                "A grid needs two, so a shear cannot be diagonalised."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"M = P D P^{-1} \qquad D = \begin{pmatrix} \lambda_1 & 0 \\ 0 & \lambda_2 "
             r"\end{pmatrix}",
@@ -81,5 +85,5 @@ DECOMPOSITION = View(
             "The eigenvalues are {values}. Their product is the determinant, {det}",
         ),
     ],
-    [eigen, part_way],
+    code=[eigen, part_way],
 )

@@ -38,7 +38,7 @@ def draw_find(s: Settings) -> Scene:
     curve = np.where(np.abs(np.diff(turns, prepend=turns[0])) > 90, np.nan, turns)  # it wraps round
     up = axis("From v to Mv", -90, 90, ticks={k: show(k, ".0f°") for k in range(-90, 91, 45)})
     return Scene(
-        [
+        caption=[
             "M squashes this v to nothing: it is an eigenvector with the eigenvalue 0."
             if np.isnan(turn)
             else "Mv lines up with v. So v is an eigenvector, with the eigenvalue "
@@ -47,7 +47,7 @@ def draw_find(s: Settings) -> Scene:
             else f"M turns this v off its line by {abs(turn):.1f}°. {KINDS[found.kind]}".strip()
             for turn, stretch in zip(turns, along, strict=True)
         ],
-        [
+        panels=[
             matrix_panel("Turn v", M, traces, [DragFrame(v[:, 0], v[:, 1], knob=True)]),
             trend(
                 "turns",
@@ -59,9 +59,9 @@ def draw_find(s: Settings) -> Scene:
                 [guide(xy([0, 180], 0))],
             ),
         ],
-        Grid(("plane turns",), (2, 1)),
-        Bar("v", angles, ".0f°", 52, marks),
-        {
+        grid=Grid(("plane turns",), (2, 1)),
+        bar=Bar("v", angles, ".0f°", 52, marks),
+        numbers={
             "turn": Quantity(turns, ".1f°", "Turn", colour=PURPLE),
             "length": Quantity(length(Mv), ".2f", "Length of Mv"),
             **eigen_numbers(M, found),
@@ -70,7 +70,7 @@ def draw_find(s: Settings) -> Scene:
                 for name, column in zip(("v1", "v2", "w1", "w2"), np.hstack([v, Mv]).T, strict=True)
             },
         },
-        [
+        notes=[
             "The columns of M are where it sends (1, 0) and (0, 1). "
             "The dotted oval is where it sends the circle."
         ],
@@ -86,38 +86,46 @@ def draw_find(s: Settings) -> Scene:
 
 
 FIND = View(
-    "find",
-    "Eigenvectors",
-    "Drag the ring on v until Mv lines up with it.",
-    (matrix_controls,),
-    draw_find,
-    [
+    key="find",
+    title="Eigenvectors",
+    hint="Drag the ring on v until Mv lines up with it.",
+    controls=(matrix_controls,),
+    draw=draw_find,
+    experiments=[
         Experiment(
-            "A symmetric matrix",
-            "We make the matrix symmetric, with b equal to c. "
-            "At what angle will its eigenvectors meet?",
-            ("45°", "90°", "It could be any angle"),
-            1,
-            Setup(at="Eigenvector 1"),
-            Setup({"matrix": "symmetric"}, at="Eigenvector 1"),
-            lambda a, b: a.apart < 80 and np.isclose(b.apart, 90),
-            "They met at {a.apart}, and now meet at {b.apart}. That holds for every symmetric "
-            "matrix, which is why PCA's axes are square to each other.",
+            title="A symmetric matrix",
+            question=(
+                "We make the matrix symmetric, with b equal to c. At what angle will its "
+                "eigenvectors meet?"
+            ),
+            answers=("45°", "90°", "It could be any angle"),
+            right=1,
+            before=Setup(at="Eigenvector 1"),
+            after=Setup({"matrix": "symmetric"}, at="Eigenvector 1"),
+            holds=lambda a, b: a.apart < 80 and np.isclose(b.apart, 90),
+            because=(
+                "They met at {a.apart}, and now meet at {b.apart}. That holds for every symmetric "
+                "matrix, which is why PCA's axes are square to each other."
+            ),
         ),
         Experiment(
-            "A rotation",
-            "The matrix becomes a pure rotation. "
-            "On how many lines do vectors keep their direction?",
-            ("None", "One", "Two"),
-            0,
-            Setup(at=0),
-            Setup({"matrix": "rotation"}, at=180),
-            lambda a, b: (a.lines, b.lines) == (2, 0),
-            "Every vector is turned by {b.turn}. "
-            "The eigenvalues, {b.values}, are not real numbers.",
+            title="A rotation",
+            question=(
+                "The matrix becomes a pure rotation. On how many lines do vectors keep their "
+                "direction?"
+            ),
+            answers=("None", "One", "Two"),
+            right=0,
+            before=Setup(at=0),
+            after=Setup({"matrix": "rotation"}, at=180),
+            holds=lambda a, b: (a.lines, b.lines) == (2, 0),
+            because=(
+                "Every vector is turned by {b.turn}. The eigenvalues, {b.values}, are not real "
+                "numbers."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"M v = \lambda v \qquad M = \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
             "An **eigenvector** $v$ is a vector, other than zero, that the matrix $M$ keeps on its "
@@ -131,5 +139,5 @@ FIND = View(
             "The trace is {trace} and the determinant is {det}, which gives {values}",
         ),
     ],
-    [eigen, turn_between],
+    code=[eigen, turn_between],
 )

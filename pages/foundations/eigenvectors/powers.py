@@ -38,8 +38,8 @@ def draw_powers(s: Settings) -> Scene:
     )
     top = [guide(xy(ns, abs(found.values[0])), "largest |λ|")]
     return Scene(
-        story if fan[-1, 0].any() else "This v is squashed to zero, and stays there.",
-        [
+        caption=story if fan[-1, 0].any() else "This v is squashed to zero, and stays there.",
+        panels=[
             matrix_panel("M, again and again", M, traces, [DragSpot((s.vx, s.vy), "vx", "vy")]),
             trend(
                 "stretch",
@@ -51,14 +51,14 @@ def draw_powers(s: Settings) -> Scene:
                 top,
             ),
         ],
-        Grid(("plane stretch",), (2, 1)),
-        Bar("n", ns, start=2),
-        {
+        grid=Grid(("plane stretch",), (2, 1)),
+        bar=Bar("n", ns, start=2),
+        numbers={
             "off": Quantity(off, ".1f°", "Off the leading line"),
             "stretch": Quantity(stretches[:, 0], ".2f", "Next stretch", colour=PURPLE),
             **eigen_numbers(M, found),
         },
-        ["Only directions are drawn: each vector is set back to one length."],
+        notes=["Only directions are drawn: each vector is set back to one length."],
         snippet=matrix_snippet(
             M,
             "power_iteration",
@@ -71,29 +71,31 @@ def draw_powers(s: Settings) -> Scene:
 
 
 POWERS = View(
-    "powers",
-    "Powers",
-    "Step along the bar to apply the matrix again and again.",
-    (
+    key="powers",
+    title="Powers",
+    hint="Step along the bar to apply the matrix again and again.",
+    controls=(
         matrix_controls,
         Number("vx", "v, across", -1.0, "You can also drag its ring.", -2, 2, 0.05, more=True),
         Number("vy", "v, up", 1.75, "You can also drag its ring.", -2, 2, 0.05, more=True),
     ),
-    draw_powers,
-    [
+    draw=draw_powers,
+    experiments=[
         Experiment(
-            "Fifteen times",
-            "We apply M fifteen times to a whole fan of vectors. Where do they point?",
-            ("All along one line", "Along two lines, half each", "Still all around"),
-            0,
-            Setup(at=0),
-            Setup(at=15),
-            lambda a, b: a.off > 45 and b.off < 0.01 and np.isclose(b.stretch, b.largest),
-            "The part along the leading eigenvector grows fastest, and swamps the other. "
-            "v began {a.off} off that line, and ends {b.off} off.",
+            title="Fifteen times",
+            question="We apply M fifteen times to a whole fan of vectors. Where do they point?",
+            answers=("All along one line", "Along two lines, half each", "Still all around"),
+            right=0,
+            before=Setup(at=0),
+            after=Setup(at=15),
+            holds=lambda a, b: a.off > 45 and b.off < 0.01 and np.isclose(b.stretch, b.largest),
+            because=(
+                "The part along the leading eigenvector grows fastest, and swamps the other. v "
+                "began {a.off} off that line, and ends {b.off} off."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"M^n v = \lambda_1^n\, c_1 v_1 + \lambda_2^n\, c_2 v_2",
             "Write $v$ as $c_1 v_1 + c_2 v_2$, a mix of the two eigenvectors. Each of the $n$ "
@@ -102,5 +104,5 @@ POWERS = View(
             "At n = {bar}, the next stretch is {stretch}. The largest |λ| is {largest}",
         ),
     ],
-    [power_iteration],
+    code=[power_iteration],
 )

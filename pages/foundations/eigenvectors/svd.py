@@ -39,8 +39,8 @@ def draw_svd(s: Settings) -> Scene:
     names = ["Turn", "Stretch", *["Flip"] * parts.flips, "Turn again"]
     numbers = eigen_numbers(M, eigen(M))
     return Scene(
-        [stories[max(int(np.ceil(move)) - 1, 0)] for move in moves],
-        [
+        caption=[stories[max(int(np.ceil(move)) - 1, 0)] for move in moves],
+        panels=[
             matrix_panel("Turn, stretch, turn", M, traces),
             stages_panel(
                 steps[::12],
@@ -48,7 +48,7 @@ def draw_svd(s: Settings) -> Scene:
                 np.ceil(moves).astype(int),
             ),
         ],
-        Grid(("plane stages",), (4, 3)),
+        grid=Grid(("plane stages",), (4, 3)),
         bar=Bar("Moves", moves, ".1f", 24, {name: 12 * (k + 1) for k, name in enumerate(names)}),
         numbers={
             "singular": Quantity(
@@ -69,25 +69,30 @@ def draw_svd(s: Settings) -> Scene:
 
 
 SVD = View(
-    "svd",
-    "SVD",
-    "Any matrix, even one with no eigenvector, is a turn, a stretch and a turn. Press play.",
-    (matrix_controls,),
-    draw_svd,
-    [
+    key="svd",
+    title="SVD",
+    hint="Any matrix, even one with no eigenvector, is a turn, a stretch and a turn. Press play.",
+    controls=(matrix_controls,),
+    draw=draw_svd,
+    experiments=[
         Experiment(
-            "Eigenvalues or singular values?",
-            "Both of a shear's eigenvalues are 1. What is the most that it stretches any vector?",
-            ("Exactly 1", "More than 1", "Less than 1"),
-            1,
-            Setup({"matrix": "shear"}, at=0),
-            Setup({"matrix": "shear"}, at="Turn again"),
-            lambda a, b: b.largest == 1 and b.long > 1.5,
-            "Its singular values are {b.singular}. The SVD is the eigendecomposition only for a "
-            "symmetric matrix with no negative eigenvalue.",
+            title="Eigenvalues or singular values?",
+            question=(
+                "Both of a shear's eigenvalues are 1. What is the most that it stretches any "
+                "vector?"
+            ),
+            answers=("Exactly 1", "More than 1", "Less than 1"),
+            right=1,
+            before=Setup({"matrix": "shear"}, at=0),
+            after=Setup({"matrix": "shear"}, at="Turn again"),
+            holds=lambda a, b: b.largest == 1 and b.long > 1.5,
+            because=(
+                "Its singular values are {b.singular}. The SVD is the eigendecomposition only for "
+                "a symmetric matrix with no negative eigenvalue."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"M = U \Sigma V^\top",
             "In the **SVD**, or singular value decomposition, $V^\\top$ and $U$ only turn or flip. "
@@ -99,5 +104,5 @@ SVD = View(
             "Turn by {first}, stretch by {singular}, and turn by {last}",
         ),
     ],
-    [svd, TurnStretchTurn],
+    code=[svd, TurnStretchTurn],
 )

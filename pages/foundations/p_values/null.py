@@ -61,11 +61,11 @@ def draw_null(s: Settings) -> Scene:
         axis("Share", 0, min(max(0.2, 2.5 * exact), 1.02), ".0%"),
     )
     return Scene(
-        [
+        caption=[
             f"Of {k:,} studies with no real effect, {m:,} came out at least as extreme as yours."
             for k, m in zip(counts, tally, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "null",
                 "If the null is true",
@@ -91,15 +91,15 @@ def draw_null(s: Settings) -> Scene:
                 [guide(xy([1, STUDIES], exact), "p")],
             ),
         ],
-        Grid(("null one", "null share"), (2, 1), (2, 3)),
-        Bar("Studies", counts, ",.0f", len(counts) - 12, {"All": len(counts) - 1}),
-        {
+        grid=Grid(("null one", "null share"), (2, 1), (2, 3)),
+        bar=Bar("Studies", counts, ",.0f", len(counts) - 12, {"All": len(counts) - 1}),
+        numbers={
             "t": Quantity(s.t, ".2f", "Your study's t"),
             "share": Quantity(tally / counts, ".3f", "Share as extreme", colour=ORANGE),
             "p": Quantity(exact, ".3g", "p-value, by theory"),
             "tally": Quantity(tally, ",.0f"),
         },
-        [
+        notes=[
             "Each study measures people whose true mean is 0. "
             "A t beyond ±5 is counted in the last bar."
         ],
@@ -113,33 +113,36 @@ def draw_null(s: Settings) -> Scene:
 
 
 NULL = View(
-    "null",
-    "What p is",
-    "Play from the start to run the studies, and drag the ring to change yours.",
-    (
+    key="null",
+    title="What p is",
+    hint="Play from the start to run the studies, and drag the ring to change yours.",
+    controls=(
         Number("t", "Your study's t", 2.1, "You can also drag the ring.", -4.8, 4.8, 0.05),
         SIZE,
         seed_control(),
     ),
-    draw_null,
-    [
+    draw=draw_null,
+    experiments=[
         Experiment(
-            "What does p measure?",
-            "Your study has p just under 0.05. What is that the chance of?",
-            (
+            title="What does p measure?",
+            question="Your study has p just under 0.05. What is that the chance of?",
+            answers=(
                 "That the null is true",
                 "A result this extreme, if the null is true",
                 "That your result is a fluke",
             ),
-            1,
-            Setup(at=1),
-            Setup(at="All"),
-            lambda a, b: abs(b.share - b.p) < 0.01,
-            "The null is true in every one of these {b.bar} studies, and {b.tally} were as extreme "
-            "as yours: a share of {b.share}. That says nothing of how likely the null is.",
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at="All"),
+            holds=lambda a, b: abs(b.share - b.p) < 0.01,
+            because=(
+                "The null is true in every one of these {b.bar} studies, and {b.tally} were as "
+                "extreme as yours: a share of {b.share}. That says nothing of how likely the null "
+                "is."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"t = \frac{\bar x}{s / \sqrt{n}} \qquad p = P\bigl(|T| \ge |t| \;\big|\; "
             r"\text{null}\bigr)",
@@ -149,5 +152,5 @@ NULL = View(
             "{tally} / {bar} = {share}. With endless studies it would be {p}",
         ),
     ],
-    [t_statistic, p_value],
+    code=[t_statistic, p_value],
 )

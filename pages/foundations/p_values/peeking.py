@@ -47,12 +47,12 @@ def draw_peeking(s: Settings) -> Scene:
     ]
     layout = chart(axis("Looks", 1, LOOKS), log_axis("p-value", 1e-3, 1.1))
     return Scene(
-        [
+        caption=[
             f"Nothing is going on. Yet with up to {k} {'looks' if k > 1 else 'look'}, {share:.0%} "
             "of studies can stop and claim an effect."
             for k, share in zip(looks, peeked, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "paths",
                 "20 studies that stop once p < α",
@@ -69,16 +69,16 @@ def draw_peeking(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("paths alarms",), (4, 3)),
-        Bar("Looks, or tests", looks, start=LOOKS - 1),
-        {
+        grid=Grid(("paths alarms",), (4, 3)),
+        bar=Bar("Looks, or tests", looks, start=LOOKS - 1),
+        numbers={
             "peeked": Quantity(peeked, ".1%", "Peeking at one test", colour=MISTAKE),
             "many": Quantity(many, ".1%", "Any of many tests", colour=BLUE),
             "strict": Quantity(strict, ".1%", "Many, corrected", colour=GREEN),
             "theory": Quantity(any_false_alarm(s.alpha, looks), ".1%"),
             "alpha": Quantity(s.alpha, "g"),
         },
-        [
+        notes=[
             f"Each look adds {PER_LOOK} people to one study. Each of the many tests has {PER_LOOK} "
             f"people of its own. Shares are over {STUDIES:,} studies."
         ],
@@ -92,26 +92,30 @@ def draw_peeking(s: Settings) -> Scene:
 
 
 PEEKING = View(
-    "peeking",
-    "Peeking",
-    "Its promise holds for one test, planned in advance. Slide to take more chances.",
-    (ALPHA, seed_control()),
-    draw_peeking,
-    [
+    key="peeking",
+    title="Peeking",
+    hint="Its promise holds for one test, planned in advance. Slide to take more chances.",
+    controls=(ALPHA, seed_control()),
+    draw=draw_peeking,
+    experiments=[
         Experiment(
-            "Stop when it works",
-            "There is no effect. We test after every 10 people, up to 20 times, and stop at p < "
-            "0.05. How often do we claim one?",
-            ("5% of the time", "About a quarter of the time", "Almost always"),
-            1,
-            Setup(at=1),
-            Setup(at=20),
-            lambda a, b: abs(a.peeked - 0.05) < 0.012 and 0.2 < b.peeked < 0.3,
-            "One look gives {a.peeked}, and twenty give {b.peeked}. "
-            "p wanders, and we stop at just the moment when it dips.",
+            title="Stop when it works",
+            question=(
+                "There is no effect. We test after every 10 people, up to 20 times, and stop at p "
+                "< 0.05. How often do we claim one?"
+            ),
+            answers=("5% of the time", "About a quarter of the time", "Almost always"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at=20),
+            holds=lambda a, b: abs(a.peeked - 0.05) < 0.012 and 0.2 < b.peeked < 0.3,
+            because=(
+                "One look gives {a.peeked}, and twenty give {b.peeked}. p wanders, and we stop at "
+                "just the moment when it dips."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"P(\text{any false alarm}) = 1 - (1 - \alpha)^k",
             "This is for $k$ independent tests at the level $\\alpha$. Looks at one growing study "
@@ -120,5 +124,5 @@ PEEKING = View(
             "1 − (1 − {alpha})^{bar} = {theory}. The simulation has {many}",
         ),
     ],
-    [peeking, ever_below, bonferroni],
+    code=[peeking, ever_below, bonferroni],
 )

@@ -62,11 +62,11 @@ def draw_permutation(s: Settings) -> Scene:
         """
     tally, (first, second) = test.extreme.cumsum()[counts - 1], np.bincount(data.y)
     return Scene(
-        [
+        caption=[
             f"Of {k:,} shuffles, {m:,} gave a difference at least as large as the real one."
             for k, m in zip(counts, tally, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "groups",
                 "Groups",
@@ -82,15 +82,15 @@ def draw_permutation(s: Settings) -> Scene:
                 marks,
             ),
         ],
-        Grid(("groups null",), (2, 3)),
-        Bar("Shuffles", counts, ",.0f", len(counts) - 1),
-        {
+        grid=Grid(("groups null",), (2, 3)),
+        bar=Bar("Shuffles", counts, ",.0f", len(counts) - 1),
+        numbers={
             "difference": Quantity(test.observed, ".3g", "Real difference"),
             "p": Quantity(p, ".2g", "Two-sided p-value", colour=ORANGE),
             "sizes": Quantity(f"{second:,} and {first:,}", label="Group sizes"),
             "tally": Quantity(tally, ",.0f"),
         },
-        [
+        notes=[
             *data.notes,
             f"The difference is the mean of {data.classes[1]} less that of {data.classes[0]}.",
             "The first picture shows 150 of the rows." if len(x) > 150 else "",
@@ -100,25 +100,27 @@ def draw_permutation(s: Settings) -> Scene:
 
 
 PERMUTATION = View(
-    "permutation",
-    "Shuffle test",
-    "With two groups, you can make the null true by shuffling the labels.",
-    (GROUPS.controls,),
-    draw_permutation,
-    [
+    key="permutation",
+    title="Shuffle test",
+    hint="With two groups, you can make the null true by shuffling the labels.",
+    controls=(GROUPS.controls,),
+    draw=draw_permutation,
+    experiments=[
         Experiment(
-            "Can p be zero?",
-            "With 200 people, no shuffle comes near the real difference. What is p?",
-            ("0", "Small, but above 0"),
-            1,
-            Setup(),
-            Setup({"n": 200}),
-            lambda a, b: b.tally == 0 and b.p == 1 / (b.bar + 1),
-            "The real labels are one of the possible shuffles, so they count. "
-            "After {b.bar} shuffles, p cannot be below {b.p}.",
+            title="Can p be zero?",
+            question="With 200 people, no shuffle comes near the real difference. What is p?",
+            answers=("0", "Small, but above 0"),
+            right=1,
+            before=Setup(),
+            after=Setup({"n": 200}),
+            holds=lambda a, b: b.tally == 0 and b.p == 1 / (b.bar + 1),
+            because=(
+                "The real labels are one of the possible shuffles, so they count. After {b.bar} "
+                "shuffles, p cannot be below {b.p}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"p = \frac{1 + m}{1 + B}",
             "Of $B$ shuffles, $m$ give a difference at least as far from 0 as the real one. The "
@@ -127,5 +129,5 @@ PERMUTATION = View(
             "(1 + {tally}) / (1 + {bar}) = {p}",
         ),
     ],
-    [permutation_test, PermutationTest],
+    code=[permutation_test, PermutationTest],
 )

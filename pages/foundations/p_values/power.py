@@ -42,7 +42,7 @@ def draw_power(s: Settings) -> Scene:
     layout = chart(axis("p-value", 0, 1), axis("Share of studies", 0, 1, ".0%"))
     series = [Series(found, ORANGE, "simulated")]
     return Scene(
-        [
+        caption=[
             f"The effect is real, and {share:.0%} of the studies find it. "
             f"The other {1 - share:.0%} miss it."
             if effect
@@ -50,7 +50,7 @@ def draw_power(s: Settings) -> Scene:
             f"So {share:.1%} of the studies are false alarms."
             for effect, share in zip(effects, found, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "ps",
                 f"The p-values of {STUDIES:,} studies",
@@ -68,16 +68,16 @@ def draw_power(s: Settings) -> Scene:
                 [guide(xy(effects, theory), "theory")],
             ),
         ],
-        Grid(("ps power",), (3, 2)),
-        Bar("True effect", effects, ".2f", 8),
-        {
+        grid=Grid(("ps power",), (3, 2)),
+        bar=Bar("True effect", effects, ".2f", 8),
+        numbers={
             "found": Quantity(found, ".1%", "Significant", colour=ORANGE),
             "power": Quantity(theory, ".1%", "By theory"),
             "top": Quantity(whole[:, -1], ".1%", "With p above 0.95"),
             "alpha": Quantity(s.alpha, "g"),
             "n": Quantity(s.size, ".0f"),
         },
-        ["The effect is the true mean, in standard deviations."],
+        notes=["The effect is the true mean, in standard deviations."],
         snippet=Snippet(
             (code, "from core.stats.tests import p_value, t_statistic"),
             f"(p_value(t_statistic(samples + effect), {s.size}) < {s.alpha}).mean()",
@@ -88,36 +88,42 @@ def draw_power(s: Settings) -> Scene:
 
 
 POWER = View(
-    "power",
-    "Power",
-    "Slide the true effect down to 0, and see where p falls.",
-    (SIZE, ALPHA, seed_control()),
-    draw_power,
-    [
+    key="power",
+    title="Power",
+    hint="Slide the true effect down to 0, and see where p falls.",
+    controls=(SIZE, ALPHA, seed_control()),
+    draw=draw_power,
+    experiments=[
         Experiment(
-            "No effect at all",
-            "The true effect drops to 0. Where do the p-values pile up?",
-            ("Near 1", "Near 0.5", "Nowhere: they spread evenly"),
-            2,
-            Setup(at=0.5),
-            Setup(at=0),
-            lambda a, b: a.found > 0.5 and np.allclose([b.found, b.top], 0.05, atol=0.012),
-            "{b.found} fall below 0.05, and {b.top} above 0.95. "
-            "So a large p is no evidence that the null is true.",
+            title="No effect at all",
+            question="The true effect drops to 0. Where do the p-values pile up?",
+            answers=("Near 1", "Near 0.5", "Nowhere: they spread evenly"),
+            right=2,
+            before=Setup(at=0.5),
+            after=Setup(at=0),
+            holds=lambda a, b: a.found > 0.5 and np.allclose([b.found, b.top], 0.05, atol=0.012),
+            because=(
+                "{b.found} fall below 0.05, and {b.top} above 0.95. So a large p is no evidence "
+                "that the null is true."
+            ),
         ),
         Experiment(
-            "A larger study",
-            "The effect is 0.3. Studies grow from 20 people to 160. How many will find it?",
-            ("About as many", "Nearly all"),
-            1,
-            Setup(at=0.3),
-            Setup({"size": 160}, at=0.3),
-            lambda a, b: a.found < 0.3 and b.found > 0.95,
-            "It goes from {a.found} to {b.found}. The effect is just the same size: "
-            "p measures evidence, not importance.",
+            title="A larger study",
+            question=(
+                "The effect is 0.3. Studies grow from 20 people to 160. How many will find it?"
+            ),
+            answers=("About as many", "Nearly all"),
+            right=1,
+            before=Setup(at=0.3),
+            after=Setup({"size": 160}, at=0.3),
+            holds=lambda a, b: a.found < 0.3 and b.found > 0.95,
+            because=(
+                "It goes from {a.found} to {b.found}. The effect is just the same size: p "
+                "measures evidence, not importance."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{power} = P(p < \alpha \mid \text{the effect is real})",
             "$\\alpha$ is the significance level. With no effect, p is uniform, so a share "
@@ -126,5 +132,5 @@ POWER = View(
             "With α = {alpha}, {n} people and an effect of {bar}, it is {power}",
         ),
     ],
-    [power, p_value],
+    code=[power, p_value],
 )

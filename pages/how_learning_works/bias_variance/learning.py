@@ -63,13 +63,13 @@ def draw_learning(s: Settings) -> Scene:
         errors = dict(zip(run.sizes, run.validation_error))
         """
     return Scene(
-        [
+        caption=[
             "The model does much better on its own rows than on new ones. More rows should help."
             if validation > 1.25 * training + 1e-9 * y.var()
             else "The two errors are close. What is left is mostly bias and noise."
             for training, validation in zip(run.training_error, run.validation_error, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "fit",
                 "The fit",
@@ -87,9 +87,9 @@ def draw_learning(s: Settings) -> Scene:
                 floor,
             ),
         ],
-        Grid(("fit errors",), (4, 3)),
-        Bar("Training rows", sizes, start=len(sizes) // 5, marks={"All": len(sizes) - 1}),
-        {
+        grid=Grid(("fit errors",), (4, 3)),
+        bar=Bar("Training rows", sizes, start=len(sizes) // 5, marks={"All": len(sizes) - 1}),
+        numbers={
             "training": Quantity(run.training_error, ".3g", "Training error", colour=TRAINING),
             "validation": Quantity(
                 run.validation_error, ".3g", "Validation error", colour=HELD_OUT
@@ -97,7 +97,7 @@ def draw_learning(s: Settings) -> Scene:
             "gap": Quantity(run.validation_error - run.training_error, ".2g", "The gap"),
             **({"noise": Quantity(s.noise**2, ".3g", "Noise")} if floor else {}),
         },
-        [
+        notes=[
             *data.notes,
             "A third of the rows are held out. "
             f"Errors are medians over {len(run.curves)} random splits.",
@@ -112,27 +112,29 @@ def draw_learning(s: Settings) -> Scene:
 
 
 LEARNING = View(
-    "learning",
-    "Learning curves",
-    "Slide the bar to give the model more rows.",
-    (DATA.controls, MODEL, _level_control),
-    draw_learning,
-    [
+    key="learning",
+    title="Learning curves",
+    hint="Slide the bar to give the model more rows.",
+    controls=(DATA.controls, MODEL, _level_control),
+    draw=draw_learning,
+    experiments=[
         Experiment(
-            "Ever more rows",
-            "We give a good model more and more rows. Where does its validation error go?",
-            ("To zero", "To the noise", "Up"),
-            1,
-            Setup({"level": 7, "n": 1000}, at=15),
-            Setup({"level": 7, "n": 1000}, at="All"),
-            lambda a, b: (
+            title="Ever more rows",
+            question="We give a good model more and more rows. Where does its validation error go?",
+            answers=("To zero", "To the noise", "Up"),
+            right=1,
+            before=Setup({"level": 7, "n": 1000}, at=15),
+            after=Setup({"level": 7, "n": 1000}, at="All"),
+            holds=lambda a, b: (
                 a.validation > 2 * b.validation and np.isclose(b.validation, b.noise, rtol=0.15)
             ),
-            "It falls from {a.validation} to {b.validation}, and stops near the noise, {b.noise}. "
-            "No model can predict the noise in a new point.",
+            because=(
+                "It falls from {a.validation} to {b.validation}, and stops near the noise, "
+                "{b.noise}. No model can predict the noise in a new point."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{gap} = \text{validation error} - \text{training error}",
             "Both are mean squared errors. A wide gap is a sign of variance, which more rows will "
@@ -140,5 +142,5 @@ LEARNING = View(
             "With {bar} rows, {validation} − {training} = {gap}",
         ),
     ],
-    [learning_curve],
+    code=[learning_curve],
 )

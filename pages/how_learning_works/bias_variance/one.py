@@ -35,7 +35,7 @@ def draw_one_fit(s: Settings) -> Scene:
     alt = "Training points that can be dragged, and the curve that is fitted to them."
     if len(points) == 0:
         panel = Panel("fit", "No fit", alt, curve_axes(s.noise), marks, [handle])
-        return Scene("There are no training points left. Add one.", [panel])
+        return Scene(caption="There are no training points left. Add one.", panels=[panel])
     (x, y), levels, fine = points.T, model.levels, np.linspace(-1, 1, 301)
     training = squared_error(model.fit(x, y, x, levels), y)
     validation = squared_error(model.fit(x, y, x_new, levels), y_new)
@@ -65,8 +65,8 @@ def draw_one_fit(s: Settings) -> Scene:
     stiff = "Underfitting: the curve is too stiff to follow the pattern."
     loose = "Overfitting: the curve follows the training noise, and does worse on new points."
     return Scene(
-        [verdict(validation, t, stiff, loose) for t in range(len(levels))],
-        [
+        caption=[verdict(validation, t, stiff, loose) for t in range(len(levels))],
+        panels=[
             Panel("fit", "One fit", alt, curve_axes(s.noise), marks, [handle]),
             trend(
                 "errors",
@@ -78,15 +78,15 @@ def draw_one_fit(s: Settings) -> Scene:
                 [guide(xy(levels, s.noise**2), "noise")],
             ),
         ],
-        Grid(("fit errors",), (3, 2)),
-        replace(model.bar(), start=len(levels) - 2),
-        {
+        grid=Grid(("fit errors",), (3, 2)),
+        bar=replace(model.bar(), start=len(levels) - 2),
+        numbers={
             "training": Quantity(training, ".3f", "Training error", colour=TRAINING),
             "validation": Quantity(validation, ".3f", "Validation error", colour=HELD_OUT),
             "noise": Quantity(s.noise**2, ".3f", "Noise"),
             "n": Quantity(len(x), ".0f"),
         },
-        ["The fit never sees the validation points.", model.limit(len(x))],
+        notes=["The fit never sees the validation points.", model.limit(len(x))],
         snippet=Snippet(
             (import_lines(model, "noisy_sample", "squared_error"), code),
             "squared_error(predicted, y_new)",
@@ -97,26 +97,31 @@ def draw_one_fit(s: Settings) -> Scene:
 
 
 ONE_FIT = View(
-    "one",
-    "One fit",
-    "Drag one point, and see how far the curve follows it.",
-    (*WORLD, replace(POINTS, name="dots")),
-    draw_one_fit,
-    [
+    key="one",
+    title="One fit",
+    hint="Drag one point, and see how far the curve follows it.",
+    controls=(*WORLD, replace(POINTS, name="dots")),
+    draw=draw_one_fit,
+    experiments=[
         Experiment(
-            "Hit every point",
-            "With 10 points, the degree goes from 4 to 9. The training error falls. "
-            "And the validation error?",
-            ("It falls too", "It stays the same", "It rises"),
-            2,
-            Setup({"size": 10}, at=4),
-            Setup({"size": 10}, at=9),
-            lambda a, b: b.training < 1e-9 and b.validation > 2 * a.validation,
-            "The training error is {b.training}: the curve hits every point, noise and all. The "
-            "validation error goes from {a.validation} to {b.validation}. This is overfitting.",
+            title="Hit every point",
+            question=(
+                "With 10 points, the degree goes from 4 to 9. The training error falls. And the "
+                "validation error?"
+            ),
+            answers=("It falls too", "It stays the same", "It rises"),
+            right=2,
+            before=Setup({"size": 10}, at=4),
+            after=Setup({"size": 10}, at=9),
+            holds=lambda a, b: b.training < 1e-9 and b.validation > 2 * a.validation,
+            because=(
+                "The training error is {b.training}: the curve hits every point, noise and all. "
+                "The validation error goes from {a.validation} to {b.validation}. This is "
+                "overfitting."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{error} = \frac{1}{n} \sum_{i=1}^{n} \bigl(y_i - \hat f(x_i)\bigr)^2",
             "$\\hat f$ is the fit, and $(x_i, y_i)$ are $n$ points. In **underfitting**, the error "
@@ -126,5 +131,5 @@ ONE_FIT = View(
             "On the validation points it is {validation}",
         ),
     ],
-    [squared_error, *(model.fit for model in MODELS.values())],
+    code=[squared_error, *(model.fit for model in MODELS.values())],
 )

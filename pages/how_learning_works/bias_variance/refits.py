@@ -58,14 +58,14 @@ def draw_refits(s: Settings) -> Scene:
     stiff = "Too stiff: the fits agree with each other, but they all miss the truth. That is bias."
     loose = "Too flexible: each fit chases its own noise, so the fits scatter. That is variance."
     return Scene(
-        [verdict(parts.total, t, stiff, loose) for t in frames],
-        [
+        caption=[verdict(parts.total, t, stiff, loose) for t in frames],
+        panels=[
             Panel("fits", "Fits to new samples", alt, curve_axes(s.noise), traces),
             trend("errors", "Error", levels, model.axis(), up, measured, stack),
         ],
-        Grid(("fits errors",), (4, 3)),
-        model.bar(),
-        {
+        grid=Grid(("fits errors",), (4, 3)),
+        bar=model.bar(),
+        numbers={
             "bias": Quantity(parts.bias_squared, ".3f", "Bias²", colour=BIAS),
             "variance": Quantity(parts.variance, ".3f", "+ Variance", colour=VARIANCE),
             "noise": Quantity(parts.noise, ".3f", "+ Noise"),
@@ -73,7 +73,7 @@ def draw_refits(s: Settings) -> Scene:
             "test": Quantity(parts.test_error, ".3f", "Measured test error", colour=HELD_OUT),
             "refits": Quantity(len(parts.curves), ".0f"),
         },
-        [
+        notes=[
             f"{DRAWN_REFITS} of {len(parts.curves)} fits are drawn. "
             f"Each has its own {s.size} points, "
             "spread evenly along x. The test error is measured apart, on new points with new "
@@ -87,54 +87,64 @@ def draw_refits(s: Settings) -> Scene:
 
 
 REFITS = View(
-    "refits",
-    "Many fits",
-    "Slide the bar to find the balance.",
-    WORLD,
-    draw_refits,
-    [
+    key="refits",
+    title="Many fits",
+    hint="Slide the bar to find the balance.",
+    controls=WORLD,
+    draw=draw_refits,
+    experiments=[
         Experiment(
-            "More flexible",
-            "The degree goes from 1 to 10. What happens?",
-            (
+            title="More flexible",
+            question="The degree goes from 1 to 10. What happens?",
+            answers=(
                 "Bias and variance both fall",
                 "Bias falls, variance rises",
                 "Variance falls, bias rises",
             ),
-            1,
-            Setup(at=1),
-            Setup(at=10),
-            lambda a, b: b.bias < a.bias / 10 and b.variance > 3 * a.variance,
-            "Bias² falls from {a.bias} to {b.bias}. Variance rises from {a.variance} to "
-            "{b.variance}. The three terms sum to {b.total}, and the measured error is {b.test}.",
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at=10),
+            holds=lambda a, b: b.bias < a.bias / 10 and b.variance > 3 * a.variance,
+            because=(
+                "Bias² falls from {a.bias} to {b.bias}. Variance rises from {a.variance} to "
+                "{b.variance}. The three terms sum to {b.total}, and the measured error is "
+                "{b.test}."
+            ),
         ),
         Experiment(
-            "More data",
-            "Each cubic gets 200 points in place of 15. What shrinks?",
-            ("Its bias", "Its variance", "Both"),
-            1,
-            Setup({"size": 15}, at=3),
-            Setup({"size": 200}, at=3),
-            lambda a, b: b.variance < a.variance / 5 and np.isclose(a.bias, b.bias, rtol=0.1),
-            "Variance falls from {a.variance} to {b.variance}. Bias² was {a.bias} and is {b.bias}: "
-            "no amount of data makes a cubic into this wave.",
+            title="More data",
+            question="Each cubic gets 200 points in place of 15. What shrinks?",
+            answers=("Its bias", "Its variance", "Both"),
+            right=1,
+            before=Setup({"size": 15}, at=3),
+            after=Setup({"size": 200}, at=3),
+            holds=lambda a, b: b.variance < a.variance / 5 and np.isclose(a.bias, b.bias, rtol=0.1),
+            because=(
+                "Variance falls from {a.variance} to {b.variance}. Bias² was {a.bias} and is "
+                "{b.bias}: no amount of data makes a cubic into this wave."
+            ),
         ),
         Experiment(
-            "More data, again",
-            "Now the model averages the 10 nearest neighbours. It gets 200 points in place of 25. "
-            "What shrinks most?",
-            ("Its bias", "Its variance", "The noise"),
-            0,
-            Setup({"model": "knn"}, at=10),
-            Setup({"model": "knn", "size": 200}, at=10),
-            lambda a, b: (
+            title="More data, again",
+            question=(
+                "Now the model averages the 10 nearest neighbours. It gets 200 points in place of "
+                "25. What shrinks most?"
+            ),
+            answers=("Its bias", "Its variance", "The noise"),
+            right=0,
+            before=Setup({"model": "knn"}, at=10),
+            after=Setup({"model": "knn", "size": 200}, at=10),
+            holds=lambda a, b: (
                 b.bias < a.bias / 10 and b.variance > a.variance / 2 and a.noise == b.noise
             ),
-            "The 10 neighbours are now close by, so bias² falls from {a.bias} to {b.bias}. It is "
-            "still a mean of 10 noisy points: variance was {a.variance} and is {b.variance}.",
+            because=(
+                "The 10 neighbours are now close by, so bias² falls from {a.bias} to {b.bias}. It "
+                "is still a mean of 10 noisy points: variance was {a.variance} and is "
+                "{b.variance}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\mathbb{E}\bigl[(y - \hat f(x))^2\bigr] = \bigl(\bar f(x) - f(x)\bigr)^2"
             r" + \mathbb{E}\bigl[(\hat f(x) - \bar f(x))^2\bigr] + \sigma^2",
@@ -146,5 +156,5 @@ REFITS = View(
             "Measured on {refits} fits, the test error is {test}",
         ),
     ],
-    [decompose, *(model.fit for model in MODELS.values())],
+    code=[decompose, *(model.fit for model in MODELS.values())],
 )

@@ -57,12 +57,12 @@ def draw_classification(s: Settings) -> Scene:
     ).tolist()
     alt = "Labelled points, and a new point joined to its nearest neighbours."
     return Scene(
-        [
+        caption=[
             f"Someone has labelled {n} points. The ring has no label, so its nearest neighbours "
             f"vote: {answer}."
             for n, answer in zip(SEEN, answers, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "plane",
                 "The label is a class",
@@ -81,9 +81,9 @@ def draw_classification(s: Settings) -> Scene:
                 [guide(xy([0, SEEN[-1]], 0.5), "a coin")],
             ),
         ],
-        Grid(("plane right",), (2, 1)),
-        Bar("Labels", SEEN, start=28),
-        {
+        grid=Grid(("plane right",), (2, 1)),
+        bar=Bar("Labels", SEEN, start=28),
+        numbers={
             "answer": Quantity(answers, label="The ring's class"),
             "share": Quantity(asked[:, 0], ".0%", "Votes for orange", colour=ORANGE),
             "right": Quantity(right, ".0%", "Right on new points", colour=HELD_OUT),
@@ -107,10 +107,10 @@ def draw_classification(s: Settings) -> Scene:
 
 
 CLASSIFICATION = View(
-    "classification",
-    "Classification",
-    "Here someone has sorted points into classes. Drag the ring to ask about a new point.",
-    (
+    key="classification",
+    title="Classification",
+    hint="Here someone has sorted points into classes. Drag the ring to ask about a new point.",
+    controls=(
         Number(
             "voters", "Neighbours that vote", 3, "How many of the nearest points are asked.", 1, 15
         ),
@@ -127,22 +127,30 @@ CLASSIFICATION = View(
         Number("v", "The ring: up", 0.1, "The new point.", -2.2, 2.2, 0.02, more=True),
         seed_control(),
     ),
-    draw_classification,
-    [
+    draw=draw_classification,
+    experiments=[
         Experiment(
-            "A bad teacher",
-            "The labeller gets every label wrong. The points are the same. What does the model "
-            "learn?",
-            ("The true classes, from the shapes", "Nothing", "The wrong classes, very well"),
-            2,
-            Setup(at=80),
-            Setup({"wrong": 100}, at=80),
-            lambda a, b: a.right > 0.9 and b.right < 0.1,
-            "It was right {a.right} of the time, and now {b.right}. A supervised model copies its "
-            "labels. It has no other source of truth.",
+            title="A bad teacher",
+            question=(
+                "The labeller gets every label wrong. The points are the same. What does the "
+                "model learn?"
+            ),
+            answers=(
+                "The true classes, from the shapes",
+                "Nothing",
+                "The wrong classes, very well",
+            ),
+            right=2,
+            before=Setup(at=80),
+            after=Setup({"wrong": 100}, at=80),
+            holds=lambda a, b: a.right > 0.9 and b.right < 0.1,
+            because=(
+                "It was right {a.right} of the time, and now {b.right}. A supervised model copies "
+                "its labels. It has no other source of truth."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"\hat y = \text{the commonest } y_i \text{ among the } k \text{ nearest } x_i",
             "When the label $y_i$ is one of a few classes, the task is **classification**. This "
@@ -150,5 +158,5 @@ CLASSIFICATION = View(
             "{share} of the votes are for orange, so the answer is {answer}",
         )
     ],
-    [vote, nearest_rows],
+    code=[vote, nearest_rows],
 )

@@ -90,8 +90,8 @@ def draw_clustering(s: Settings) -> Scene:
     ]
     alt = "Points without labels, and centres that move until each is the mean of its points."
     return Scene(
-        [_cluster_caption(t, len(steps) - 1, empty[t]) for t in range(len(steps))],
-        [
+        caption=[_cluster_caption(t, len(steps) - 1, empty[t]) for t in range(len(steps))],
+        panels=[
             Panel(
                 "plane", "No labels", alt, plane(box, data.columns), traces, [DragPoints("means")]
             ),
@@ -104,14 +104,16 @@ def draw_clustering(s: Settings) -> Scene:
                 [Series(costs)],
             ),
         ],
-        Grid(("plane cost",), (2, 1)),
-        Bar("Step", steps, start=min(3, len(steps) - 1), marks={"Start": 0, "End": len(steps) - 1}),
-        {
+        grid=Grid(("plane cost",), (2, 1)),
+        bar=Bar(
+            "Step", steps, start=min(3, len(steps) - 1), marks={"Start": 0, "End": len(steps) - 1}
+        ),
+        numbers={
             "cost": Quantity(costs, ".1f", "Cost"),
             "groups": Quantity(k - empty, ".0f", "Groups with points"),
             "final": Quantity(costs[-1], ".1f", "Cost at the end"),
         },
-        data.notes,
+        notes=data.notes,
         snippet=Snippet(
             (
                 recipe.code,
@@ -132,41 +134,49 @@ def _starts(*places: tuple[float, float]) -> dict[str, str]:
 ONE_EACH = _starts((-2, 0), (0, 2), (2, 0), (0, -2))
 
 CLUSTERING = View(
-    "clustering",
-    "Clustering",
-    "Unsupervised learning has no answers, and looks for groups. Drag a start, then press play.",
-    (
+    key="clustering",
+    title="Clustering",
+    hint=(
+        "Unsupervised learning has no answers, and looks for groups. Drag a start, then press play."
+    ),
+    controls=(
         CLUSTER_DATA.controls,
         Number("k", "Groups, k", 4, "How many centres there are.", 2, 8),
         Points("means", "Put the starts back", {}, "Start from random points again."),
     ),
-    draw_clustering,
-    [
+    draw=draw_clustering,
+    experiments=[
         Experiment(
-            "Does the start matter?",
-            "With a start in each clump, k-means finds the clumps. Now two starts share the left "
-            "clump. Where does it end?",
-            ("At the same groups", "At worse groups", "It never stops"),
-            1,
-            Setup(ONE_EACH, at="End"),
-            Setup(_starts((-2.5, 0), (-1.8, 0), (1.2, 1), (0, -2)), at="End"),
-            lambda a, b: b.cost > 2 * a.cost,
-            "The cost ends at {b.cost}, in place of {a.cost}. No step can raise the cost, so "
-            "k-means cannot climb out of a poor arrangement. Try several starts.",
+            title="Does the start matter?",
+            question=(
+                "With a start in each clump, k-means finds the clumps. Now two starts share the "
+                "left clump. Where does it end?"
+            ),
+            answers=("At the same groups", "At worse groups", "It never stops"),
+            right=1,
+            before=Setup(ONE_EACH, at="End"),
+            after=Setup(_starts((-2.5, 0), (-1.8, 0), (1.2, 1), (0, -2)), at="End"),
+            holds=lambda a, b: b.cost > 2 * a.cost,
+            because=(
+                "The cost ends at {b.cost}, in place of {a.cost}. No step can raise the cost, so "
+                "k-means cannot climb out of a poor arrangement. Try several starts."
+            ),
         ),
         Experiment(
-            "A centre that nobody wants",
-            "One centre starts in a far corner, nearest to no point. What does it do?",
-            ("It drifts towards the points", "It stays there, with an empty group"),
-            1,
-            Setup(ONE_EACH, at="End"),
-            Setup(_starts((-2, 0), (0, 2), (2, 0), (-3.7, -3)), at="End"),
-            lambda a, b: (a.groups, b.groups) == (4, 3),
-            "Only its own points pull on a centre. It has none, so we get {b.groups} groups in "
-            "place of {a.groups}, at a cost of {b.cost}.",
+            title="A centre that nobody wants",
+            question="One centre starts in a far corner, nearest to no point. What does it do?",
+            answers=("It drifts towards the points", "It stays there, with an empty group"),
+            right=1,
+            before=Setup(ONE_EACH, at="End"),
+            after=Setup(_starts((-2, 0), (0, 2), (2, 0), (-3.7, -3)), at="End"),
+            holds=lambda a, b: (a.groups, b.groups) == (4, 3),
+            because=(
+                "Only its own points pull on a centre. It has none, so we get {b.groups} groups "
+                "in place of {a.groups}, at a cost of {b.cost}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{cost} = \sum_i \lVert x_i - c_{g(i)} \rVert^2",
             "**Unsupervised** learning has inputs $x_i$ and no labels. **Clustering** gives each "
@@ -175,5 +185,5 @@ CLUSTERING = View(
             "At step {bar} the cost is {cost}",
         )
     ],
-    [k_means, Clustering],
+    code=[k_means, Clustering],
 )

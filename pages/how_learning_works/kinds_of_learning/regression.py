@@ -51,12 +51,12 @@ def draw_regression(s: Settings) -> Scene:
     layout = chart(axis("Input: flipper length, mm", *ends), axis("Label: weight, g", 2400, 6500))
     alt = "Penguins' weights against their flipper lengths, and the line that is learned from them."
     return Scene(
-        [
+        caption=[
             f"Someone put {n} penguins on a scale. From those labels, the model guesses "
             f"{show(g, ',.0f')} g for a new one."
             for n, g in zip(SEEN, guesses, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "plane",
                 "The label is a number",
@@ -74,16 +74,16 @@ def draw_regression(s: Settings) -> Scene:
                 [Series(misses, HELD_OUT)],
             ),
         ],
-        Grid(("plane error",), (2, 1)),
-        Bar("Labels", SEEN, start=13),
-        {
+        grid=Grid(("plane error",), (2, 1)),
+        bar=Bar("Labels", SEEN, start=13),
+        numbers={
             "guess": Quantity(guesses, ",.0f", "Guess, in grams"),
             "miss": Quantity(misses, ",.0f", "Mean miss, in grams", colour=HELD_OUT),
             "a": Quantity(a, ",.0f"),
             "b": Quantity(b, ".1f"),
             "x": Quantity(s.flipper, ".0f"),
         },
-        [
+        notes=[
             f"The miss is measured on {len(y[new])} other penguins. The data are from Kristen "
             "Gorman and Palmer Station LTER."
         ],
@@ -104,10 +104,10 @@ def draw_regression(s: Settings) -> Scene:
 
 
 REGRESSION = View(
-    "regression",
-    "Regression",
-    "Supervised learning has answers that someone measured. Add labels, and drag the ring.",
-    (
+    key="regression",
+    title="Regression",
+    hint="Supervised learning has answers that someone measured. Add labels, and drag the ring.",
+    controls=(
         Number(
             "flipper",
             "A new penguin's flipper, mm",
@@ -118,21 +118,25 @@ REGRESSION = View(
         ),
         seed_control(4),
     ),
-    draw_regression,
-    [
+    draw=draw_regression,
+    experiments=[
         Experiment(
-            "More labels",
-            "The model has 20 labels. It gets 80. What happens to its miss on new penguins?",
-            ("It falls to a quarter", "It hardly changes", "It reaches zero"),
-            1,
-            Setup(at=20),
-            Setup(at=80),
-            lambda a, b: abs(b.miss / a.miss - 1) < 0.1,
-            "It goes from {a.miss} g to {b.miss} g. A few labels settle a line. The rest of the "
-            "miss is because penguins with the same flipper differ in weight.",
+            title="More labels",
+            question=(
+                "The model has 20 labels. It gets 80. What happens to its miss on new penguins?"
+            ),
+            answers=("It falls to a quarter", "It hardly changes", "It reaches zero"),
+            right=1,
+            before=Setup(at=20),
+            after=Setup(at=80),
+            holds=lambda a, b: abs(b.miss / a.miss - 1) < 0.1,
+            because=(
+                "It goes from {a.miss} g to {b.miss} g. A few labels settle a line. The rest of "
+                "the miss is because penguins with the same flipper differ in weight."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"\text{examples } (x_i, y_i) \;\longrightarrow\; \hat y = a + b\,x",
             "In **supervised** learning each input $x_i$ comes with a label $y_i$. When the label "
@@ -141,5 +145,5 @@ REGRESSION = View(
             "{a} + {b} × {x} = {guess}",
         )
     ],
-    [LeastSquares],
+    code=[LeastSquares],
 )

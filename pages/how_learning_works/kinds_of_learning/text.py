@@ -56,12 +56,12 @@ def draw_text(s: Settings) -> Scene:
         else []
     )
     return Scene(
-        [
+        caption=[
             f"The label is “{visible(text[place])}”. Nobody wrote it down: it is just the next "
             "character of the text."
             for place in places
         ],
-        [
+        panels=[
             example_panel(text, places, [len(context) for context, _ in known]),
             prose_panel(text, places, written),
             choices_panel([counts for _, counts in known], [text[place] for place in places]),
@@ -74,8 +74,8 @@ def draw_text(s: Settings) -> Scene:
                 [Series(right, HELD_OUT)],
             ),
         ],
-        Grid(("example choices", "page right"), (3, 2), (1, 1.15)),
-        Bar(
+        grid=Grid(("example choices", "page right"), (3, 2), (1, 1.15)),
+        bar=Bar(
             "Characters read",
             places,
             ",.0f",
@@ -84,7 +84,7 @@ def draw_text(s: Settings) -> Scene:
                 key=lambda t: (known[t][1][text[places[t]]] > 2, len(known[t][1])),
             ),
         ),
-        {
+        numbers={
             "labels": Quantity(places, ",.0f", "Labels, for free"),
             "right": Quantity(right, ".0%", "Guessed right", colour=HELD_OUT),
             "seen": Quantity([counts.total() for _, counts in known], ".0f", "Context seen before"),
@@ -93,7 +93,10 @@ def draw_text(s: Settings) -> Scene:
                 ".0f",
             ),
         },
-        [*notes, "A context that has not been seen gives way to a shorter one. ␣ is a space."],
+        notes=[
+            *notes,
+            "A context that has not been seen gives way to a shorter one. ␣ is a space.",
+        ],
         snippet=Snippet(
             (
                 f"""
@@ -110,10 +113,13 @@ def draw_text(s: Settings) -> Scene:
 
 
 TEXT = View(
-    "text",
-    "Self-supervised",
-    "Self-supervised learning hides part of its input, and guesses it. Paste a text of your own.",
-    (
+    key="text",
+    title="Self-supervised",
+    hint=(
+        "Self-supervised learning hides part of its input, and guesses it. Paste a text of your "
+        "own."
+    ),
+    controls=(
         Number("context", "Characters of context", 3, "How far back the model looks.", 0, 8),
         Text(
             "text",
@@ -125,23 +131,30 @@ TEXT = View(
         ),
         seed_control(),
     ),
-    draw_text,
-    [
+    draw=draw_text,
+    experiments=[
         Experiment(
-            "Look further back",
-            "The model sees no context. Then it sees the last 4 characters. Who supplies the "
-            "extra labels, and what happens?",
-            ("None are needed, and it guesses far better", "A person must, or it stays the same"),
-            0,
-            Setup({"context": 0}, at=LONGEST),
-            Setup({"context": 4}, at=LONGEST),
-            lambda a, b: a.labels == b.labels and b.right > 2 * a.right,
-            "From the same {b.labels} free labels, it goes from {a.right} right to {b.right}. "
-            "Large language models play this game with far more text, and a network in place of "
-            "the counts.",
+            title="Look further back",
+            question=(
+                "The model sees no context. Then it sees the last 4 characters. Who supplies the "
+                "extra labels, and what happens?"
+            ),
+            answers=(
+                "None are needed, and it guesses far better",
+                "A person must, or it stays the same",
+            ),
+            right=0,
+            before=Setup({"context": 0}, at=LONGEST),
+            after=Setup({"context": 4}, at=LONGEST),
+            holds=lambda a, b: a.labels == b.labels and b.right > 2 * a.right,
+            because=(
+                "From the same {b.labels} free labels, it goes from {a.right} right to {b.right}. "
+                "Large language models play this game with far more text, and a network in place "
+                "of the counts."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"P(c \mid \text{context}) = \frac{\text{times } c \text{ followed the "
             r"context}}{\text{times the context was seen}}",
@@ -151,5 +164,5 @@ TEXT = View(
             "The true next character had followed in {hits} of {seen} cases",
         )
     ],
-    [CharacterCounts, right_guesses],
+    code=[CharacterCounts, right_guesses],
 )

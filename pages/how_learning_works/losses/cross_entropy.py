@@ -54,8 +54,8 @@ def draw_cross_entropy(s: Settings) -> Scene:
         area(Moving([boxes(edges[-1], end, 0, 1) for end in total]), MISTAKE, 0.85, "this one"),
     ]
     return Scene(
-        [_verdict(round(p, 6)) for p in given],
-        [
+        caption=[_verdict(round(p, 6)) for p in given],
+        panels=[
             trend(
                 "chance",
                 "By probability",
@@ -80,9 +80,9 @@ def draw_cross_entropy(s: Settings) -> Scene:
                 stack,
             ),
         ],
-        Grid(("chance margin", "total total"), (3, 2), (3.4, 1)),
-        Bar("Probability of orange", CHANCES, ".1%", nearest(CHANCES, 0.1)),
-        {
+        grid=Grid(("chance margin", "total total"), (3, 2), (3.4, 1)),
+        bar=Bar("Probability of orange", CHANCES, ".1%", nearest(CHANCES, 0.1)),
+        numbers={
             "entropy": Quantity(losses, ".2f", "Cross-entropy", colour=MISTAKE),
             "hinge": Quantity(hinge(margins), ".2f", "Hinge", colour=GREEN),
             "mistake": Quantity(zero_one(margins), ".0f", "0-1 loss"),
@@ -90,7 +90,7 @@ def draw_cross_entropy(s: Settings) -> Scene:
             "given": Quantity(given, ".3f"),
             "margin": Quantity(margins, ".2f"),
         },
-        [f"The truth is {s.truth}. Logarithms are natural ones."],
+        notes=[f"The truth is {s.truth}. Logarithms are natural ones."],
         snippet=Snippet(
             (
                 f"""
@@ -107,10 +107,10 @@ def draw_cross_entropy(s: Settings) -> Scene:
 
 
 CROSS_ENTROPY = View(
-    "cross-entropy",
-    "Cross-entropy",
-    "A classifier gives a probability. Drag it towards the wrong answer.",
-    (
+    key="cross-entropy",
+    title="Cross-entropy",
+    hint="A classifier gives a probability. Drag it towards the wrong answer.",
+    controls=(
         Choice(
             "truth",
             "The truth",
@@ -129,33 +129,44 @@ CROSS_ENTROPY = View(
             99,
         ),
     ),
-    draw_cross_entropy,
-    [
+    draw=draw_cross_entropy,
+    experiments=[
         Experiment(
-            "Sure and wrong",
-            "The truth is orange. The model's probability falls from 40% to 0.1%. Both are "
-            "mistakes. What happens to the cross-entropy?",
-            ("It stays the same", "It rises a little, towards 1", "It rises many times over"),
-            2,
-            Setup(at=0.4),
-            Setup(at=0.001),
-            lambda a, b: a.mistake == b.mistake and b.entropy > 7 * a.entropy,
-            "It rises from {a.entropy} to {b.entropy}, and has no ceiling. This one example is "
-            "now {b.share} of the batch's loss. The 0-1 loss is {b.mistake} both times.",
+            title="Sure and wrong",
+            question=(
+                "The truth is orange. The model's probability falls from 40% to 0.1%. Both are "
+                "mistakes. What happens to the cross-entropy?"
+            ),
+            answers=(
+                "It stays the same",
+                "It rises a little, towards 1",
+                "It rises many times over",
+            ),
+            right=2,
+            before=Setup(at=0.4),
+            after=Setup(at=0.001),
+            holds=lambda a, b: a.mistake == b.mistake and b.entropy > 7 * a.entropy,
+            because=(
+                "It rises from {a.entropy} to {b.entropy}, and has no ceiling. This one example "
+                "is now {b.share} of the batch's loss. The 0-1 loss is {b.mistake} both times."
+            ),
         ),
         Experiment(
-            "Right enough",
-            "The probability rises from 75% to 99%. Which loss still falls?",
-            ("The 0-1 loss", "The hinge loss", "Cross-entropy"),
-            2,
-            Setup(at=0.75),
-            Setup(at=0.99),
-            lambda a, b: a.hinge == b.hinge == a.mistake == 0 and b.entropy < a.entropy,
-            "Cross-entropy falls from {a.entropy} to {b.entropy}. The hinge is already {a.hinge} "
-            "once the margin passes 1, which is why a support vector machine ignores easy points.",
+            title="Right enough",
+            question="The probability rises from 75% to 99%. Which loss still falls?",
+            answers=("The 0-1 loss", "The hinge loss", "Cross-entropy"),
+            right=2,
+            before=Setup(at=0.75),
+            after=Setup(at=0.99),
+            holds=lambda a, b: a.hinge == b.hinge == a.mistake == 0 and b.entropy < a.entropy,
+            because=(
+                "Cross-entropy falls from {a.entropy} to {b.entropy}. The hinge is already "
+                "{a.hinge} once the margin passes 1, which is why a support vector machine "
+                "ignores easy points."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{cross-entropy} = -\log p",
             "$p$ is the probability that the model gave to the true class. **Cross-entropy** is 0 "
@@ -170,5 +181,5 @@ CROSS_ENTROPY = View(
             "m = {margin}, so the hinge loss is {hinge}",
         ),
     ],
-    [cross_entropy, hinge, zero_one],
+    code=[cross_entropy, hinge, zero_one],
 )

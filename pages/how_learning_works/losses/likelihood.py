@@ -37,7 +37,7 @@ def draw_likelihood(s: Settings) -> Scene:
         for own, colour, name in ((outcomes, ORANGE, "was orange"), (~outcomes, BLUE, "was blue"))
     ]
     return Scene(
-        [
+        caption=[
             "The likelihood is at its peak, and the cross-entropy is at its lowest. They always "
             "agree."
             if t == chances.argmax()
@@ -45,7 +45,7 @@ def draw_likelihood(s: Settings) -> Scene:
             "is lower."
             for t in range(len(ps))
         ],
-        [
+        panels=[
             Panel(
                 "cases",
                 "Chance given to each",
@@ -74,9 +74,11 @@ def draw_likelihood(s: Settings) -> Scene:
                 [guide(xy(best, [0, 9]))],
             ),
         ],
-        Grid(("cases likelihood", "cases entropy"), (1, 1), (1, 1)),
-        Bar("Probability of orange", ps, ".0%", nearest(ps, 0.45), {"Best": int(chances.argmax())}),
-        {
+        grid=Grid(("cases likelihood", "cases entropy"), (1, 1), (1, 1)),
+        bar=Bar(
+            "Probability of orange", ps, ".0%", nearest(ps, 0.45), {"Best": int(chances.argmax())}
+        ),
+        numbers={
             "likelihood": Quantity(chances, ".3g", "Likelihood", colour=GREEN),
             "entropy": Quantity(losses, ".3f", "Cross-entropy", colour=MISTAKE),
             "best": Quantity(best, ".0%", "Share that was orange", colour=ORANGE),
@@ -98,29 +100,35 @@ def draw_likelihood(s: Settings) -> Scene:
 
 
 LIKELIHOOD = View(
-    "likelihood",
-    "Likelihood",
-    "One probability must serve for all these examples. Find the one that makes them likeliest.",
-    (
+    key="likelihood",
+    title="Likelihood",
+    hint=(
+        "One probability must serve for all these examples. Find the one that makes them likeliest."
+    ),
+    controls=(
         Number("oranges", "Orange examples", 7, "How many came out orange.", 1, 20),
         Number("blues", "Blue examples", 3, "How many came out blue.", 0, 20),
     ),
-    draw_likelihood,
-    [
+    draw=draw_likelihood,
+    experiments=[
         Experiment(
-            "Does boldness pay?",
-            "Seven of ten are orange. The model says 70%. It gets bolder, and says 95%. What "
-            "happens to the cross-entropy?",
-            ("It falls: orange is usually right", "It rises"),
-            1,
-            Setup(at=0.7),
-            Setup(at=0.95),
-            lambda a, b: b.entropy > a.entropy and b.likelihood < a.likelihood,
-            "It rises from {a.entropy} to {b.entropy}, as the likelihood falls from "
-            "{a.likelihood} to {b.likelihood}. Both are best at the honest share, {a.best}.",
+            title="Does boldness pay?",
+            question=(
+                "Seven of ten are orange. The model says 70%. It gets bolder, and says 95%. What "
+                "happens to the cross-entropy?"
+            ),
+            answers=("It falls: orange is usually right", "It rises"),
+            right=1,
+            before=Setup(at=0.7),
+            after=Setup(at=0.95),
+            holds=lambda a, b: b.entropy > a.entropy and b.likelihood < a.likelihood,
+            because=(
+                "It rises from {a.entropy} to {b.entropy}, as the likelihood falls from "
+                "{a.likelihood} to {b.likelihood}. Both are best at the honest share, {a.best}."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"L = \prod_i p_i \qquad -\frac1n \log L = \frac1n \sum_i -\log p_i",
             "$p_i$ is the probability given to what happened in example $i$ of $n$. Their product "
@@ -129,5 +137,5 @@ LIKELIHOOD = View(
             "−log({likelihood}) / {n} = {entropy}",
         )
     ],
-    [likelihood, cross_entropy],
+    code=[likelihood, cross_entropy],
 )

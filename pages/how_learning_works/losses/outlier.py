@@ -41,8 +41,8 @@ def draw_outlier(s: Settings) -> Scene:
     alt = "Points, one outlier, and the lines that three losses choose."
     if np.ptp(x) == 0:
         return Scene(
-            "A slope needs two different x values. Drag a point sideways.",
-            [Panel("plane", "No line", alt, layout, [others], [DragPoints("points")])],
+            caption="A slope needs two different x values. Drag a point sideways.",
+            panels=[Panel("plane", "No line", alt, layout, [others], [DragPoints("points")])],
         )
     lines = {
         "MSE": squares_line(x, ys),
@@ -68,7 +68,7 @@ def draw_outlier(s: Settings) -> Scene:
     series = [Series(lines[name][:, 1], colour, dash=dash) for name, (colour, dash) in FITS.items()]
     slopes = np.array([one.values for one in series])
     return Scene(
-        [
+        caption=[
             f"This one point makes {part:.0%} of the squared error, so the MSE line goes after it."
             if part > 0.45
             else "This point is no further out than the others, and the three lines are close."
@@ -76,7 +76,7 @@ def draw_outlier(s: Settings) -> Scene:
             else "The three losses weigh the errors differently, and so choose different lines."
             for t, part in enumerate(share)
         ],
-        [
+        panels=[
             Panel(
                 "plane",
                 "Three best lines",
@@ -101,9 +101,9 @@ def draw_outlier(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("plane shapes", "plane slopes"), (3, 2), (1, 1)),
-        Bar("Outlier's height", HEIGHTS, ".1f", nearest(HEIGHTS, -3.5)),
-        {
+        grid=Grid(("plane shapes", "plane slopes"), (3, 2), (1, 1)),
+        bar=Bar("Outlier's height", HEIGHTS, ".1f", nearest(HEIGHTS, -3.5)),
+        numbers={
             **{
                 name.lower(): Quantity(lines[name][:, 1], ".2f", f"{name} slope", colour=colour)
                 for name, (colour, _) in FITS.items()
@@ -129,10 +129,10 @@ def draw_outlier(s: Settings) -> Scene:
 
 
 OUTLIER = View(
-    "outlier",
-    "Outliers",
-    "Drag the outlier up and down, and see which line follows it.",
-    (
+    key="outlier",
+    title="Outliers",
+    hint="Drag the outlier up and down, and see which line follows it.",
+    controls=(
         Number("place", "Outlier's place, across", 2.6, "Where it stands along x.", -3.0, 3.0, 0.2),
         Scale(
             "delta",
@@ -154,33 +154,41 @@ OUTLIER = View(
         seed_control(1),
         POINTS,
     ),
-    draw_outlier,
-    [
+    draw=draw_outlier,
+    experiments=[
         Experiment(
-            "Further still",
-            "The outlier is already well under the lines. It drops from −1 to −4. Which line does "
-            "not move at all?",
-            ("MSE", "MAE", "They all move"),
-            1,
-            Setup(at=-1),
-            Setup(at=-4),
-            lambda a, b: np.isclose(a.mae, b.mae) and a.mse - b.mse > 0.15,
-            "The MSE slope goes from {a.mse} to {b.mse}. The MAE slope stays at {b.mae}. Under "
-            "MAE a point pulls equally hard from any distance, so only its side counts.",
+            title="Further still",
+            question=(
+                "The outlier is already well under the lines. It drops from −1 to −4. Which line "
+                "does not move at all?"
+            ),
+            answers=("MSE", "MAE", "They all move"),
+            right=1,
+            before=Setup(at=-1),
+            after=Setup(at=-4),
+            holds=lambda a, b: np.isclose(a.mae, b.mae) and a.mse - b.mse > 0.15,
+            because=(
+                "The MSE slope goes from {a.mse} to {b.mse}. The MAE slope stays at {b.mae}. "
+                "Under MAE a point pulls equally hard from any distance, so only its side counts."
+            ),
         ),
         Experiment(
-            "Move the bend",
-            "Huber's δ goes from 1 to 10, more than any error. Which line does Huber's become?",
-            ("The MSE line", "The MAE line", "Neither"),
-            0,
-            Setup(at=-4),
-            Setup({"delta": 10}, at=-4),
-            lambda a, b: np.isclose(b.huber, b.mse) and a.huber > a.mse + 0.1,
-            "Its slope goes from {a.huber} to {b.huber}, and MSE's is {b.mse}. Every error now "
-            "falls on the square part.",
+            title="Move the bend",
+            question=(
+                "Huber's δ goes from 1 to 10, more than any error. Which line does Huber's become?"
+            ),
+            answers=("The MSE line", "The MAE line", "Neither"),
+            right=0,
+            before=Setup(at=-4),
+            after=Setup({"delta": 10}, at=-4),
+            holds=lambda a, b: np.isclose(b.huber, b.mse) and a.huber > a.mse + 0.1,
+            because=(
+                "Its slope goes from {a.huber} to {b.huber}, and MSE's is {b.mse}. Every error "
+                "now falls on the square part."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{MSE} = \frac1n \sum_i e_i^2 \qquad \text{MAE} = \frac1n \sum_i \lvert e_i "
             r"\rvert",
@@ -197,5 +205,5 @@ OUTLIER = View(
             "The least mean Huber loss is {mixed}",
         ),
     ],
-    [squares_line, absolute_line, huber_line, huber],
+    code=[squares_line, absolute_line, huber_line, huber],
 )

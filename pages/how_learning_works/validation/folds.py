@@ -67,12 +67,12 @@ def draw_folds(s: Settings) -> Scene:
         )
     so_far = (held & right).sum(axis=1).cumsum() / held.sum(axis=1).cumsum()
     return Scene(
-        [
+        caption=[
             f"Fitted without fold {k + 1}, the model gets {right[rows].sum()} of that fold's "
             f"{rows.sum()} rows right."
             for k, rows in enumerate(held)
         ],
-        [
+        panels=[
             Panel(
                 "plane",
                 "One fold held out",
@@ -82,9 +82,9 @@ def draw_folds(s: Settings) -> Scene:
             ),
             folds_panel(folds, right, scores),
         ],
-        Grid(("plane folds",), (3, 2)),
-        Bar("Fold", np.arange(1, s.folds + 1), start=min(2, s.folds - 1)),
-        {
+        grid=Grid(("plane folds",), (3, 2)),
+        bar=Bar("Fold", np.arange(1, s.folds + 1), start=min(2, s.folds - 1)),
+        numbers={
             "score": Quantity(scores, ".0%", "This fold"),
             "mean": Quantity(so_far, ".1%", "All folds so far", colour=HELD_OUT),
             "spread": Quantity(100 * np.ptp(scores), ".0f", "Best − worst, in points"),
@@ -94,7 +94,7 @@ def draw_folds(s: Settings) -> Scene:
                 "On its training rows",
             ),
         },
-        notes,
+        notes=notes,
         snippet=Snippet(
             (
                 recipe.code,
@@ -112,10 +112,10 @@ def draw_folds(s: Settings) -> Scene:
 
 
 K_FOLD = View(
-    "folds",
-    "Cross-validation",
-    "With few rows, let each take a turn at being held out. Step through the folds.",
-    (
+    key="folds",
+    title="Cross-validation",
+    hint="With few rows, let each take a turn at being held out. Step through the folds.",
+    controls=(
         FOLD_DATA.controls,
         FOLDS,
         Number(
@@ -128,34 +128,43 @@ K_FOLD = View(
         ),
         Number("deal", "Deal", 0, "Each number deals the rows into other folds.", 0, 99, more=True),
     ),
-    draw_folds,
-    [
+    draw=draw_folds,
+    experiments=[
         Experiment(
-            "A perfect memory",
-            "With 1 neighbour, the model gets every training row right. What does "
-            "cross-validation say?",
-            ("It is perfect too", "It is far from perfect"),
-            1,
-            Setup({"voters": 7}, at=5),
-            Setup({"voters": 1}, at=5),
-            lambda a, b: b.own == 1 and b.mean < 0.92,
-            "It scores {b.own} on its own rows and {b.mean} on held-out ones. With 7 neighbours, "
-            "the two were {a.own} and {a.mean}. Only held-out rows can tell memory from skill.",
+            title="A perfect memory",
+            question=(
+                "With 1 neighbour, the model gets every training row right. What does "
+                "cross-validation say?"
+            ),
+            answers=("It is perfect too", "It is far from perfect"),
+            right=1,
+            before=Setup({"voters": 7}, at=5),
+            after=Setup({"voters": 1}, at=5),
+            holds=lambda a, b: b.own == 1 and b.mean < 0.92,
+            because=(
+                "It scores {b.own} on its own rows and {b.mean} on held-out ones. With 7 "
+                "neighbours, the two were {a.own} and {a.mean}. Only held-out rows can tell "
+                "memory from skill."
+            ),
         ),
         Experiment(
-            "Smaller folds",
-            "We go from 2 folds to 12. What happens to the gap between the best fold's score and "
-            "the worst's?",
-            ("It shrinks", "It grows"),
-            1,
-            Setup({"folds": 2}, at=2),
-            Setup({"folds": 12}, at=12),
-            lambda a, b: b.spread > a.spread + 15 and abs(a.mean - b.mean) < 0.1,
-            "It grows from {a.spread} points to {b.spread}, since each fold has few rows. The "
-            "overall score only goes from {a.mean} to {b.mean}. Never trust one small fold.",
+            title="Smaller folds",
+            question=(
+                "We go from 2 folds to 12. What happens to the gap between the best fold's score "
+                "and the worst's?"
+            ),
+            answers=("It shrinks", "It grows"),
+            right=1,
+            before=Setup({"folds": 2}, at=2),
+            after=Setup({"folds": 12}, at=12),
+            holds=lambda a, b: b.spread > a.spread + 15 and abs(a.mean - b.mean) < 0.1,
+            because=(
+                "It grows from {a.spread} points to {b.spread}, since each fold has few rows. The "
+                "overall score only goes from {a.mean} to {b.mean}. Never trust one small fold."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{score} = \frac1n \sum_i \bigl[\, \hat f_{-k(i)}(x_i) = y_i \,\bigr]",
             "In **k-fold cross-validation**, row $i$ of $n$ is in fold $k(i)$. The model $\\hat "
@@ -165,5 +174,5 @@ K_FOLD = View(
             "Up to fold {bar}, {mean} of the held-out rows are right",
         )
     ],
-    [deal_folds, right_when_held_out, scaled_vote],
+    code=[deal_folds, right_when_held_out, scaled_vote],
 )

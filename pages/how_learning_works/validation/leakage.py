@@ -87,9 +87,9 @@ def draw_leakage(s: Settings) -> Scene:
         )
     series = [Series(leaky, MISTAKE, "leaky"), Series(honest, HELD_OUT, "honest", symbol="square")]
     return Scene(
-        ["Nothing has leaked yet, so both scores are the same."]
+        caption=["Nothing has leaked yet, so both scores are the same."]
         + [caption] * (len(bar.values) - 1),
-        [
+        panels=[
             Panel(
                 "plane",
                 title,
@@ -107,13 +107,13 @@ def draw_leakage(s: Settings) -> Scene:
                 [guide(xy(bar.values, 0.5), "the truth")],
             ),
         ],
-        Grid(("plane scores",), (4, 3)),
-        bar,
-        {
+        grid=Grid(("plane scores",), (4, 3)),
+        bar=bar,
+        numbers={
             "leaky": Quantity(leaky, ".0%", "Leaky score", colour=MISTAKE),
             "honest": Quantity(honest, ".0%", "Honest score", colour=HELD_OUT),
         },
-        [
+        notes=[
             f"The labels are coin tosses, so no model can beat 50% on new rows. With {LEAK_ROWS} "
             "rows, an honest score still strays from that by 10 points or so.",
             "The honest way keeps each copy in its row's fold."
@@ -139,10 +139,10 @@ def draw_leakage(s: Settings) -> Scene:
 
 
 LEAKAGE = View(
-    "leakage",
-    "Leakage",
-    "These labels are coin tosses. See how a small slip finds skill in them.",
-    (
+    key="leakage",
+    title="Leakage",
+    hint="These labels are coin tosses. See how a small slip finds skill in them.",
+    controls=(
         Choice(
             "leak",
             "The slip",
@@ -157,34 +157,42 @@ LEAKAGE = View(
         FOLDS,
         replace(seed_control(), more=False),
     ),
-    draw_leakage,
-    [
+    draw=draw_leakage,
+    experiments=[
         Experiment(
-            "Every row twice",
-            "The labels are coin tosses. By mistake, every row is in the table twice. What does "
-            "cross-validation report?",
-            ("About 50%", "About 90%", "Exactly 100%"),
-            1,
-            Setup(at=0),
-            Setup(at=LEAK_ROWS),
-            lambda a, b: 0.83 < b.leaky < 0.97 and b.honest < 0.65,
-            "It reports {b.leaky}. Four times in five, a row's copy is in another fold. Kept "
-            "together, they score {b.honest}.",
+            title="Every row twice",
+            question=(
+                "The labels are coin tosses. By mistake, every row is in the table twice. What "
+                "does cross-validation report?"
+            ),
+            answers=("About 50%", "About 90%", "Exactly 100%"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup(at=LEAK_ROWS),
+            holds=lambda a, b: 0.83 < b.leaky < 0.97 and b.honest < 0.65,
+            because=(
+                "It reports {b.leaky}. Four times in five, a row's copy is in another fold. Kept "
+                "together, they score {b.honest}."
+            ),
         ),
         Experiment(
-            "Choose first, split later",
-            "From 3,000 columns of noise, we keep the 10 that best match the labels. Then we "
-            "cross-validate. What do we get?",
-            ("About 50%: cross-validation catches it", "Far more than 50%"),
-            1,
-            Setup({"leak": "selection"}, at=10),
-            Setup({"leak": "selection"}, at=3000),
-            lambda a, b: b.leaky > 0.8 and b.honest < 0.65,
-            "We get {b.leaky}, from pure noise. Choosing columns is part of fitting. Done inside "
-            "each fold, it scores {b.honest}.",
+            title="Choose first, split later",
+            question=(
+                "From 3,000 columns of noise, we keep the 10 that best match the labels. Then we "
+                "cross-validate. What do we get?"
+            ),
+            answers=("About 50%: cross-validation catches it", "Far more than 50%"),
+            right=1,
+            before=Setup({"leak": "selection"}, at=10),
+            after=Setup({"leak": "selection"}, at=3000),
+            holds=lambda a, b: b.leaky > 0.8 and b.honest < 0.65,
+            because=(
+                "We get {b.leaky}, from pure noise. Choosing columns is part of fitting. Done "
+                "inside each fold, it scores {b.honest}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{split} \;\to\; \text{scale, choose, fit on training rows} \;\to\; \text{score}",
             "**Leakage** is any path by which held-out rows shape the model. Every step that "
@@ -193,5 +201,5 @@ LEAKAGE = View(
             "With the leak the score is {leaky}, and without it {honest}",
         )
     ],
-    [with_copies, with_selection],
+    code=[with_copies, with_selection],
 )

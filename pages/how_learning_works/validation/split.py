@@ -66,8 +66,8 @@ def draw_split(s: Settings) -> Scene:
         Series(usual[1], GREEN, "test", symbol="square"),
     ]
     return Scene(
-        [_split_caption(t, s, leader) for t, leader in enumerate(leaders)],
-        [
+        caption=[_split_caption(t, s, leader) for t, leader in enumerate(leaders)],
+        panels=[
             Panel(
                 "scores",
                 "This contest",
@@ -79,9 +79,9 @@ def draw_split(s: Settings) -> Scene:
             trend("usual", "Mean of 100 other contests", tried, across, up, series),
             sets_panel(run.training[leaders], run.validation[leaders], run.test[leaders], opened),
         ],
-        Grid(("sets sets", "scores usual"), (3, 2), (1, 2.4)),
-        Bar("Models tried", tried, start=s.tries - 1),
-        {
+        grid=Grid(("sets sets", "scores usual"), (3, 2), (1, 2.4)),
+        bar=Bar("Models tried", tried, start=s.tries - 1),
+        numbers={
             "best": Quantity(scores[leaders], ".0%", "Best validation score", colour=HELD_OUT),
             "test": Quantity(test, ".0%", "Test score", "sealed", GREEN),
             "opened": Quantity(s.opened, ".0f", "Times opened"),
@@ -89,7 +89,7 @@ def draw_split(s: Settings) -> Scene:
             "error": Quantity(standard_error(scores[leaders], s.rows), ".1%"),
             "rows": Quantity(s.rows, ".0f"),
         },
-        [
+        notes=[
             f"The rows are made up. Each model uses a random half of {COLUMNS} columns, so the "
             "models are about equally good."
         ],
@@ -109,10 +109,10 @@ def draw_split(s: Settings) -> Scene:
 
 
 SPLIT = View(
-    "split",
-    "Three sets",
-    "Try many models, keep the best, and only then open the test set.",
-    (
+    key="split",
+    title="Three sets",
+    hint="Try many models, keep the best, and only then open the test set.",
+    controls=(
         Scale(
             "tries",
             "Models to try",
@@ -140,34 +140,42 @@ SPLIT = View(
         ),
         Toggle("open", "The test set is open", False, "", hidden=True),
     ),
-    draw_split,
-    [
+    draw=draw_split,
+    experiments=[
         Experiment(
-            "The winner's curse",
-            "The best of 60 models has a fine validation score. We open the test set. What is its "
-            "score there?",
-            ("About the same", "Clearly lower", "Clearly higher"),
-            1,
-            Setup(),
-            Setup({"open": 1, "opened": 1}),
-            lambda a, b: np.isnan(a.test) and b.test < b.best - 0.08 and b.flattery > 8,
-            "It is {b.test}, against {b.best}. We chose the model that was luckiest on those "
-            "rows, and luck does not carry over. The gap is usually {b.flattery} points.",
+            title="The winner's curse",
+            question=(
+                "The best of 60 models has a fine validation score. We open the test set. What is "
+                "its score there?"
+            ),
+            answers=("About the same", "Clearly lower", "Clearly higher"),
+            right=1,
+            before=Setup(),
+            after=Setup({"open": 1, "opened": 1}),
+            holds=lambda a, b: np.isnan(a.test) and b.test < b.best - 0.08 and b.flattery > 8,
+            because=(
+                "It is {b.test}, against {b.best}. We chose the model that was luckiest on those "
+                "rows, and luck does not carry over. The gap is usually {b.flattery} points."
+            ),
         ),
         Experiment(
-            "More judges",
-            "The validation set grows from 40 rows to 200. What happens to the usual gap between "
-            "validation and test?",
-            ("It grows", "It stays the same", "It shrinks, but not to zero"),
-            2,
-            Setup(),
-            Setup({"rows": 200}),
-            lambda a, b: 1 < b.flattery < 0.6 * a.flattery,
-            "It shrinks from {a.flattery} points to {b.flattery}. There is less luck in a larger "
-            "set, but the best of many still has more than its share.",
+            title="More judges",
+            question=(
+                "The validation set grows from 40 rows to 200. What happens to the usual gap "
+                "between validation and test?"
+            ),
+            answers=("It grows", "It stays the same", "It shrinks, but not to zero"),
+            right=2,
+            before=Setup(),
+            after=Setup({"rows": 200}),
+            holds=lambda a, b: 1 < b.flattery < 0.6 * a.flattery,
+            because=(
+                "It shrinks from {a.flattery} points to {b.flattery}. There is less luck in a "
+                "larger set, but the best of many still has more than its share."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"E\bigl[\max_j \hat a_j\bigr] \;\ge\; \max_j E\bigl[\hat a_j\bigr]",
             "The **training set** fits each model. The **validation set** gives model $j$ a score "
@@ -182,5 +190,5 @@ SPLIT = View(
             "With {rows} rows it is {error}",
         ),
     ],
-    [contest, winners_scores],
+    code=[contest, winners_scores],
 )

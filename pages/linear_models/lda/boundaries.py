@@ -85,11 +85,11 @@ def draw_boundaries(s: Settings) -> Scene:
         model = QDA(priors={priors.tolist()}, blend=blend).fit(train.X, train.y)
         """
     return Scene(
-        [
+        caption=[
             SINGULAR if model.singular_ else story
             for model, story in zip(models, stories, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "plane",
                 "Large markers are means",
@@ -101,9 +101,9 @@ def draw_boundaries(s: Settings) -> Scene:
             trend("errors", "Error", STEPS, across, share_axis("Share wrong", errors), errors),
             prior_panel(priors),
         ],
-        Grid(("plane errors", "plane priors"), (2, 1), (3, 2)),
-        Bar("Blend", STEPS, ".2f", marks={"LDA": 0, "QDA": len(STEPS) - 1}),
-        {
+        grid=Grid(("plane errors", "plane priors"), (2, 1), (3, 2)),
+        bar=Bar("Blend", STEPS, ".2f", marks={"LDA": 0, "QDA": len(STEPS) - 1}),
+        numbers={
             "training": Quantity(training, ".1%", "Training error", colour=TRAINING),
             "held_out": Quantity(held_out, ".1%", "Held-out error", colour=HELD_OUT),
             "blue": Quantity(
@@ -117,7 +117,7 @@ def draw_boundaries(s: Settings) -> Scene:
             "shared": Quantity(models[0].covariance_[0, 0, 0], ".3f"),
             "blended": Quantity([model.covariance_[0, 0, 0] for model in models], ".3f"),
         },
-        [
+        notes=[
             *data.notes,
             "Faint points are held out. Each ellipse is two standard deviations from its mean.",
         ],
@@ -128,10 +128,10 @@ def draw_boundaries(s: Settings) -> Scene:
 
 
 BOUNDARIES = View(
-    "boundaries",
-    "LDA and QDA",
-    "Drag a class's mean or its prior, or slide from LDA to QDA.",
-    (
+    key="boundaries",
+    title="LDA and QDA",
+    hint="Drag a class's mean or its prior, or slide from LDA to QDA.",
+    controls=(
         CLASSES.controls,
         Scale(
             "rows",
@@ -143,34 +143,42 @@ BOUNDARIES = View(
         _prior_controls,
         MEANS,
     ),
-    draw_boundaries,
-    [
+    draw=draw_boundaries,
+    experiments=[
         Experiment(
-            "Expect more blue",
-            "The blue class's prior rises to 90%. The points stay put. "
-            "What happens to the blue region?",
-            ("It grows", "It shrinks", "Nothing"),
-            0,
-            Setup(at="LDA"),
-            Setup({"prior": 0.9}, at="LDA"),
-            lambda a, b: b.blue > a.blue + 0.05,
-            "A class that is expected needs less evidence. Its borders slide outwards, and the "
-            "share of points called blue goes from {a.blue} to {b.blue}.",
+            title="Expect more blue",
+            question=(
+                "The blue class's prior rises to 90%. The points stay put. What happens to the "
+                "blue region?"
+            ),
+            answers=("It grows", "It shrinks", "Nothing"),
+            right=0,
+            before=Setup(at="LDA"),
+            after=Setup({"prior": 0.9}, at="LDA"),
+            holds=lambda a, b: b.blue > a.blue + 0.05,
+            because=(
+                "A class that is expected needs less evidence. Its borders slide outwards, and "
+                "the share of points called blue goes from {a.blue} to {b.blue}."
+            ),
         ),
         Experiment(
-            "Very few rows",
-            "These classes share one shape, and each has 4 training rows. "
-            "How will QDA do on held-out rows?",
-            ("Better than LDA", "The same as LDA", "Worse than LDA"),
-            2,
-            Setup({"data": "alike", "rows": 4}, at="LDA"),
-            Setup({"data": "alike", "rows": 4}, at="QDA"),
-            lambda a, b: b.held_out > 1.5 * a.held_out and b.training <= a.training,
-            "Four points give a wild ellipse. QDA's training error is {b.training}, but its "
-            "held-out error is {b.held_out}, against LDA's {a.held_out}. It overfits.",
+            title="Very few rows",
+            question=(
+                "These classes share one shape, and each has 4 training rows. How will QDA do on "
+                "held-out rows?"
+            ),
+            answers=("Better than LDA", "The same as LDA", "Worse than LDA"),
+            right=2,
+            before=Setup({"data": "alike", "rows": 4}, at="LDA"),
+            after=Setup({"data": "alike", "rows": 4}, at="QDA"),
+            holds=lambda a, b: b.held_out > 1.5 * a.held_out and b.training <= a.training,
+            because=(
+                "Four points give a wild ellipse. QDA's training error is {b.training}, but its "
+                "held-out error is {b.held_out}, against LDA's {a.held_out}. It overfits."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\delta_k(x) = \log \pi_k - \tfrac12 \log\lvert\Sigma_k\rvert"
             r" - \tfrac12 (x - \mu_k)^\top \Sigma_k^{-1} (x - \mu_k)",
@@ -188,5 +196,5 @@ BOUNDARIES = View(
             "Blue's variance across is {bar} × {own} + {rest} × {shared} = {blended}",
         ),
     ],
-    [QDA, LDA, sphere],
+    code=[QDA, LDA, sphere],
 )

@@ -43,14 +43,14 @@ def draw_projection(s: Settings) -> Scene:
         errors = error_by_axes(data.X, data.y, PCA(), most=k)
         """
     return Scene(
-        [
+        caption=[
             "PCA looks for spread, and never sees the classes. "
             "LDA looks for the axes that part them."
             if k <= most
             else f"LDA has no axis {k}. The {K} class means span at most {K - 1}."
             for k in ks
         ],
-        [
+        panels=[
             replace(pca_panel, traces=[*pca_panel.traces, *keys]),
             projection_panel("lda", "LDA", data, lda.transform(data.X), len(ks)),
             trend(
@@ -62,9 +62,9 @@ def draw_projection(s: Settings) -> Scene:
                 errors,
             ),
         ],
-        Grid(("pca lda", "errors errors"), (1, 1), (2, 1.15)),
-        Bar("Axes kept", ks, start=1),
-        {
+        grid=Grid(("pca lda", "errors errors"), (1, 1), (2, 1.15)),
+        bar=Bar("Axes kept", ks, start=1),
+        numbers={
             "pca": Quantity(by_pca, ".1%", "Error on PCA's axes"),
             "lda": Quantity(by_lda, ".1%", "Error on LDA's axes", "no such axis"),
             "most": Quantity(most, ".0f", "Axes that LDA has"),
@@ -72,44 +72,52 @@ def draw_projection(s: Settings) -> Scene:
             "p": Quantity(p, ".0f", "Columns"),
             "first": Quantity(lda.explained_variance_ratio_[0], ".0%"),
         },
-        [*data.notes, "Only two axes can be drawn.", SINGULAR if lda.singular_ else ""],
+        notes=[*data.notes, "Only two axes can be drawn.", SINGULAR if lda.singular_ else ""],
         snippet=Snippet((recipe.code, code), "errors[-1]", "pca", bar="k"),
     )
 
 
 PROJECTION = View(
-    "projection",
-    "LDA or PCA?",
-    "LDA also finds the best axes for seeing the classes. Compare them with PCA's.",
-    (WIDE.controls,),
-    draw_projection,
-    [
+    key="projection",
+    title="LDA or PCA?",
+    hint="LDA also finds the best axes for seeing the classes. Compare them with PCA's.",
+    controls=(WIDE.controls,),
+    draw=draw_projection,
+    experiments=[
         Experiment(
-            "Keep one axis",
-            "These two classes lie side by side. We keep just one axis. "
-            "Whose axis tells them apart?",
-            ("PCA's", "LDA's", "Both do"),
-            1,
-            Setup({"data": "cigars"}, at=2),
-            Setup({"data": "cigars"}, at=1),
-            lambda a, b: b.pca > 0.3 and b.lda < 0.05,
-            "The widest spread runs along both classes, so PCA's axis gets {b.pca} wrong. LDA's "
-            "axis runs across them, and gets {b.lda} wrong.",
+            title="Keep one axis",
+            question=(
+                "These two classes lie side by side. We keep just one axis. Whose axis tells them "
+                "apart?"
+            ),
+            answers=("PCA's", "LDA's", "Both do"),
+            right=1,
+            before=Setup({"data": "cigars"}, at=2),
+            after=Setup({"data": "cigars"}, at=1),
+            holds=lambda a, b: b.pca > 0.3 and b.lda < 0.05,
+            because=(
+                "The widest spread runs along both classes, so PCA's axis gets {b.pca} wrong. "
+                "LDA's axis runs across them, and gets {b.lda} wrong."
+            ),
         ),
         Experiment(
-            "Count the axes",
-            "The crabs have 4 classes and 5 columns. Wine has 3 classes and 13 columns. "
-            "How many axes will LDA find for wine?",
-            ("2", "3", "13"),
-            0,
-            Setup(at=2),
-            Setup({"data": "wine"}, at=3),
-            lambda a, b: (a.K, a.p, b.K, b.p, b.most) == (4, 5, 3, 13, 2),
-            "The {b.K} class means always lie in one flat plane. So there are only {b.most} axes "
-            "along which they differ, however many columns there are.",
+            title="Count the axes",
+            question=(
+                "The crabs have 4 classes and 5 columns. Wine has 3 classes and 13 columns. How "
+                "many axes will LDA find for wine?"
+            ),
+            answers=("2", "3", "13"),
+            right=0,
+            before=Setup(at=2),
+            after=Setup({"data": "wine"}, at=3),
+            holds=lambda a, b: (a.K, a.p, b.K, b.p, b.most) == (4, 5, 3, 13, 2),
+            because=(
+                "The {b.K} class means always lie in one flat plane. So there are only {b.most} "
+                "axes along which they differ, however many columns there are."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\max_v\; \frac{v^\top B\, v}{v^\top \Sigma\, v}"
             r"\qquad B = \sum_k \pi_k (\mu_k - \mu)(\mu_k - \mu)^\top",
@@ -124,5 +132,5 @@ PROJECTION = View(
             "min({p}, {K} − 1) = {most}",
         ),
     ],
-    [LDA, error_by_axes],
+    code=[LDA, error_by_axes],
 )

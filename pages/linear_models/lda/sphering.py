@@ -75,14 +75,14 @@ def draw_sphering(s: Settings) -> Scene:
         nearest = nearness(data.X @ stretch, lda.means_ @ stretch).argmax(axis=1)
         """
     return Scene(
-        [
+        caption=[
             "The ellipses are circles now. LDA is simply: choose the nearest mean."
             if done == 1
             else f"LDA and the nearest mean disagree on {count} of the points. "
             "Slide on to make the ellipses round."
             for done, count in zip(STEPS, differ, strict=True)
         ],
-        [
+        panels=[
             Panel("plane", "Borders", alt, plane(box, titles), traces),
             trend(
                 "differ",
@@ -93,9 +93,9 @@ def draw_sphering(s: Settings) -> Scene:
                 [Series(differ, MISTAKE)],
             ),
         ],
-        Grid(("plane differ",), (2, 1)),
-        Bar("Sphered", STEPS, ".0%"),
-        {
+        grid=Grid(("plane differ",), (2, 1)),
+        bar=Bar("Sphered", STEPS, ".0%"),
+        numbers={
             "differ": Quantity(differ, ".0f", "They disagree on", colour=MISTAKE),
             "nearest": Quantity(
                 [(own != data.y).mean() for own in nearest], ".1%", "Nearest mean: wrong"
@@ -111,7 +111,10 @@ def draw_sphering(s: Settings) -> Scene:
                 "Ellipse: length / width",
             ),
         },
-        [*data.notes, "Priors are equal here. Errors are counted on the points that are drawn."],
+        notes=[
+            *data.notes,
+            "Priors are equal here. Errors are counted on the points that are drawn.",
+        ],
         snippet=Snippet(
             (recipe.code, code), "(nearest != lda.predict(data.X)).sum()", "differ", bar="done"
         ),
@@ -119,25 +122,28 @@ def draw_sphering(s: Settings) -> Scene:
 
 
 SPHERING = View(
-    "sphering",
-    "Sphering",
-    "Press play to stretch the plane until the shared shape is round.",
-    (ALIKE.controls,),
-    draw_sphering,
-    [
+    key="sphering",
+    title="Sphering",
+    hint="Press play to stretch the plane until the shared shape is round.",
+    controls=(ALIKE.controls,),
+    draw=draw_sphering,
+    experiments=[
         Experiment(
-            "Make the ellipses round",
-            "We stretch the plane until the ellipses are circles. Whose answers change?",
-            ("LDA's", "The nearest mean's", "Both"),
-            1,
-            Setup(at=0),
-            Setup(at=1),
-            lambda a, b: a.differ > 0 == b.differ and a.lda == b.lda == b.nearest,
-            "LDA gets {b.lda} wrong before and after. The nearest mean goes from {a.nearest} wrong "
-            "to {b.nearest}. LDA was choosing the nearest mean in this stretched plane all along.",
+            title="Make the ellipses round",
+            question="We stretch the plane until the ellipses are circles. Whose answers change?",
+            answers=("LDA's", "The nearest mean's", "Both"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup(at=1),
+            holds=lambda a, b: a.differ > 0 == b.differ and a.lda == b.lda == b.nearest,
+            because=(
+                "LDA gets {b.lda} wrong before and after. The nearest mean goes from {a.nearest} "
+                "wrong to {b.nearest}. LDA was choosing the nearest mean in this stretched plane "
+                "all along."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"z = c\, \Sigma^{-t/2}\, x",
             "$\\Sigma$ is the shared covariance, and $t$ is the share of the sphering that is "
@@ -152,5 +158,5 @@ SPHERING = View(
             "The two rules disagree on {differ} of the points",
         ),
     ],
-    [part_sphering, nearness, LDA],
+    code=[part_sphering, nearness, LDA],
 )

@@ -63,7 +63,7 @@ def draw_line(s: Settings) -> Scene:
         words = (
             "A slope needs two points with different x values. Add one, or choose another column."
         )
-        return Scene(words, [points_panel(data, "No line")], notes=data.notes)
+        return Scene(caption=words, panels=[points_panel(data, "No line")], notes=data.notes)
     fit, lines, fitted = lines_of(s, x, y)
     errors = y - fitted
     total = (errors**2).sum(axis=1)
@@ -79,20 +79,20 @@ def draw_line(s: Settings) -> Scene:
         *line_marks(lines),
     ]
     return Scene(
-        [
+        caption=[
             "No line has less red area. The errors add up to 0, and so do the errors times x."
             if np.isclose(area, total[-1], atol=5e-4)
             else f"This line's squares cover {show(area - total[-1], '.2f')} more than they need "
             "to."
             for area in total
         ],
-        [
+        panels=[
             points_panel(data, "Errors as squares", under, handles=line_knobs(s)),
             _bowl_panel(x, y, lines),
         ],
-        Grid(("plane bowl",), (3, 2)),
-        TOWARDS,
-        {
+        grid=Grid(("plane bowl",), (3, 2)),
+        bar=TOWARDS,
+        numbers={
             "area": Quantity(total, ".2f", "Total area", colour=MISTAKE),
             "least": Quantity(total[-1], ".2f", "Least possible", colour=GREEN),
             "sum": Quantity(errors.sum(axis=1), ".2f", "Sum of errors"),
@@ -106,8 +106,8 @@ def draw_line(s: Settings) -> Scene:
                 for name, terms in {"sx": x, "sxx": x * x, "sy": y, "sxy": x * y}.items()
             },
         },
-        data.notes,
-        Listing(
+        notes=data.notes,
+        listing=Listing(
             "Table: each point's error and leverage",
             {
                 "x": (x, 2),
@@ -117,7 +117,7 @@ def draw_line(s: Settings) -> Scene:
             },
             "Leverage",
         ),
-        Snippet(
+        snippet=Snippet(
             (
                 recipe.code,
                 f"""
@@ -141,39 +141,47 @@ def _with_point(x: float, y: float) -> dict[str, str]:
 
 
 LINE = View(
-    "line",
-    "Squares",
-    "Drag the line by its rings, and make the red area small. Then press Best.",
-    (LINE_DATA.controls, *YOUR_LINE, POINTS),
-    draw_line,
-    [
+    key="line",
+    title="Squares",
+    hint="Drag the line by its rings, and make the red area small. Then press Best.",
+    controls=(LINE_DATA.controls, *YOUR_LINE, POINTS),
+    draw=draw_line,
+    experiments=[
         Experiment(
-            "What is left over",
-            "The line moves to the best one. What do its errors, above and below, add up to?",
-            ("Exactly zero", "Something small", "It depends on the points"),
-            0,
-            Setup(at=0),
-            Setup(at="Best"),
-            lambda a, b: abs(a.sum) > 1 and np.allclose([b.sum, b.dot], 0),
-            "The sum goes from {a.sum} to {b.sum}. If it were not zero, sliding the line up or "
-            "down would lower the area. The errors times x add up to {b.dot} too, or turning it "
-            "would.",
+            title="What is left over",
+            question=(
+                "The line moves to the best one. What do its errors, above and below, add up to?"
+            ),
+            answers=("Exactly zero", "Something small", "It depends on the points"),
+            right=0,
+            before=Setup(at=0),
+            after=Setup(at="Best"),
+            holds=lambda a, b: abs(a.sum) > 1 and np.allclose([b.sum, b.dot], 0),
+            because=(
+                "The sum goes from {a.sum} to {b.sum}. If it were not zero, sliding the line up "
+                "or down would lower the area. The errors times x add up to {b.dot} too, or "
+                "turning it would."
+            ),
         ),
         Experiment(
-            "Where an outlier stands",
-            "One point lies about 2.5 under the line, in the middle. It moves to the far right, "
-            "as far under the line. What happens to the slope?",
-            ("Little: the error is the same", "It falls a lot", "It rises a lot"),
-            1,
-            Setup(_with_point(0, -2.5), at="Best"),
-            Setup(_with_point(3, 0.1), at="Best"),
-            lambda a, b: b.slope < 0.65 * a.slope and b.leverage > a.leverage,
-            "The slope falls from {a.slope} to {b.slope}. A point far out along x has a long "
-            "lever. Its leverage is {b.leverage}: that share of its own prediction comes from its "
-            "own height.",
+            title="Where an outlier stands",
+            question=(
+                "One point lies about 2.5 under the line, in the middle. It moves to the far "
+                "right, as far under the line. What happens to the slope?"
+            ),
+            answers=("Little: the error is the same", "It falls a lot", "It rises a lot"),
+            right=1,
+            before=Setup(_with_point(0, -2.5), at="Best"),
+            after=Setup(_with_point(3, 0.1), at="Best"),
+            holds=lambda a, b: b.slope < 0.65 * a.slope and b.leverage > a.leverage,
+            because=(
+                "The slope falls from {a.slope} to {b.slope}. A point far out along x has a long "
+                "lever. Its leverage is {b.leverage}: that share of its own prediction comes from "
+                "its own height."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\min_{a,\,b}\; \sum_i \bigl(y_i - a - b\,x_i\bigr)^2",
             "$a$ is the intercept and $b$ is the slope. Each bracket is one point's error, or "
@@ -195,5 +203,5 @@ LINE = View(
             "The largest leverage is {leverage}",
         ),
     ],
-    [LeastSquares, squared_errors],
+    code=[LeastSquares, squared_errors],
 )

@@ -73,7 +73,7 @@ def draw_projection(s: Settings) -> Scene:
     knobs = [DragSpot((x, height), None, f"y{i + 1}") for i, (x, height) in enumerate(points)]
     alt = "Three points, a line, and the three errors."
     return Scene(
-        [
+        caption=[
             "The points lie on this line, so y lies in the green plane and there is no error."
             if miss < 1e-9
             else "The error stands square to the green plane, so nothing in the plane is nearer "
@@ -83,7 +83,7 @@ def draw_projection(s: Settings) -> Scene:
             "place exists."
             for miss in lengths
         ],
-        [
+        panels=[
             _space_panel(y, fitted),
             Panel(
                 "three",
@@ -94,9 +94,9 @@ def draw_projection(s: Settings) -> Scene:
                 [*knobs, *line_knobs(s)],
             ),
         ],
-        Grid(("space three",), (3, 2)),
-        TOWARDS,
-        {
+        grid=Grid(("space three",), (3, 2)),
+        bar=TOWARDS,
+        numbers={
             "length": Quantity(lengths, ".2f", "Length of the error", colour=MISTAKE),
             "ones": Quantity(angles[0], ".0f°", "Its angle to “ones”"),
             "x": Quantity(angles[1], ".0f°", "Its angle to “x”"),
@@ -120,26 +120,30 @@ def draw_projection(s: Settings) -> Scene:
 
 
 PROJECTION = View(
-    "projection",
-    "Shadow in 3-D",
-    "Three heights make one arrow, y. The best fit is its shadow on a plane. Press play.",
-    (*HEIGHTS, *YOUR_LINE),
-    draw_projection,
-    [
+    key="projection",
+    title="Shadow in 3-D",
+    hint="Three heights make one arrow, y. The best fit is its shadow on a plane. Press play.",
+    controls=(*HEIGHTS, *YOUR_LINE),
+    draw=draw_projection,
+    experiments=[
         Experiment(
-            "The shortest way down",
-            "The line moves to the best one. At what angle does the red error meet the green "
-            "plane?",
-            ("45°", "90°", "It depends on the points"),
-            1,
-            Setup(at=0),
-            Setup(at="Best"),
-            lambda a, b: abs(a.ones - 90) > 5 and np.allclose([b.ones, b.x], 90),
-            "It stands at {b.ones} to one column and {b.x} to the other, and has shrunk from "
-            "{a.length} to {b.length}. The shortest way to a plane is always square to it.",
+            title="The shortest way down",
+            question=(
+                "The line moves to the best one. At what angle does the red error meet the green "
+                "plane?"
+            ),
+            answers=("45°", "90°", "It depends on the points"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup(at="Best"),
+            holds=lambda a, b: abs(a.ones - 90) > 5 and np.allclose([b.ones, b.x], 90),
+            because=(
+                "It stands at {b.ones} to one column and {b.x} to the other, and has shrunk from "
+                "{a.length} to {b.length}. The shortest way to a plane is always square to it."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat y = X\beta \qquad \lVert y - \hat y \rVert^2 = \sum_i e_i^2",
             "$X$ has two columns: ones, and $x$. $\\beta$ holds the intercept and the slope. The "
@@ -154,5 +158,5 @@ PROJECTION = View(
             "$R$. Inverting $X^\\top X$ would lose twice as many digits.",
         ),
     ],
-    [LeastSquares],
+    code=[LeastSquares],
 )

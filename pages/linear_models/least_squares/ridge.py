@@ -81,7 +81,7 @@ def draw_ridge(s: Settings) -> Scene:
         notes.append(f"{why}, so least squares has no single answer. Any penalty gives it one.")
     alt = "The two least steady coefficients, in each refit."
     return Scene(
-        [
+        caption=[
             "The penalty is slight. Where columns overlap, the refits disagree on which deserves "
             "the credit."
             if t < best - 3
@@ -91,7 +91,7 @@ def draw_ridge(s: Settings) -> Scene:
             "flat."
             for t in range(len(PENALTIES))
         ],
-        [
+        panels=[
             _path_panel(data, slopes),
             Panel(
                 "refits",
@@ -112,9 +112,9 @@ def draw_ridge(s: Settings) -> Scene:
                 [Series(error, HELD_OUT)],
             ),
         ],
-        Grid(("path refits", "path error"), (3, 2), (1.2, 1)),
-        Bar("Penalty λ", PENALTIES, marks={"Best": best}),
-        {
+        grid=Grid(("path refits", "path error"), (3, 2), (1.2, 1)),
+        bar=Bar("Penalty λ", PENALTIES, marks={"Best": best}),
+        numbers={
             "size": Quantity(length(slopes), ".3g", "Length of β"),
             "wobble": Quantity(wobble, ".2g", "Spread of the refits"),
             "error": Quantity(error, ".3g", "Held-out error", colour=HELD_OUT),
@@ -123,7 +123,7 @@ def draw_ridge(s: Settings) -> Scene:
                 for name, j in zip(("first", "second"), pair, strict=True)
             },
         },
-        notes,
+        notes=notes,
         snippet=Snippet(
             (
                 recipe.code,
@@ -141,40 +141,50 @@ def draw_ridge(s: Settings) -> Scene:
 
 
 RIDGE = View(
-    "ridge",
-    "Ridge",
-    "When two columns are near twins, the fit cannot tell them apart. Raise the penalty.",
-    (RIDGE_DATA.controls,),
-    draw_ridge,
-    [
+    key="ridge",
+    title="Ridge",
+    hint="When two columns are near twins, the fit cannot tell them apart. Raise the penalty.",
+    controls=(RIDGE_DATA.controls,),
+    draw=draw_ridge,
+    experiments=[
         Experiment(
-            "Taming twins",
-            "x1 and x2 are near twins. The penalty goes from 0.001 to 2. What do their "
-            "coefficients do?",
-            ("One of them drops to zero", "They come to share the work", "They stay far apart"),
-            1,
-            Setup(at=0.001),
-            Setup(at=2),
-            lambda a, b: (
+            title="Taming twins",
+            question=(
+                "x1 and x2 are near twins. The penalty goes from 0.001 to 2. What do their "
+                "coefficients do?"
+            ),
+            answers=(
+                "One of them drops to zero",
+                "They come to share the work",
+                "They stay far apart",
+            ),
+            right=1,
+            before=Setup(at=0.001),
+            after=Setup(at=2),
+            holds=lambda a, b: (
                 abs(b.first - b.second) < abs(a.first - a.second) / 5 and b.error < a.error
             ),
-            "They go from {a.first} and {a.second} to {b.first} and {b.second}. Two halves cost "
-            "less penalty than one whole. The spread of the refits falls from {a.wobble} to "
-            "{b.wobble}.",
+            because=(
+                "They go from {a.first} and {a.second} to {b.first} and {b.second}. Two halves "
+                "cost less penalty than one whole. The spread of the refits falls from {a.wobble} "
+                "to {b.wobble}."
+            ),
         ),
         Experiment(
-            "More is not better",
-            "The penalty goes on from 2 to 1,000. What happens to the held-out error?",
-            ("It keeps falling", "It levels off", "It rises"),
-            2,
-            Setup(at=2),
-            Setup(at=1000),
-            lambda a, b: b.error > 2 * a.error,
-            "It rises from {a.error} to {b.error}. The length of β is down to {b.size}, so the "
-            "model says little more than the mean.",
+            title="More is not better",
+            question="The penalty goes on from 2 to 1,000. What happens to the held-out error?",
+            answers=("It keeps falling", "It levels off", "It rises"),
+            right=2,
+            before=Setup(at=2),
+            after=Setup(at=1000),
+            holds=lambda a, b: b.error > 2 * a.error,
+            because=(
+                "It rises from {a.error} to {b.error}. The length of β is down to {b.size}, so "
+                "the model says little more than the mean."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\min_{a,\,\beta}\; \lVert y - a - X\beta \rVert^2 + \lambda \lVert \beta \rVert^2",
             "$X$ holds the columns, and $\\beta$ has a coefficient for each. **Ridge** regression "
@@ -183,5 +193,5 @@ RIDGE = View(
             "At λ = {bar}, the length of β is {size}",
         ),
     ],
-    [ridge_path, ridge_refits],
+    code=[ridge_path, ridge_refits],
 )

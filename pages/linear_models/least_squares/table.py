@@ -55,11 +55,11 @@ def draw_table(s: Settings) -> Scene:
     tables = [coefficient_table(fit) for fit in fits]
     explained = [fit.score(data.X[:, :k], y) for k, fit in zip(counts, fits, strict=True)]
     return Scene(
-        list(map(_table_caption, fits, explained)),
-        coefficient_panels(data.columns, data.X, tables, "Change"),
-        Grid(("table forest",), (2, 1)),
-        Bar("Columns", counts, start=len(counts) - 1),
-        {
+        caption=list(map(_table_caption, fits, explained)),
+        panels=coefficient_panels(data.columns, data.X, tables, "Change"),
+        grid=Grid(("table forest",), (2, 1)),
+        bar=Bar("Columns", counts, start=len(counts) - 1),
+        numbers={
             "n": Quantity(len(y), ",.0f", "Rows"),
             "r2": Quantity(explained, ".3f", "R²"),
             "sigma": Quantity([fit.sigma_ for fit in fits], ".4g", "Typical error s"),
@@ -68,13 +68,13 @@ def draw_table(s: Settings) -> Scene:
             "stderr": Quantity([t.stderr[1] for t in tables], ".3g"),
             "p": Quantity([t.p_value[1] for t in tables], ".2g"),
         },
-        [
+        notes=[
             *data.notes,
             *left_out_notes(data.columns, fits[-1].aliased_, len(y)),
             "Intervals assume independent rows and errors of one spread. They do not show cause.",
         ],
-        coefficient_listing(data.columns, tables, odds=False),
-        Snippet(
+        listing=coefficient_listing(data.columns, tables, odds=False),
+        snippet=Snippet(
             (
                 recipe.code,
                 """
@@ -90,37 +90,46 @@ def draw_table(s: Settings) -> Scene:
 
 
 TABLE = View(
-    "table",
-    "Coefficients",
-    "Choose columns, and read off a result. The bar brings them in one at a time.",
-    (TABLE_DATA.controls,),
-    draw_table,
-    [
+    key="table",
+    title="Coefficients",
+    hint="Choose columns, and read off a result. The bar brings them in one at a time.",
+    controls=(TABLE_DATA.controls,),
+    draw=draw_table,
+    experiments=[
         Experiment(
-            "It depends on the company",
-            "Alone, more cylinders clearly mean fewer miles to the gallon. Now weight, power and "
-            "year join the model. What happens to that coefficient?",
-            ("It stays the same", "It shrinks to a fraction", "It grows"),
-            1,
-            Setup(at=1),
-            Setup(at=6),
-            lambda a, b: a.p < 0.001 and abs(b.first) < abs(a.first) / 4,
-            "It goes from {a.first} to {b.first}, and p is now {b.p}. Cylinders stood in for "
-            "size. Among cars of one weight and power, they add little.",
+            title="It depends on the company",
+            question=(
+                "Alone, more cylinders clearly mean fewer miles to the gallon. Now weight, power "
+                "and year join the model. What happens to that coefficient?"
+            ),
+            answers=("It stays the same", "It shrinks to a fraction", "It grows"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at=6),
+            holds=lambda a, b: a.p < 0.001 and abs(b.first) < abs(a.first) / 4,
+            because=(
+                "It goes from {a.first} to {b.first}, and p is now {b.p}. Cylinders stood in for "
+                "size. Among cars of one weight and power, they add little."
+            ),
         ),
         Experiment(
-            "A twin arrives",
-            "x1 is in the model. Its near twin x2 joins it. What happens to x1's standard error?",
-            ("It shrinks: there is more to go on", "It grows many times over"),
-            1,
-            Setup({"data": "twins"}, at=1),
-            Setup({"data": "twins"}, at=2),
-            lambda a, b: b.stderr > 10 * a.stderr,
-            "It grows from {a.stderr} to {b.stderr}. The data say what the twins do together, and "
-            "almost nothing about each alone.",
+            title="A twin arrives",
+            question=(
+                "x1 is in the model. Its near twin x2 joins it. What happens to x1's standard "
+                "error?"
+            ),
+            answers=("It shrinks: there is more to go on", "It grows many times over"),
+            right=1,
+            before=Setup({"data": "twins"}, at=1),
+            after=Setup({"data": "twins"}, at=2),
+            holds=lambda a, b: b.stderr > 10 * a.stderr,
+            because=(
+                "It grows from {a.stderr} to {b.stderr}. The data say what the twins do together, "
+                "and almost nothing about each alone."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\mathrm{se}(\beta_j) = s \sqrt{\bigl[(X^\top X)^{-1}\bigr]_{jj}} \qquad s^2 = "
             r"\frac{\sum_i e_i^2}{n - p}",
@@ -138,5 +147,5 @@ TABLE = View(
             "The first column has {first}, with a standard error of {stderr}",
         ),
     ],
-    [LeastSquares, coefficient_table],
+    code=[LeastSquares, coefficient_table],
 )

@@ -59,7 +59,8 @@ def draw_field(s: Settings) -> Scene:
     data: Plane = recipe.run()
     if len(np.unique(data.y)) < 2:
         return Scene(
-            "There is only one class. Add a point of each class.", [points_panel(data, "No fit")]
+            caption="There is only one class. Add a point of each class.",
+            panels=[points_panel(data, "No fit")],
         )
     C = 1 / s.penalty if s.penalise else np.inf
     fit = LogisticRegression(C).fit(data.X, data.y)
@@ -92,7 +93,7 @@ def draw_field(s: Settings) -> Scene:
         [Series(lengths)],
     )
     return Scene(
-        [
+        caption=[
             "All the weights start at 0, so every point gets 50%."
             if t == 0
             else SEPARATED
@@ -102,10 +103,10 @@ def draw_field(s: Settings) -> Scene:
             else "Each step turns and steepens the slope to suit the points better."
             for t in STEPS
         ],
-        [points_panel(data, "Probability", under), _curve_panel(data, scores), growth],
-        Grid(("plane curve", "plane growth"), (3, 2), (1.3, 1)),
-        Bar("Step", STEPS, start=len(STEPS) - 1),
-        {
+        panels=[points_panel(data, "Probability", under), _curve_panel(data, scores), growth],
+        grid=Grid(("plane curve", "plane growth"), (3, 2), (1.3, 1)),
+        bar=Bar("Step", STEPS, start=len(STEPS) - 1),
+        numbers={
             "loss": Quantity(
                 cross_entropy(scores * (2 * data.y - 1)).mean(axis=1), ".3f", "Cross-entropy"
             ),
@@ -115,7 +116,7 @@ def draw_field(s: Settings) -> Scene:
             "length": Quantity(lengths, ".1f"),
             **{name: Quantity(path[:, j], ".2f") for j, name in enumerate(("b", "w1", "w2"))},
         },
-        [
+        notes=[
             *data.notes,
             *left_out_notes(data.columns, fit.aliased_, len(data.y)),
             "Scores beyond ±8 are drawn at the edge.",
@@ -138,41 +139,47 @@ def draw_field(s: Settings) -> Scene:
 
 
 FIELD = View(
-    "field",
-    "Probabilities",
-    "Drag a point deep into the other class, and see the slope soften.",
-    (FIELD_DATA.controls, *PENALTY, POINTS),
-    draw_field,
-    [
+    key="field",
+    title="Probabilities",
+    hint="Drag a point deep into the other class, and see the slope soften.",
+    controls=(FIELD_DATA.controls, *PENALTY, POINTS),
+    draw=draw_field,
+    experiments=[
         Experiment(
-            "Too good to fit",
-            "A line separates these classes, and after 5 steps no point is wrong. What do the "
-            "weights do in 15 more steps?",
-            ("They stay put", "They keep growing", "They shrink"),
-            1,
-            Setup({"data": "apart"}, at=5),
-            Setup({"data": "apart"}, at=20),
-            lambda a, b: a.wrong == 0 and b.length > 3 * a.length,
-            "Their length grows from {a.length} to {b.length}. Every point is right, so more "
-            "certainty always lowers the loss, and there is no finite best.",
+            title="Too good to fit",
+            question=(
+                "A line separates these classes, and after 5 steps no point is wrong. What do the "
+                "weights do in 15 more steps?"
+            ),
+            answers=("They stay put", "They keep growing", "They shrink"),
+            right=1,
+            before=Setup({"data": "apart"}, at=5),
+            after=Setup({"data": "apart"}, at=20),
+            holds=lambda a, b: a.wrong == 0 and b.length > 3 * a.length,
+            because=(
+                "Their length grows from {a.length} to {b.length}. Every point is right, so more "
+                "certainty always lowers the loss, and there is no finite best."
+            ),
         ),
         Experiment(
-            "A price on certainty",
-            "On the same points, we penalise large weights. What happens?",
-            (
+            title="A price on certainty",
+            question="On the same points, we penalise large weights. What happens?",
+            answers=(
                 "The weights settle",
                 "They grow more slowly, but without end",
                 "Many points become wrong",
             ),
-            0,
-            Setup({"data": "apart"}, at=20),
-            Setup({"data": "apart", "penalise": 1}, at=20),
-            lambda a, b: b.length < a.length / 3 and b.wrong == 0,
-            "The length settles at {b.length}, in place of {a.length} and rising. {b.wrong} "
-            "points are wrong, and the gap between the classes is now a region of doubt.",
+            right=0,
+            before=Setup({"data": "apart"}, at=20),
+            after=Setup({"data": "apart", "penalise": 1}, at=20),
+            holds=lambda a, b: b.length < a.length / 3 and b.wrong == 0,
+            because=(
+                "The length settles at {b.length}, in place of {a.length} and rising. {b.wrong} "
+                "points are wrong, and the gap between the classes is now a region of doubt."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"z = b + w_1 x_1 + w_2 x_2 \qquad p = \frac{1}{1 + e^{-z}}",
             "$x_1$ and $x_2$ place a point. The weights $w$ and the intercept $b$ give it a score "
@@ -188,5 +195,5 @@ FIELD = View(
         ),
         PENALISED,
     ],
-    [LogisticRegression, is_separated],
+    code=[LogisticRegression, is_separated],
 )

@@ -79,7 +79,7 @@ def draw_newton(s: Settings) -> Scene:
     )
     series = [Series(gaps[1], PURPLE, symbol="square"), Series(gaps[0], GREEN)]
     return Scene(
-        [
+        caption=[
             SEPARATED
             if separated
             else "Newton's method has arrived. Gradient descent is "
@@ -89,7 +89,7 @@ def draw_newton(s: Settings) -> Scene:
             "bowl's centre."
             for t in STEPS
         ],
-        [
+        panels=[
             land,
             fits,
             trend(
@@ -101,9 +101,9 @@ def draw_newton(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("land fits", "land gap"), (3, 2), (1, 1)),
-        Bar("Step", STEPS, start=2),
-        {
+        grid=Grid(("land fits", "land gap"), (3, 2), (1, 1)),
+        bar=Bar("Step", STEPS, start=2),
+        numbers={
             "newton": Quantity(loss.value(fast) / n, ".4f", "Newton's loss", colour=GREEN),
             "descent": Quantity(
                 loss.value(slow) / n, ".4f", "Gradient descent's", "diverged", PURPLE
@@ -118,7 +118,7 @@ def draw_newton(s: Settings) -> Scene:
             "w": Quantity(fast[:, 1], ".3f"),
             "flattest": Quantity([loss.least_curvature(w) for w in fast], ".3g"),
         },
-        [
+        notes=[
             *data.notes,
             "Newton halves a step that would raise the loss. Gradient descent steps on the mean "
             "loss.",
@@ -143,10 +143,12 @@ def draw_newton(s: Settings) -> Scene:
 
 
 NEWTON = View(
-    "newton",
-    "Newton's method",
-    "Two methods look for the best weights. Step through, or click the map to start elsewhere.",
-    (
+    key="newton",
+    title="Newton's method",
+    hint=(
+        "Two methods look for the best weights. Step through, or click the map to start elsewhere."
+    ),
+    controls=(
         NEWTON_DATA.controls,
         Scale(
             "rate",
@@ -168,34 +170,42 @@ NEWTON = View(
         Number("b0", "Start: intercept", 1.5, "Where both begin.", -6.0, 6.0, 0.05, more=True),
         Number("w0", "Start: weight", -0.5, "Where both begin.", -4.0, 6.0, 0.05, more=True),
     ),
-    draw_newton,
-    [
+    draw=draw_newton,
+    experiments=[
         Experiment(
-            "Another start",
-            "Newton's method starts from the far side of the map. Where does it end?",
-            ("At the same place", "In another hollow", "It never ends"),
-            0,
-            Setup(at=20),
-            Setup({"b0": -4, "w0": 5}, at=20),
-            lambda a, b: np.allclose([a.b, a.w], [b.b, b.w]),
-            "Both times the weight ends at {b.w}, with a loss of {b.newton}. The loss is convex: "
-            "it has no second hollow to get stuck in.",
+            title="Another start",
+            question="Newton's method starts from the far side of the map. Where does it end?",
+            answers=("At the same place", "In another hollow", "It never ends"),
+            right=0,
+            before=Setup(at=20),
+            after=Setup({"b0": -4, "w0": 5}, at=20),
+            holds=lambda a, b: np.allclose([a.b, a.w], [b.b, b.w]),
+            because=(
+                "Both times the weight ends at {b.w}, with a loss of {b.newton}. The loss is "
+                "convex: it has no second hollow to get stuck in."
+            ),
         ),
         Experiment(
-            "A narrow valley",
-            "Shifting the column makes the valley long and thin. Which method does that slow down?",
-            ("Newton's method", "Gradient descent", "Both alike"),
-            1,
-            Setup({"shift": 0, "b0": 0, "w0": 0}, at=20),
-            Setup({"shift": 3, "b0": 0, "w0": 0}, at=20),
-            lambda a, b: (
+            title="A narrow valley",
+            question=(
+                "Shifting the column makes the valley long and thin. Which method does that slow "
+                "down?"
+            ),
+            answers=("Newton's method", "Gradient descent", "Both alike"),
+            right=1,
+            before=Setup({"shift": 0, "b0": 0, "w0": 0}, at=20),
+            after=Setup({"shift": 3, "b0": 0, "w0": 0}, at=20),
+            holds=lambda a, b: (
                 a.needed == b.needed < 8 and b.descent - b.newton > 5 * (a.descent - a.newton)
             ),
-            "Newton's method needs {b.needed} steps either way, since it measures the valley's "
-            "shape. After 20 steps, gradient descent is at {b.descent}, in place of {a.descent}.",
+            because=(
+                "Newton's method needs {b.needed} steps either way, since it measures the "
+                "valley's shape. After 20 steps, gradient descent is at {b.descent}, in place of "
+                "{a.descent}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"g = X^\top (p - y) \qquad H = X^\top W X \qquad \beta \leftarrow \beta - H^{-1} g",
             "$\\beta$ holds the intercept and the weight, $X$ the rows, $y$ the labels and $p$ "
@@ -212,5 +222,5 @@ NEWTON = View(
         ),
         PENALISED,
     ],
-    [newton, LogLoss],
+    code=[newton, LogLoss],
 )

@@ -35,7 +35,7 @@ def draw_table(s: Settings) -> Scene:
         for k, fit in zip(counts, fits, strict=True)
     ]
     return Scene(
-        [
+        caption=[
             "These columns separate some rows perfectly, so the estimates are not finite. Remove "
             "a column."
             if fit.separated_
@@ -43,10 +43,10 @@ def draw_table(s: Settings) -> Scene:
             "unit, with the rest held still."
             for fit in fits
         ],
-        coefficient_panels(data.columns, data.X, tables, "Log-odds"),
-        Grid(("table forest",), (2, 1)),
-        Bar("Columns", counts, start=len(counts) - 1),
-        {
+        panels=coefficient_panels(data.columns, data.X, tables, "Log-odds"),
+        grid=Grid(("table forest",), (2, 1)),
+        bar=Bar("Columns", counts, start=len(counts) - 1),
+        numbers={
             "n": Quantity(len(data.y), ",.0f", "Rows"),
             "positives": Quantity(data.y.sum(), ",.0f", f"Of them {data.classes[1]}"),
             "loss": Quantity([cross_entropy(m).mean() for m in margins], ".4f", "Cross-entropy"),
@@ -55,13 +55,13 @@ def draw_table(s: Settings) -> Scene:
             "stderr": Quantity([t.stderr[1] for t in tables], ".3g"),
             "last": Quantity([t.estimate[-1] for t in tables], ".2f"),
         },
-        [
+        notes=[
             *data.notes,
             *left_out_notes(data.columns, fits[-1].aliased_, len(data.y)),
             "Intervals assume independent rows, and many of each class. They do not show cause.",
         ],
-        coefficient_listing(data.columns, tables, odds=True),
-        Snippet(
+        listing=coefficient_listing(data.columns, tables, odds=True),
+        snippet=Snippet(
             (
                 recipe.code,
                 """
@@ -77,26 +77,30 @@ def draw_table(s: Settings) -> Scene:
 
 
 TABLE = View(
-    "table",
-    "Coefficients",
-    "Choose columns, and read off a result. The bar brings them in one at a time.",
-    (TABLE_DATA.controls,),
-    draw_table,
-    [
+    key="table",
+    title="Coefficients",
+    hint="Choose columns, and read off a result. The bar brings them in one at a time.",
+    controls=(TABLE_DATA.controls,),
+    draw=draw_table,
+    experiments=[
         Experiment(
-            "Are students a worse risk?",
-            "Alone, being a student raises the odds of default. Now the card's balance joins the "
-            "model. What happens to the students' coefficient?",
-            ("It grows", "It goes to zero", "It changes sign"),
-            2,
-            Setup({"cols": "student"}),
-            Setup({"cols": "balance,student"}),
-            lambda a, b: a.last > 0.3 and b.last < -0.3,
-            "It goes from {a.last} to {b.last}. Students owe more, and so default more often. But "
-            "at the same balance, a student is the safer customer.",
+            title="Are students a worse risk?",
+            question=(
+                "Alone, being a student raises the odds of default. Now the card's balance joins "
+                "the model. What happens to the students' coefficient?"
+            ),
+            answers=("It grows", "It goes to zero", "It changes sign"),
+            right=2,
+            before=Setup({"cols": "student"}),
+            after=Setup({"cols": "balance,student"}),
+            holds=lambda a, b: a.last > 0.3 and b.last < -0.3,
+            because=(
+                "It goes from {a.last} to {b.last}. Students owe more, and so default more often. "
+                "But at the same balance, a student is the safer customer."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\mathrm{se}(\beta_j) = \sqrt{\bigl[H^{-1}\bigr]_{jj}} \qquad \beta_j \pm 1.96\, "
             r"\mathrm{se}(\beta_j)",
@@ -106,5 +110,5 @@ TABLE = View(
             "The first column has {first}, with a standard error of {stderr}",
         ),
     ],
-    [LogisticRegression, coefficient_table],
+    code=[LogisticRegression, coefficient_table],
 )

@@ -72,25 +72,25 @@ def draw_digits(s: Settings) -> Scene:
         X = load_table("digits").drop(columns="digit").to_numpy()
         """
     return Scene(
-        [
+        caption=[
             f"Each digit is rebuilt from {k} of 64 numbers."
             if k
             else "With no numbers at all, every digit is the average digit."
             for k in ks
         ],
-        [
+        panels=[
             digits_panel(rows, rebuilt, axes[s.axes]),
             trend("lost", "What is lost", ks, axis("Numbers kept", 0, 64), up, series),
         ],
-        Grid(("digits", "lost"), (1,), (3, 2.2)),
-        Bar("Numbers kept", ks, start=8),
-        {
+        grid=Grid(("digits", "lost"), (1,), (3, 2.2)),
+        bar=Bar("Numbers kept", ks, start=8),
+        numbers={
             "lost": Quantity(lost[s.axes], ".1%", "Variance lost", colour=MISTAKE),
             "kept": Quantity(1 - lost[s.axes], ".1%", "Variance kept", colour=GREEN),
             "size": Quantity(ks / 64, ".0%", "Share of the numbers"),
             "best": Quantity(lost["pca"], ".1%"),
         },
-        [
+        notes=[
             DIGITS.source.about,
             f"The directions come from all {len(X):,} digits. "
             "In a direction, orange adds ink and blue takes it away.",
@@ -100,10 +100,10 @@ def draw_digits(s: Settings) -> Scene:
 
 
 REBUILD = View(
-    "digits",
-    "Rebuild digits",
-    "Slide the bar, and see how few numbers a digit needs.",
-    (
+    key="digits",
+    title="Rebuild digits",
+    hint="Slide the bar, and see how few numbers a digit needs.",
+    controls=(
         Choice(
             "axes",
             "Keep",
@@ -113,21 +113,25 @@ REBUILD = View(
         ),
         Number("page", "Which ten digits", 0, "The same directions serve every digit.", 0, 178),
     ),
-    draw_digits,
-    [
+    draw=draw_digits,
+    experiments=[
         Experiment(
-            "Why not keep pixels?",
-            "We keep the 8 pixels that vary most, in place of 8 components. How much is lost?",
-            ("Less", "About the same", "More"),
-            2,
-            Setup(at=8),
-            Setup({"axes": "pixels"}, at=8),
-            lambda a, b: b.lost > 1.5 * a.lost,
-            "The loss grows from {a.lost} to {b.lost}. Neighbouring pixels move together, and a "
-            "component uses that. No 8 directions lose less than the first 8 components.",
+            title="Why not keep pixels?",
+            question=(
+                "We keep the 8 pixels that vary most, in place of 8 components. How much is lost?"
+            ),
+            answers=("Less", "About the same", "More"),
+            right=2,
+            before=Setup(at=8),
+            after=Setup({"axes": "pixels"}, at=8),
+            holds=lambda a, b: b.lost > 1.5 * a.lost,
+            because=(
+                "The loss grows from {a.lost} to {b.lost}. Neighbouring pixels move together, and "
+                "a component uses that. No 8 directions lose less than the first 8 components."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat{x} = \bar{x} + z_1 v_1 + \dots + z_k v_k",
             "A digit $x$ is 64 numbers, one for each pixel. **Dimension reduction** keeps only $k$ "
@@ -143,5 +147,5 @@ REBUILD = View(
             "For k = {bar}, that is {best}",
         ),
     ],
-    [rebuild, share_lost, PCA],
+    code=[rebuild, share_lost, PCA],
 )

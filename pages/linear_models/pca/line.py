@@ -41,7 +41,7 @@ def draw_line(s: Settings) -> Scene:
     data: Plane = recipe.run()
     if len(np.unique(data.X, axis=0)) < 2:
         problem = "PCA needs two points that differ. Add a point, or move one."
-        return Scene(problem, [points_panel(data, "No spread")], notes=data.notes)
+        return Scene(caption=problem, panels=[points_panel(data, "No spread")], notes=data.notes)
     pca = fitted(data.X)
     angles, marks = angles_through(
         {f"PC {k + 1}": line_angle(component) for k, component in enumerate(pca.components_)}
@@ -84,12 +84,12 @@ def draw_line(s: Settings) -> Scene:
         shadow = project_on_line(data.X, direction(angle))
         """
     return Scene(
-        [
+        caption=[
             f"This line keeps {k / total:.0%} of the variance."
             + words.get(t, " Drag the ring to turn it.")
             for t, k in enumerate(kept)
         ],
-        [
+        panels=[
             points_panel(data, "Each point drops onto the line", under, over, [knob]),
             trend(
                 "split",
@@ -101,9 +101,9 @@ def draw_line(s: Settings) -> Scene:
                 shares,
             ),
         ],
-        Grid(("plane split",), (2, 1)),
-        Bar("Angle", angles, ".0f°", (marks["PC 1"] + 18) % len(angles), marks),
-        {
+        grid=Grid(("plane split",), (2, 1)),
+        bar=Bar("Angle", angles, ".0f°", (marks["PC 1"] + 18) % len(angles), marks),
+        numbers={
             "kept": Quantity(kept, ".3f", "Variance kept", colour=GREEN),
             "lost": Quantity(lost, ".3f", "Error lost", colour=MISTAKE),
             "total": Quantity(kept + lost, ".3f", "Their sum"),
@@ -113,7 +113,7 @@ def draw_line(s: Settings) -> Scene:
             "v2": Quantity(pca.components_[0, 1], ".3f"),
             **{f"s{i + 1}{j + 1}": Quantity(S[i, j], ".3f") for i, j in ((0, 0), (0, 1), (1, 1))},
         },
-        [
+        notes=[
             *data.notes,
             "The arrows are the eigenvectors of the covariance, two standard deviations long.",
         ],
@@ -122,26 +122,30 @@ def draw_line(s: Settings) -> Scene:
 
 
 LINE = View(
-    "line",
-    "Turn a line",
-    "Turn the line, or drag the points.",
-    (CLOUD.controls, _scale_control, POINTS),
-    draw_line,
-    [
+    key="line",
+    title="Turn a line",
+    hint="Turn the line, or drag the points.",
+    controls=(CLOUD.controls, _scale_control, POINTS),
+    draw=draw_line,
+    experiments=[
         Experiment(
-            "Keep the most",
-            "We turn the line until it keeps the most variance. "
-            "What happens to the error that is lost?",
-            ("It is at its largest", "It is at its smallest", "It does not change"),
-            1,
-            Setup(at="PC 2"),
-            Setup(at="PC 1"),
-            lambda a, b: np.allclose([a.total, b.kept, b.lost], [b.total, b.first, b.second]),
-            "Kept and lost always add up to {b.total}. So when kept rises from {a.kept} to "
-            "{b.kept}, lost falls from {a.lost} to {b.lost}. Those are the two eigenvalues.",
+            title="Keep the most",
+            question=(
+                "We turn the line until it keeps the most variance. What happens to the error "
+                "that is lost?"
+            ),
+            answers=("It is at its largest", "It is at its smallest", "It does not change"),
+            right=1,
+            before=Setup(at="PC 2"),
+            after=Setup(at="PC 1"),
+            holds=lambda a, b: np.allclose([a.total, b.kept, b.lost], [b.total, b.first, b.second]),
+            because=(
+                "Kept and lost always add up to {b.total}. So when kept rises from {a.kept} to "
+                "{b.kept}, lost falls from {a.lost} to {b.lost}. Those are the two eigenvalues."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\underbrace{u^\top S\, u}_{\text{kept}} + \underbrace{\frac{1}{n - 1} \sum_i "
             r"d_i^2}_{\text{lost}} = S_{11} + S_{22}",
@@ -159,5 +163,5 @@ LINE = View(
             "PC 1 is v = ({v1}, {v2}), with λ = {first}",
         ),
     ],
-    [project_on_line, PCA],
+    code=[project_on_line, PCA],
 )

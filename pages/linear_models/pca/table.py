@@ -36,19 +36,19 @@ def draw_table(s: Settings) -> Scene:
         pca = PCA(n_components=k).fit(data.X)
         """
     return Scene(
-        [
+        caption=[
             f"PC {k} holds {share:.1%} of the variance. "
             f"Its largest loading is on {data.columns[j]}."
             for k, share, j in zip(ks, shares, strongest, strict=True)
         ],
-        [
+        panels=[
             scores_panel(data, pca, 3 if s.solid and len(shares) > 2 else 2),
             scree_panel(shares),
             loadings_panel(loadings, data.columns),
         ],
-        Grid(("scores scree", "scores loadings"), (3, 2), (2, 3.4)),
-        Bar("Component", ks),
-        {
+        grid=Grid(("scores scree", "scores loadings"), (3, 2), (2, 3.4)),
+        bar=Bar("Component", ks),
+        numbers={
             "share": Quantity(shares, ".1%", "Its share of variance"),
             "so_far": Quantity(so_far, ".1%", "With those before it", colour=GREEN),
             "eigenvalue": Quantity(pca.explained_variance_[:15], ".3g", "Its eigenvalue"),
@@ -57,36 +57,44 @@ def draw_table(s: Settings) -> Scene:
             "strongest": Quantity([data.columns[j] for j in strongest]),
             "loading": Quantity(np.abs(loadings).max(axis=1), ".2f"),
         },
-        notes,
+        notes=notes,
         snippet=Snippet((recipe.code, code), "pca.explained_variance_[-1]", "eigenvalue", bar="k"),
     )
 
 
 REAL_TABLE = View(
-    "table",
-    "A real table",
-    "Step through the components, and see what each is made of.",
-    (
+    key="table",
+    title="A real table",
+    hint="Step through the components, and see what each is made of.",
+    controls=(
         TABLE.controls,
         STANDARDISE,
         Toggle("solid", "3-D", False, "Show three components, and turn them."),
     ),
-    draw_table,
-    [
+    draw=draw_table,
+    experiments=[
         Experiment(
-            "Leave the units in",
-            "We stop standardising the wines, and PC 1's share of the variance changes. "
-            "What is PC 1 now?",
-            ("The same direction", "Nearly one single column", "A better summary of all columns"),
-            1,
-            Setup(at=1),
-            Setup({"scale": 0}, at=1),
-            lambda a, b: a.loading < 0.5 and b.loading > 0.99 and b.share > 0.99,
-            "Its share leaps from {a.share} to {b.share}, but it is just {b.strongest}, with a "
-            "loading of {b.loading}. That column happens to be measured in large numbers.",
+            title="Leave the units in",
+            question=(
+                "We stop standardising the wines, and PC 1's share of the variance changes. What "
+                "is PC 1 now?"
+            ),
+            answers=(
+                "The same direction",
+                "Nearly one single column",
+                "A better summary of all columns",
+            ),
+            right=1,
+            before=Setup(at=1),
+            after=Setup({"scale": 0}, at=1),
+            holds=lambda a, b: a.loading < 0.5 and b.loading > 0.99 and b.share > 0.99,
+            because=(
+                "Its share leaps from {a.share} to {b.share}, but it is just {b.strongest}, with "
+                "a loading of {b.loading}. That column happens to be measured in large numbers."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"z_k = v_k \cdot (x - \bar{x})",
             "$x$ is a row, and $\\bar{x}$ is the mean row. The $k$-th component $v_k$ has one "
@@ -100,5 +108,5 @@ REAL_TABLE = View(
             "{eigenvalue} / {total} = {share}",
         ),
     ],
-    [PCA],
+    code=[PCA],
 )

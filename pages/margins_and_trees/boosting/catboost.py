@@ -76,12 +76,12 @@ def _draw_statistics(s: Settings) -> Scene:
         Series(scores["ordered"], GREEN, "ordered"),
     ]
     return Scene(
-        [
+        caption=[
             f"For row {k}, the leaky number includes its own label. The ordered one uses "
             f"{count(int(n), 'earlier row')}, and the prior."
             for k, n in zip(rows, own.sum(axis=1), strict=True)
         ],
-        [
+        panels=[
             statistics_panel(categories[0], y[0], encoded["leaky"][0], encoded["ordered"][0]),
             Panel(
                 "values",
@@ -100,16 +100,16 @@ def _draw_statistics(s: Settings) -> Scene:
                 [guide(xy(rows, 0.5), "chance")],
             ),
         ],
-        Grid(("rows values", "rows auc"), (1, 1), (1, 1)),
-        Bar("Rows", rows, start=TABLE_ROWS - 1),
-        {
+        grid=Grid(("rows values", "rows auc"), (1, 1), (1, 1)),
+        bar=Bar("Rows", rows, start=TABLE_ROWS - 1),
+        numbers={
             "leaky": Quantity(scores["leaky"], ".2f", "AUC of leaky", colour=MISTAKE),
             "ordered": Quantity(scores["ordered"], ".2f", "AUC of ordered", colour=GREEN),
             "sum": Quantity(own @ y[0], ".0f"),
             "count": Quantity(own.sum(axis=1), ".0f"),
             "value": Quantity(encoded["ordered"][0], ".2f"),
         },
-        ["The labels are coin tosses, so an honest number has an AUC of 0.5."]
+        notes=["The labels are coin tosses, so an honest number has an AUC of 0.5."]
         if s.signal == 0
         else [],
         snippet=Snippet(
@@ -155,12 +155,12 @@ def _draw_gradients(s: Settings) -> Scene:
     widest = 1.05 * max(np.abs(plain).max(), np.abs(ordered).max())
     series = [Series(sizes[0], MISTAKE, "plain"), Series(sizes[1], GREEN, "ordered")]
     return Scene(
-        [
+        caption=[
             f"The plain model has already fitted row {k}. The green one has never seen it, so it "
             "misses as it would on a new row."
             for k in rows
         ],
-        [
+        panels=[
             Panel(
                 "curves",
                 "Two models",
@@ -185,15 +185,15 @@ def _draw_gradients(s: Settings) -> Scene:
                 [guide(xy(rows, np.abs(fresh).mean()), "new rows")],
             ),
         ],
-        Grid(("curves misses", "curves sizes"), (3, 2), (1, 2)),
-        Bar("Rows", rows, start=int((np.abs(ordered) - 2 * np.abs(plain))[14:].argmax()) + 14),
-        {
+        grid=Grid(("curves misses", "curves sizes"), (3, 2), (1, 2)),
+        bar=Bar("Rows", rows, start=int((np.abs(ordered) - 2 * np.abs(plain))[14:].argmax()) + 14),
+        numbers={
             "plain": Quantity(sizes[0], ".2f", "Plain residuals", colour=MISTAKE),
             "ordered": Quantity(sizes[1], ".2f", "Ordered residuals", colour=GREEN),
             "fresh": Quantity(np.abs(fresh).mean(), ".2f", "Plain, on new rows"),
             "residual": Quantity(ordered, ".2f"),
         },
-        [
+        notes=[
             "The first rows have few before them, so their residuals run high. CatBoost chooses "
             "each split by the ordered residuals. It uses several orders, and keeps only about log "
             "n of the n models."
@@ -229,39 +229,47 @@ def _catboost_controls(s: Settings) -> Iterator[Control]:
 
 
 CATBOOST = View(
-    "catboost",
-    "CatBoost",
-    "CatBoost lets each row learn only from the rows before it. Step through them.",
-    (_catboost_controls,),
-    lambda s: _draw_statistics(s) if s.remedy == "statistics" else _draw_gradients(s),
-    [
+    key="catboost",
+    title="CatBoost",
+    hint="CatBoost lets each row learn only from the rows before it. Step through them.",
+    controls=(_catboost_controls,),
+    draw=lambda s: _draw_statistics(s) if s.remedy == "statistics" else _draw_gradients(s),
+    experiments=[
         Experiment(
-            "Signal from nothing",
-            "The labels are coin tosses. Each category is replaced by its mean label. We go from "
-            "2 categories to 26. How well does that number tell the labels apart?",
-            ("No better than chance", "Almost perfectly"),
-            1,
-            Setup({"levels": 2}),
-            Setup({"levels": 26}),
-            lambda a, b: b.leaky > 0.9 > a.leaky and abs(b.ordered - 0.5) < 0.03,
-            "Its AUC goes from {a.leaky} to {b.leaky}. With few rows in a category, the mean is "
-            "mostly the row's own label. The ordered number stays at {b.ordered}.",
+            title="Signal from nothing",
+            question=(
+                "The labels are coin tosses. Each category is replaced by its mean label. We go "
+                "from 2 categories to 26. How well does that number tell the labels apart?"
+            ),
+            answers=("No better than chance", "Almost perfectly"),
+            right=1,
+            before=Setup({"levels": 2}),
+            after=Setup({"levels": 26}),
+            holds=lambda a, b: b.leaky > 0.9 > a.leaky and abs(b.ordered - 0.5) < 0.03,
+            because=(
+                "Its AUC goes from {a.leaky} to {b.leaky}. With few rows in a category, the mean "
+                "is mostly the row's own label. The ordered number stays at {b.ordered}."
+            ),
         ),
         Experiment(
-            "Flattering residuals",
-            "We boost for 20 trees in place of 3. Which residuals still look like the errors on "
-            "new rows?",
-            ("The plain ones", "The ordered ones", "Both"),
-            1,
-            Setup({"remedy": "gradients", "rounds": 3}, at=30),
-            Setup({"remedy": "gradients", "rounds": 20}, at=30),
-            lambda a, b: b.plain < b.fresh / 4 and 0.5 < b.ordered / b.fresh < 2,
-            "Plain residuals shrink from {a.plain} to {b.plain}, though new rows are missed by "
-            "{b.fresh}. The ordered ones stay at {b.ordered}, since no row helps to predict "
-            "itself.",
+            title="Flattering residuals",
+            question=(
+                "We boost for 20 trees in place of 3. Which residuals still look like the errors "
+                "on new rows?"
+            ),
+            answers=("The plain ones", "The ordered ones", "Both"),
+            right=1,
+            before=Setup({"remedy": "gradients", "rounds": 3}, at=30),
+            after=Setup({"remedy": "gradients", "rounds": 20}, at=30),
+            holds=lambda a, b: b.plain < b.fresh / 4 and 0.5 < b.ordered / b.fresh < 2,
+            because=(
+                "Plain residuals shrink from {a.plain} to {b.plain}, though new rows are missed "
+                "by {b.fresh}. The ordered ones stay at {b.ordered}, since no row helps to "
+                "predict itself."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat x_k = \frac{\sum_{j < k} [x_j = x_k]\, y_j + a\,p}{\sum_{j < k} [x_j = x_k] + "
             r"a}",
@@ -280,5 +288,5 @@ CATBOOST = View(
             {"remedy": "gradients"},
         ),
     ],
-    [target_statistic, ordered_statistic, ordered_boosting],
+    code=[target_statistic, ordered_statistic, ordered_boosting],
 )

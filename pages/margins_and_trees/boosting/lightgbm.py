@@ -56,14 +56,14 @@ def _draw_goss(s: Settings) -> Scene:
     ]
     ratio = errors[0] / errors[1]
     return Scene(
-        [
+        caption=[
             "The gradients are all much alike, so favouring the large ones does not help yet."
             if own >= 1
             else "Most rows are already well fitted. The few large gradients decide the split, "
             "and GOSS keeps them all."
             for own in ratio
         ],
-        [
+        panels=[
             sample_panel(X, weights, np.array([largest(g, a) for g in gradients])),
             Panel(
                 "gains",
@@ -82,16 +82,16 @@ def _draw_goss(s: Settings) -> Scene:
                 [guide(xy(ROUNDS, 1))],
             ),
         ],
-        Grid(("plane gains", "plane errors"), (4, 3), (1, 1)),
-        Bar("Trees", ROUNDS, start=12),
-        {
+        grid=Grid(("plane gains", "plane errors"), (4, 3), (1, 1)),
+        bar=Bar("Trees", ROUNDS, start=12),
+        numbers={
             "used": Quantity((weights[0] > 0).sum(), ".0f", "Rows used, of 1,000"),
             "weight": Quantity((1 - a) / b, ".3g", "Weight of a drawn row"),
             "ratio": Quantity(ratio, ".2f", "Error: GOSS ÷ uniform", colour=GREEN),
             "a": Quantity(a, "g"),
             "b": Quantity(b, "g"),
         },
-        [
+        notes=[
             "The curves are one draw, and the error is the mean of 60. Both samples have the same "
             "number of rows."
         ],
@@ -140,8 +140,8 @@ def _draw_bundles(s: Settings) -> Scene:
         "Some cells were overwritten." if lost[-1] else "Every cell can be read back."
     )
     return Scene(
-        [first, *(stories[int(np.ceil(t)) - 1] for t in moved[1:-1]), last],
-        [bundle_panel(X, names, plan, merged[-1].shape[1])],
+        caption=[first, *(stories[int(np.ceil(t)) - 1] for t in moved[1:-1]), last],
+        panels=[bundle_panel(X, names, plan, merged[-1].shape[1])],
         bar=Bar("Columns moved", moved, start=len(moved) - 1),
         numbers={
             "columns": Quantity(
@@ -193,38 +193,50 @@ def _lightgbm_controls(s: Settings) -> Iterator[Control]:
 
 
 LIGHTGBM = View(
-    "lightgbm",
-    "LightGBM",
-    "LightGBM saves time by looking at fewer rows, and fewer columns.",
-    (_lightgbm_controls,),
-    lambda s: _draw_goss(s) if s.part == "goss" else _draw_bundles(s),
-    [
+    key="lightgbm",
+    title="LightGBM",
+    hint="LightGBM saves time by looking at fewer rows, and fewer columns.",
+    controls=(_lightgbm_controls,),
+    draw=lambda s: _draw_goss(s) if s.part == "goss" else _draw_bundles(s),
+    experiments=[
         Experiment(
-            "When does GOSS help?",
-            "After 20 trees, GOSS judges splits far better than a uniform sample of the same "
-            "size. What about for the very first tree?",
-            ("Even better", "The same", "Worse than uniform"),
-            2,
-            Setup(at=20),
-            Setup(at=0),
-            lambda a, b: a.ratio < 0.3 and b.ratio > 1,
-            "Its error was {a.ratio} of uniform's, and is now {b.ratio} times it. At the start "
-            "every gradient has one size, so the rows that it always keeps are wasted. LightGBM "
-            "waits some trees before it samples.",
+            title="When does GOSS help?",
+            question=(
+                "After 20 trees, GOSS judges splits far better than a uniform sample of the same "
+                "size. What about for the very first tree?"
+            ),
+            answers=("Even better", "The same", "Worse than uniform"),
+            right=2,
+            before=Setup(at=20),
+            after=Setup(at=0),
+            holds=lambda a, b: a.ratio < 0.3 and b.ratio > 1,
+            because=(
+                "Its error was {a.ratio} of uniform's, and is now {b.ratio} times it. At the "
+                "start every gradient has one size, so the rows that it always keeps are wasted. "
+                "LightGBM waits some trees before it samples."
+            ),
         ),
         Experiment(
-            "Allow a few conflicts",
-            "A bundle may now have 3 rows in which two of its columns are filled. What happens?",
-            ("Fewer columns, at no cost", "Fewer columns, and some cells are lost", "Nothing"),
-            1,
-            Setup({"part": "efb", "filled": 25}),
-            Setup({"part": "efb", "filled": 25, "conflicts": 3}),
-            lambda a, b: b.columns < a.columns and a.lost == 0 < b.lost,
-            "The columns go from {a.columns} to {b.columns}, and the lost cells from {a.lost} to "
-            "{b.lost}. In a large table, a few lost cells hardly change a split.",
+            title="Allow a few conflicts",
+            question=(
+                "A bundle may now have 3 rows in which two of its columns are filled. What happens?"
+            ),
+            answers=(
+                "Fewer columns, at no cost",
+                "Fewer columns, and some cells are lost",
+                "Nothing",
+            ),
+            right=1,
+            before=Setup({"part": "efb", "filled": 25}),
+            after=Setup({"part": "efb", "filled": 25, "conflicts": 3}),
+            holds=lambda a, b: b.columns < a.columns and a.lost == 0 < b.lost,
+            because=(
+                "The columns go from {a.columns} to {b.columns}, and the lost cells from {a.lost} "
+                "to {b.lost}. In a large table, a few lost cells hardly change a split."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"G \approx \sum_{i \in A} g_i + \frac{1 - a}{b} \sum_{i \in B} g_i",
             "**LightGBM**'s gradient-based one-side sampling, **GOSS**, keeps $A$, the share $a$ "
@@ -252,5 +264,5 @@ LIGHTGBM = View(
             {"part": "efb"},
         ),
     ],
-    [largest, goss_weights, split_gains, plan_bundles, merge, unmerge],
+    code=[largest, goss_weights, split_gains, plan_bundles, merge, unmerge],
 )

@@ -44,12 +44,12 @@ def draw_race(s: Settings) -> Scene:
         )
     names = [f"{name}: {own.seconds:.2f} s" for name, own in results.items()]
     return Scene(
-        [
+        caption=[
             f"With {count(int(t), 'tree')}, the best and worst errors are "
             f"{np.ptp(own) / own.min():.1%} apart."
             for t, own in zip(trees, errors.T, strict=True)
         ],
-        [
+        panels=[
             trend(
                 "errors",
                 "Held-out error",
@@ -67,9 +67,9 @@ def draw_race(s: Settings) -> Scene:
                 colours=[ENTRANTS[name] for name in results],
             ),
         ],
-        Grid(("errors times",), (3, 2)),
-        Bar("Trees", trees, start=29),
-        {
+        grid=Grid(("errors times",), (3, 2)),
+        bar=Bar("Trees", trees, start=29),
+        numbers={
             **{
                 name.lower().replace("-", "_"): Quantity(
                     own.errors, ".2f", name, colour=ENTRANTS[name]
@@ -78,7 +78,7 @@ def draw_race(s: Settings) -> Scene:
             },
             "apart": Quantity(np.ptp(errors.min(axis=1)) / errors.min(), ".1%"),
         },
-        [
+        notes=[
             *notes,
             "Times are for one thread, on this server. The libraries' shortcuts pay off on far "
             "larger tables.",
@@ -99,26 +99,33 @@ def draw_race(s: Settings) -> Scene:
 
 
 RACE = View(
-    "race",
-    "The libraries",
-    "Here is our short loop beside the real libraries, on a real table with categories.",
-    (RATE, Number("levels_deep", "Depth of a tree", 3, "How many questions a tree may ask.", 1, 6)),
-    draw_race,
-    [
+    key="race",
+    title="The libraries",
+    hint="Here is our short loop beside the real libraries, on a real table with categories.",
+    controls=(
+        RATE,
+        Number("levels_deep", "Depth of a tree", 3, "How many questions a tree may ask.", 1, 6),
+    ),
+    draw=draw_race,
+    experiments=[
         Experiment(
-            "Which matters more?",
-            "At their best, the libraries are within a few per cent of each other. Now we keep "
-            "our loop, but use a rate of 1 and depth 6. What happens to its error?",
-            ("It moves by a few per cent too", "It gets far worse"),
-            1,
-            Setup(at=30),
-            Setup({"rate": 1, "levels_deep": 6}, at=30),
-            lambda a, b: a.apart < 0.05 and b.ours > 1.2 * a.ours,
-            "It goes from {a.ours} to {b.ours}, where the libraries were {a.apart} apart. On most "
-            "tables, the settings matter more than the library.",
+            title="Which matters more?",
+            question=(
+                "At their best, the libraries are within a few per cent of each other. Now we "
+                "keep our loop, but use a rate of 1 and depth 6. What happens to its error?"
+            ),
+            answers=("It moves by a few per cent too", "It gets far worse"),
+            right=1,
+            before=Setup(at=30),
+            after=Setup({"rate": 1, "levels_deep": 6}, at=30),
+            holds=lambda a, b: a.apart < 0.05 and b.ours > 1.2 * a.ours,
+            because=(
+                "It goes from {a.ours} to {b.ours}, where the libraries were {a.apart} apart. On "
+                "most tables, the settings matter more than the library."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"\text{RMSE} = \sqrt{\tfrac1m \textstyle\sum_i (y_i - F(x_i))^2}",
             "$F(x_i)$ is the prediction for held-out row $i$ of $m$, and $y_i$ is the truth. "
@@ -127,5 +134,5 @@ RACE = View(
             "With {bar} trees, ours has {ours}",
         )
     ],
-    [run_one, boost],
+    code=[run_one, boost],
 )

@@ -188,7 +188,7 @@ def draw_trees(s: Settings) -> Scene:
     best = int(held_out.argmin())
     series = [Series(training, TRAINING, "training", "dot"), Series(held_out, HELD_OUT, "held out")]
     return Scene(
-        [
+        caption=[
             "With no trees, the model is one constant. The first tree is fitted to what that "
             "leaves."
             if t == 0
@@ -198,7 +198,7 @@ def draw_trees(s: Settings) -> Scene:
             else f"The next tree is fitted to the residuals, and {s.rate:.0%} of it is added."
             for t in range(len(COUNTS))
         ],
-        [
+        panels=[
             *(_class_panels if classes else _curve_panels)(train, model, stages),
             trend(
                 "loss",
@@ -214,9 +214,9 @@ def draw_trees(s: Settings) -> Scene:
                 s.depth,
             ),
         ],
-        Grid(("model rest", "loss tree"), (1, 1.1), (1.25, 1)),
-        Bar("Trees", COUNTS, start=3),
-        {
+        grid=Grid(("model rest", "loss tree"), (1, 1.1), (1.25, 1)),
+        bar=Bar("Trees", COUNTS, start=3),
+        numbers={
             "training": Quantity(training, ".3g", "Training loss", colour=TRAINING),
             "held_out": Quantity(held_out, ".3g", "Held-out loss", colour=HELD_OUT),
             "best": Quantity(COUNTS[best], ".0f", "Best number of trees"),
@@ -224,7 +224,7 @@ def draw_trees(s: Settings) -> Scene:
             "start": Quantity(model.start, ".3g"),
             "rate": Quantity(s.rate, "g"),
         },
-        train.notes,
+        notes=train.notes,
         snippet=Snippet(
             (
                 recipe.code,
@@ -242,37 +242,47 @@ def draw_trees(s: Settings) -> Scene:
 
 
 LOOP = View(
-    "trees",
-    "Tree by tree",
-    "Step through the trees, and watch the residuals shrink.",
-    (_task_controls,),
-    draw_trees,
-    [
+    key="trees",
+    title="Tree by tree",
+    hint="Step through the trees, and watch the residuals shrink.",
+    controls=(_task_controls,),
+    draw=draw_trees,
+    experiments=[
         Experiment(
-            "Smaller steps",
-            "The learning rate goes from 0.5 to 0.05. What happens to the best number of trees?",
-            ("It falls", "It stays about the same", "It rises several times over"),
-            2,
-            Setup({"rate": 0.5}, at=10),
-            Setup({"rate": 0.05}, at=100),
-            lambda a, b: b.best > 4 * a.best,
-            "It rises from {a.best} to {b.best}. Each tree now does a tenth as much. The least "
-            "held-out loss goes from {a.least} to {b.least}.",
+            title="Smaller steps",
+            question=(
+                "The learning rate goes from 0.5 to 0.05. What happens to the best number of trees?"
+            ),
+            answers=("It falls", "It stays about the same", "It rises several times over"),
+            right=2,
+            before=Setup({"rate": 0.5}, at=10),
+            after=Setup({"rate": 0.05}, at=100),
+            holds=lambda a, b: b.best > 4 * a.best,
+            because=(
+                "It rises from {a.best} to {b.best}. Each tree now does a tenth as much. The "
+                "least held-out loss goes from {a.least} to {b.least}."
+            ),
         ),
         Experiment(
-            "Never stop",
-            "At a rate of 0.5, we go on from 24 trees to 150. What happens?",
-            ("Both losses fall", "Training loss falls, and held-out loss rises", "Both level off"),
-            1,
-            Setup({"rate": 0.5}, at=24),
-            Setup({"rate": 0.5}, at=150),
-            lambda a, b: b.training < a.training / 5 and b.held_out > 1.1 * a.held_out,
-            "Training loss falls from {a.training} to {b.training}, while held-out loss goes from "
-            "{a.held_out} to {b.held_out}. Once the shape is learned, the residuals are noise, "
-            "and the trees fit that too.",
+            title="Never stop",
+            question="At a rate of 0.5, we go on from 24 trees to 150. What happens?",
+            answers=(
+                "Both losses fall",
+                "Training loss falls, and held-out loss rises",
+                "Both level off",
+            ),
+            right=1,
+            before=Setup({"rate": 0.5}, at=24),
+            after=Setup({"rate": 0.5}, at=150),
+            holds=lambda a, b: b.training < a.training / 5 and b.held_out > 1.1 * a.held_out,
+            because=(
+                "Training loss falls from {a.training} to {b.training}, while held-out loss goes "
+                "from {a.held_out} to {b.held_out}. Once the shape is learned, the residuals are "
+                "noise, and the trees fit that too."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"r_i = -\frac{\partial L(y_i, F)}{\partial F} \qquad F \leftarrow F + \eta \, "
             r"\text{tree}(x)",
@@ -304,5 +314,5 @@ LOOP = View(
             {"task": "classes"},
         ),
     ],
-    [boost, Ensemble],
+    code=[boost, Ensemble],
 )

@@ -65,7 +65,7 @@ def draw_impurity(s: Settings) -> Scene:
     names, blank, k = list(groups), [np.nan] * TREES, len(splits)
     rows = nodes.weighted_n_node_samples[order] / len(train.y)
     return Scene(
-        [
+        caption=[
             *(
                 f"This split sees {share:.0%} of the rows, and removes {falls[node]:.2g} of "
                 f"impurity. “{train.origins[nodes.feature[node]]}” gets the credit."
@@ -79,7 +79,7 @@ def draw_impurity(s: Settings) -> Scene:
                 for t in range(TREES)
             ),
         ],
-        [
+        panels=[
             tree_panel("The tree", drawings, 3),
             ranking_panel(
                 "shares",
@@ -91,14 +91,14 @@ def draw_impurity(s: Settings) -> Scene:
                 ".0%",
             ),
         ],
-        Grid(("tree shares",), (7, 4)),
-        Bar(
+        grid=Grid(("tree shares",), (7, 4)),
+        bar=Bar(
             "Step",
             np.arange(1, len(shares) + 1),
             start=k - 1,
             marks={"Tree": k - 1, "Forest": len(shares) - 1},
         ),
-        {
+        numbers={
             "trees": Quantity([1] * k + list(range(1, TREES + 1)), ".0f", "Trees"),
             "splits": Quantity(
                 np.r_[1 : k + 1, np.cumsum([own.node_count // 2 for own in forest.trees])],
@@ -111,7 +111,7 @@ def draw_impurity(s: Settings) -> Scene:
             "local": Quantity([*(falls[order] / rows), *blank], ".3f", absent="–"),
             "fall": Quantity([*falls[order], *blank], ".3f", absent="–"),
         },
-        [*tree_notes(train), "Half the rows are used for training."],
+        notes=[*tree_notes(train), "Half the rows are used for training."],
         snippet=Snippet(
             (
                 recipe.code,
@@ -132,26 +132,30 @@ def draw_impurity(s: Settings) -> Scene:
 
 
 IMPURITY = View(
-    "impurity",
-    "Impurity",
-    "One way gives each column credit for its splits. Step through them.",
-    (DATA.controls, DRAW),
-    draw_impurity,
-    [
+    key="impurity",
+    title="Impurity",
+    hint="One way gives each column credit for its splits. Step through them.",
+    controls=(DATA.controls, DRAW),
+    draw=draw_impurity,
+    experiments=[
         Experiment(
-            "From one tree to a forest",
-            "In a small tree, sex gets most of the credit. Now we count every split of 30 deep "
-            "trees. Which column leads?",
-            ("Still sex", "Age", "The class of ticket"),
-            1,
-            Setup(at="Tree"),
-            Setup(at="Forest"),
-            lambda a, b: (a.leader, b.leader) == ("sex", "age"),
-            "Age leads, with {b.top}. Deep trees make {b.splits} splits, mostly to sort out a few "
-            "rows each. Sex can be split only once on a path, and age again and again.",
+            title="From one tree to a forest",
+            question=(
+                "In a small tree, sex gets most of the credit. Now we count every split of 30 "
+                "deep trees. Which column leads?"
+            ),
+            answers=("Still sex", "Age", "The class of ticket"),
+            right=1,
+            before=Setup(at="Tree"),
+            after=Setup(at="Forest"),
+            holds=lambda a, b: (a.leader, b.leader) == ("sex", "age"),
+            because=(
+                "Age leads, with {b.top}. Deep trees make {b.splits} splits, mostly to sort out a "
+                "few rows each. Sex can be split only once on a path, and age again and again."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"G = 1 - \sum_k p_k^2 \qquad \Delta = \frac{n_\text{node}}{n} \Bigl( G - "
             r"\frac{n_L}{n_\text{node}} G_L - \frac{n_R}{n_\text{node}} G_R \Bigr)",
@@ -162,5 +166,5 @@ IMPURITY = View(
             "{rows} × {local} = {fall}",
         )
     ],
-    [impurity_decreases, impurity_importance, grow_forest],
+    code=[impurity_decreases, impurity_importance, grow_forest],
 )

@@ -40,7 +40,7 @@ def draw_permutation(s: Settings) -> Scene:
     extra = ", join_correlated" * s.join
     joined = "join_correlated(train.X, train.groups)" if s.join else "train.groups"
     return Scene(
-        [
+        caption=[
             f"The forest gets {whole:.0%} of the held-out rows right. It stays fixed from here on.",
             *(
                 f"With “{name}” dealt to the wrong rows, it gets {whole - fall:.0%} right, in "
@@ -48,7 +48,7 @@ def draw_permutation(s: Settings) -> Scene:
                 for name, fall in zip(names, means, strict=True)
             ),
         ],
-        [
+        panels=[
             shuffle_panel(
                 test,
                 tables,
@@ -67,9 +67,9 @@ def draw_permutation(s: Settings) -> Scene:
                 lit=steps - 1,
             ),
         ],
-        Grid(("rows falls",), (3, 2)),
-        Bar("Column", steps, start=int(means.argmax()) + 1, marks={"All": steps[-1].item()}),
-        {
+        grid=Grid(("rows falls",), (3, 2)),
+        bar=Bar("Column", steps, start=int(means.argmax()) + 1, marks={"All": steps[-1].item()}),
+        numbers={
             "whole": Quantity(whole, ".1%", "Held-out accuracy"),
             "after": Quantity(
                 whole - np.append(0, means), ".1%", "After the shuffle", colour=HELD_OUT
@@ -77,7 +77,7 @@ def draw_permutation(s: Settings) -> Scene:
             "fall": Quantity(np.append(0, means), ".1%", "Importance"),
             "largest": Quantity(means.max(), ".1%"),
         },
-        [
+        notes=[
             *tree_notes(train),
             f"A bar is the mean of {REPEATS} shuffles, and its whisker is their standard "
             "deviation.",
@@ -102,10 +102,10 @@ def draw_permutation(s: Settings) -> Scene:
 
 
 PERMUTATION = View(
-    "permutation",
-    "Permutation",
-    "Another way spoils one column at a time, and sees how much the model suffers.",
-    (
+    key="permutation",
+    title="Permutation",
+    hint="Another way spoils one column at a time, and sees how much the model suffers.",
+    controls=(
         DATA.controls,
         Toggle(
             "join",
@@ -115,23 +115,27 @@ PERMUTATION = View(
         ),
         DRAW,
     ),
-    draw_permutation,
-    [
+    draw=draw_permutation,
+    experiments=[
         Experiment(
-            "Columns that cover for each other",
-            "A breast lump's radius, perimeter and area say nearly the same thing. We shuffle "
-            "such columns together, in place of one by one. What happens to the largest "
-            "importance?",
-            ("It stays about the same", "It grows several times over", "It shrinks"),
-            1,
-            Setup({"data": "cancer"}, at="All"),
-            Setup({"data": "cancer", "join": 1}, at="All"),
-            lambda a, b: b.largest > 2.5 * a.largest,
-            "It grows from {a.largest} to {b.largest}. One at a time, each looked unimportant, "
-            "because the others still carried its news.",
+            title="Columns that cover for each other",
+            question=(
+                "A breast lump's radius, perimeter and area say nearly the same thing. We shuffle "
+                "such columns together, in place of one by one. What happens to the largest "
+                "importance?"
+            ),
+            answers=("It stays about the same", "It grows several times over", "It shrinks"),
+            right=1,
+            before=Setup({"data": "cancer"}, at="All"),
+            after=Setup({"data": "cancer", "join": 1}, at="All"),
+            holds=lambda a, b: b.largest > 2.5 * a.largest,
+            because=(
+                "It grows from {a.largest} to {b.largest}. One at a time, each looked "
+                "unimportant, because the others still carried its news."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"I_j = \text{score}(X) - \text{score}(X \text{ with column } j \text{ shuffled})",
             "$X$ is the held-out rows. **Permutation importance** $I_j$ says how much this fixed "
@@ -140,5 +144,5 @@ PERMUTATION = View(
             "{whole} − {after} = {fall}",
         )
     ],
-    [permutation_importance, shuffled, join_correlated],
+    code=[permutation_importance, shuffled, join_correlated],
 )

@@ -53,7 +53,7 @@ def draw_traps(s: Settings) -> Scene:
     )
     noise, top = len(own) - 1, np.nanmax(measures[:, 1:])
     return Scene(
-        [
+        caption=[
             f"“{own[noise]}” is pure noise, yet it gets {first[0, noise]:.0%} of the impurity "
             "importance. Now add twins.",
             *(
@@ -65,7 +65,7 @@ def draw_traps(s: Settings) -> Scene:
                 for _ in TWINS[1:]
             ),
         ],
-        [
+        panels=[
             ranking_panel(
                 key,
                 title,
@@ -80,9 +80,9 @@ def draw_traps(s: Settings) -> Scene:
             )
             for j, (key, title, unit, colour) in enumerate(kinds)
         ],
-        Grid(("impurity shuffle retrain",), (1.45, 1, 1)),
-        Bar("Twins", TWINS),
-        {
+        grid=Grid(("impurity shuffle retrain",), (1.45, 1, 1)),
+        bar=Bar("Twins", TWINS),
+        numbers={
             "noise_impurity": Quantity(
                 measures[:, 0, noise], ".0%", "Noise, by impurity", colour=TRAINING
             ),
@@ -97,7 +97,7 @@ def draw_traps(s: Settings) -> Scene:
             ),
             "coin": Quantity(measures[:, 0, noise - 1], ".0%"),
         },
-        [
+        notes=[
             *tree_notes(data),
             "Red bars are planted noise. One retraining is a rough measure: a point or two is "
             "luck.",
@@ -123,48 +123,58 @@ def draw_traps(s: Settings) -> Scene:
 
 
 TRAPS = View(
-    "traps",
-    "Noise and twins",
-    "We plant two columns of noise, and then copies of the strongest column.",
-    (
+    key="traps",
+    title="Noise and twins",
+    hint="We plant two columns of noise, and then copies of the strongest column.",
+    controls=(
         DATA.controls,
         Toggle(
             "together", "Count the twins as one", False, "Shuffle a column and its twins together."
         ),
         DRAW,
     ),
-    draw_traps,
-    [
+    draw=draw_traps,
+    experiments=[
         Experiment(
-            "Twins",
-            "We add two exact copies of the strongest column. Then we spoil the original, and "
-            "train a new forest. How much accuracy is lost?",
-            ("As much as before", "A third as much", "About none"),
-            2,
-            Setup(at=0),
-            Setup(at=2),
-            lambda a, b: a.retrain > 0.08 and abs(b.retrain) < 0.03 and b.shuffle < a.shuffle / 2,
-            "It goes from {a.retrain} to {b.retrain}: the new forest just uses a twin. Plain "
-            "shuffling falls from {a.shuffle} to {b.shuffle}. A low importance does not mean that "
-            "a column says nothing.",
+            title="Twins",
+            question=(
+                "We add two exact copies of the strongest column. Then we spoil the original, and "
+                "train a new forest. How much accuracy is lost?"
+            ),
+            answers=("As much as before", "A third as much", "About none"),
+            right=2,
+            before=Setup(at=0),
+            after=Setup(at=2),
+            holds=lambda a, b: (
+                a.retrain > 0.08 and abs(b.retrain) < 0.03 and b.shuffle < a.shuffle / 2
+            ),
+            because=(
+                "It goes from {a.retrain} to {b.retrain}: the new forest just uses a twin. Plain "
+                "shuffling falls from {a.shuffle} to {b.shuffle}. A low importance does not mean "
+                "that a column says nothing."
+            ),
         ),
         Experiment(
-            "Two kinds of noise",
-            "One planted column is a coin, and the other is a random number. With another random "
-            "draw, which gets more impurity importance?",
-            ("Neither: both are noise", "The coin", "The number, by far"),
-            2,
-            Setup(at=0),
-            Setup({"draw": 1}, at=0),
-            lambda a, b: all(
+            title="Two kinds of noise",
+            question=(
+                "One planted column is a coin, and the other is a random number. With another "
+                "random draw, which gets more impurity importance?"
+            ),
+            answers=("Neither: both are noise", "The coin", "The number, by far"),
+            right=2,
+            before=Setup(at=0),
+            after=Setup({"draw": 1}, at=0),
+            holds=lambda a, b: all(
                 c.noise_impurity > 4 * c.coin and abs(c.noise_shuffle) < 0.03 for c in (a, b)
             ),
-            "The number gets {b.noise_impurity}, and the coin {b.coin}. Many values give many "
-            "thresholds, and some always look good by luck. On held-out rows, shuffling it costs "
-            "{b.noise_shuffle}.",
+            because=(
+                "The number gets {b.noise_impurity}, and the coin {b.coin}. Many values give many "
+                "thresholds, and some always look good by luck. On held-out rows, shuffling it "
+                "costs {b.noise_shuffle}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"R_j = \text{score}(\text{model}) - \text{score}(\text{new model, trained with } j "
             r"\text{ shuffled})",
@@ -174,5 +184,5 @@ TRAPS = View(
             "The strongest column has {shuffle} by shuffling, and {retrain} by retraining",
         )
     ],
-    [three_measures, retraining_importance, plant_noise, plant_twins],
+    code=[three_measures, retraining_importance, plant_noise, plant_twins],
 )

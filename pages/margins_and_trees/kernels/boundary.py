@@ -55,7 +55,9 @@ def draw_boundary(s: Settings) -> Scene:
             held_out.append(error)
     except InputError as error:
         if not fits:
-            return Scene(str(error), [points_panel(data, "No boundary")], notes=notes)
+            return Scene(
+                caption=str(error), panels=[points_panel(data, "No boundary")], notes=notes
+            )
         notes.append(f"The bar stops at gamma = {GAMMAS[len(fits) - 1]:g}. {error}")
     gammas, best = GAMMAS[: len(fits)], int(np.argmin(held_out))
     rings = dots(Moving([X[fit.support] for fit in fits]), INK, 15, "circle-open", "support", 0.6)
@@ -64,7 +66,7 @@ def draw_boundary(s: Settings) -> Scene:
         Series(np.array(held_out), HELD_OUT, "held out"),
     ]
     return Scene(
-        [
+        caption=[
             UNSETTLED
             if not fit.converged
             else "This gamma does about as well as any on held-out points."
@@ -74,7 +76,7 @@ def draw_boundary(s: Settings) -> Scene:
             else "Gamma is too large: the boundary follows single points, and new ones fare worse."
             for t, fit in enumerate(fits)
         ],
-        [
+        panels=[
             points_panel(data, "Boundary", [*field_marks(data.box, np.array(decisions)), rings]),
             trend(
                 "errors",
@@ -85,16 +87,16 @@ def draw_boundary(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("plane errors",), (2, 1)),
-        Bar("Gamma", gammas, start=nearest(gammas, 1)),
-        {
+        grid=Grid(("plane errors",), (2, 1)),
+        bar=Bar("Gamma", gammas, start=nearest(gammas, 1)),
+        numbers={
             "training": Quantity(training, ".1%", "Training error", colour=TRAINING),
             "held_out": Quantity(held_out, ".1%", "Cross-validated error", colour=HELD_OUT),
             "support": Quantity([len(fit.support) for fit in fits], ".0f", "Support vectors"),
             "reach": Quantity(gammas**-0.5, ".2g"),
             "n": Quantity(len(y), ".0f"),
         },
-        notes,
+        notes=notes,
         snippet=Snippet(
             (recipe.code, fit_code(s, "gamma")), "len(fit.support)", shows="support", bar="gamma"
         ),
@@ -102,26 +104,28 @@ def draw_boundary(s: Settings) -> Scene:
 
 
 BOUNDARY = View(
-    "boundary",
-    "Boundaries",
-    "Slide gamma from small to large, and drag a point.",
-    (MOONS.controls, kernel_controls, POINTS),
-    draw_boundary,
-    [
+    key="boundary",
+    title="Boundaries",
+    hint="Slide gamma from small to large, and drag a point.",
+    controls=(MOONS.controls, kernel_controls, POINTS),
+    draw=draw_boundary,
+    experiments=[
         Experiment(
-            "Very large gamma",
-            "Gamma goes from 1 to 100. What happens to the two errors?",
-            ("Both fall", "Training falls, and held-out rises", "Both rise"),
-            1,
-            Setup(at=1),
-            Setup(at=100),
-            lambda a, b: b.training == 0 < a.training and b.held_out > a.held_out + 0.1,
-            "Training error is {b.training}, but held-out error goes from {a.held_out} to "
-            "{b.held_out}. {b.support} of the {b.n} points are support vectors, each on its own "
-            "island. The model has memorised.",
+            title="Very large gamma",
+            question="Gamma goes from 1 to 100. What happens to the two errors?",
+            answers=("Both fall", "Training falls, and held-out rises", "Both rise"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup(at=100),
+            holds=lambda a, b: b.training == 0 < a.training and b.held_out > a.held_out + 0.1,
+            because=(
+                "Training error is {b.training}, but held-out error goes from {a.held_out} to "
+                "{b.held_out}. {b.support} of the {b.n} points are support vectors, each on its "
+                "own island. The model has memorised."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"K(p, q) = e^{-\gamma \lVert p - q \rVert^2}",
             "The **RBF kernel** is 1 when the points $p$ and $q$ are the same, and fades as they "
@@ -137,5 +141,5 @@ BOUNDARY = View(
             {"kernel": "poly"},
         ),
     ],
-    [rbf, polynomial, kernel_svm, fold_errors],
+    code=[rbf, polynomial, kernel_svm, fold_errors],
 )

@@ -80,7 +80,7 @@ def draw_lift(s: Settings) -> Scene:
         [label(pair, [" P", " Q"], INK, "top right", 15)],
     )
     return Scene(
-        [
+        caption=[
             f"On the flat, the best straight line gets {count} points wrong. Press play to lift "
             "them."
             if h == 0
@@ -89,7 +89,7 @@ def draw_lift(s: Settings) -> Scene:
             else f"At this height, the plane with the best margin gets {count} wrong."
             for h, count in zip(LIFTS, wrong, strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "space",
                 "Drag to turn",
@@ -99,9 +99,9 @@ def draw_lift(s: Settings) -> Scene:
             ),
             replace(below, handles=knobs),
         ],
-        Grid(("space plane",), (5, 3)),
-        Bar("Lift h", LIFTS, ".2f", len(LIFTS) - 1, {"Flat": 0}),
-        {
+        grid=Grid(("space plane",), (5, 3)),
+        bar=Bar("Lift h", LIFTS, ".2f", len(LIFTS) - 1, {"Flat": 0}),
+        numbers={
             "wrong": Quantity(wrong, ".0f", "Misclassified"),
             "product": Quantity((raised[:, 0] * raised[:, 1]).sum(axis=1), ".3f", "P · Q, lifted"),
             "kernel": Quantity(
@@ -114,7 +114,7 @@ def draw_lift(s: Settings) -> Scene:
                 for j, name in enumerate("PQ")
             },
         },
-        [*data.notes, "The solver was given only the kernel, and never the lifted points."],
+        notes=[*data.notes, "The solver was given only the kernel, and never the lifted points."],
         snippet=Snippet(
             (
                 f"""
@@ -131,10 +131,10 @@ def draw_lift(s: Settings) -> Scene:
 
 
 LIFT = View(
-    "lift",
-    "The lift",
-    "Press Flat, then play. Drag P and Q to compare the two numbers.",
-    (
+    key="lift",
+    title="The lift",
+    hint="Press Flat, then play. Drag P and Q to compare the two numbers.",
+    controls=(
         RINGS.controls,
         Choice(
             "lift",
@@ -147,34 +147,40 @@ LIFT = View(
         *spot("px py", "P", 1.1, 0.8),
         *spot("qx qy", "Q", 1.7, -0.6),
     ),
-    draw_lift,
-    [
+    draw=draw_lift,
+    experiments=[
         Experiment(
-            "Lift the ring",
-            "No line parts a ring from its middle. We raise each point by its squared distance "
-            "from the centre. Can a flat plane part them now?",
-            ("Yes, perfectly", "No: a plane is still straight"),
-            0,
-            Setup(at=0),
-            Setup(at=1),
-            lambda a, b: a.wrong > 15 and b.wrong == 0 and np.isclose(b.product, b.kernel),
-            "Mistakes fall from {a.wrong} to {b.wrong}. The solver needed only inner products. "
-            "For P and Q, the lifted points give {b.product}, and the kernel gives {b.kernel} "
-            "without lifting.",
+            title="Lift the ring",
+            question=(
+                "No line parts a ring from its middle. We raise each point by its squared "
+                "distance from the centre. Can a flat plane part them now?"
+            ),
+            answers=("Yes, perfectly", "No: a plane is still straight"),
+            right=0,
+            before=Setup(at=0),
+            after=Setup(at=1),
+            holds=lambda a, b: a.wrong > 15 and b.wrong == 0 and np.isclose(b.product, b.kernel),
+            because=(
+                "Mistakes fall from {a.wrong} to {b.wrong}. The solver needed only inner "
+                "products. For P and Q, the lifted points give {b.product}, and the kernel gives "
+                "{b.kernel} without lifting."
+            ),
         ),
         Experiment(
-            "The wrong lift",
-            "The same ring is lifted by x1 × x2. Does a plane part it?",
-            ("Yes: any third dimension helps", "No"),
-            1,
-            Setup(at=1),
-            Setup({"lift": "saddle"}, at=1),
-            lambda a, b: b.wrong > a.wrong + 10,
-            "It gets {b.wrong} wrong, in place of {a.wrong}. A kernel is a guess about what makes "
-            "points alike. This one suits the Quarters data.",
+            title="The wrong lift",
+            question="The same ring is lifted by x1 × x2. Does a plane part it?",
+            answers=("Yes: any third dimension helps", "No"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup({"lift": "saddle"}, at=1),
+            holds=lambda a, b: b.wrong > a.wrong + 10,
+            because=(
+                "It gets {b.wrong} wrong, in place of {a.wrong}. A kernel is a guess about what "
+                "makes points alike. This one suits the Quarters data."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\varphi(x) = \bigl(x_1,\; x_2,\; h\,g(x)\bigr)",
             "The **feature map** $\\varphi$ lifts a point $x$. Its third coordinate is $g(x)$, "
@@ -189,5 +195,5 @@ LIFT = View(
             "The left side is {product}, and the right side is {kernel}",
         ),
     ],
-    [lift, lift_kernel, kernel_svm],
+    code=[lift, lift_kernel, kernel_svm],
 )

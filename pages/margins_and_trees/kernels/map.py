@@ -70,13 +70,13 @@ def draw_map(s: Settings) -> Scene:
     decision = fit.decision(rbf(places(data.box), X[fit.support], gamma))
     marks = field_marks(data.box, decision)
     return Scene(
-        [
+        caption=[
             *(f"With {k} of {len(folds)} folds the map is still noisy." for k in folds[:-1]),
             "Greener pairs did better on held-out points. The ring marks the chosen pair."
             if fit.converged
             else UNSETTLED,
         ],
-        [
+        panels=[
             Panel(
                 "map",
                 "Per cent wrong, held out",
@@ -87,16 +87,16 @@ def draw_map(s: Settings) -> Scene:
             ),
             replace(points_panel(data, "The chosen pair", marks), handles=()),
         ],
-        Grid(("map plane",), (1, 1)),
-        Bar("Folds", folds, start=len(folds) - 1),
-        {
+        grid=Grid(("map plane",), (1, 1)),
+        bar=Bar("Folds", folds, start=len(folds) - 1),
+        numbers={
             "C": Quantity(C, ".3g", "C"),
             "gamma": Quantity(gamma, ".3g", "Gamma"),
             "error": Quantity(here, ".1%", "Its held-out error", colour=HELD_OUT),
             "least": Quantity(means.min(axis=(1, 2)), ".1%", "Least on the map", colour=GREEN),
             "fits": Quantity(errors.size, ".0f"),
         },
-        [*data.notes, "The least of many errors is a little flattering."],
+        notes=[*data.notes, "The least of many errors is a little flattering."],
         snippet=Snippet(
             (
                 recipe.code,
@@ -114,10 +114,10 @@ def draw_map(s: Settings) -> Scene:
 
 
 MAP = View(
-    "map",
-    "C and gamma",
-    "The two settings must be chosen together. Click the map.",
-    (
+    key="map",
+    title="C and gamma",
+    hint="The two settings must be chosen together. Click the map.",
+    controls=(
         MOONS.controls,
         Number(
             "log_c",
@@ -138,22 +138,26 @@ MAP = View(
             0.5,
         ),
     ),
-    draw_map,
-    [
+    draw=draw_map,
+    experiments=[
         Experiment(
-            "One makes up for the other",
-            "Gamma is 0.1, and with C = 0.1 the boundary is too stiff. We leave gamma, and raise "
-            "C to 1,000. What happens to the held-out error?",
-            ("It falls", "Nothing: only gamma bends the line", "It rises"),
-            0,
-            Setup({"log_gamma": -1, "log_c": -1}),
-            Setup({"log_gamma": -1, "log_c": 3}),
-            lambda a, b: b.error < a.error - 0.04,
-            "It falls from {a.error} to {b.error}. Wide bumps with large weights can still make a "
-            "sharp bend, so the two settings cannot be tuned one at a time.",
+            title="One makes up for the other",
+            question=(
+                "Gamma is 0.1, and with C = 0.1 the boundary is too stiff. We leave gamma, and "
+                "raise C to 1,000. What happens to the held-out error?"
+            ),
+            answers=("It falls", "Nothing: only gamma bends the line", "It rises"),
+            right=0,
+            before=Setup({"log_gamma": -1, "log_c": -1}),
+            after=Setup({"log_gamma": -1, "log_c": 3}),
+            holds=lambda a, b: b.error < a.error - 0.04,
+            because=(
+                "It falls from {a.error} to {b.error}. Wide bumps with large weights can still "
+                "make a sharp bend, so the two settings cannot be tuned one at a time."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"0 \le \alpha_i \le C \qquad K(p, q) = e^{-\gamma \lVert p - q \rVert^2}",
             "$C$ caps each point's weight $\\alpha_i$, and so the height of its bump. Gamma, "
@@ -161,5 +165,5 @@ MAP = View(
             "The map is {fits} fits. At C = {C} and γ = {gamma}, the error is {error}",
         )
     ],
-    [error_map, fold_errors],
+    code=[error_map, fold_errors],
 )

@@ -47,7 +47,9 @@ def draw_sum(s: Settings) -> Scene:
     try:
         fit = kernel_svm(kernel(X, X), data.y, s.C)
     except InputError as error:
-        return Scene(str(error), [points_panel(data, "No boundary")], notes=data.notes)
+        return Scene(
+            caption=str(error), panels=[points_panel(data, "No boundary")], notes=data.notes
+        )
     vectors = X[fit.support]
     terms = fit.terms(kernel(probe, vectors))[0]
     order = np.argsort(-np.abs(terms), kind="stable")
@@ -100,7 +102,7 @@ def draw_sum(s: Settings) -> Scene:
         f"{data.classes[int(totals[-1] > 0)]}."
     )
     return Scene(
-        [
+        caption=[
             *(
                 f"The sum starts at b. It has {k} of its {len(terms)} terms, and the colours show "
                 "the same sum everywhere."
@@ -108,7 +110,7 @@ def draw_sum(s: Settings) -> Scene:
             ),
             last if fit.converged else UNSETTLED,
         ],
-        [
+        panels=[
             points_panel(
                 data,
                 "The sum at every place",
@@ -124,16 +126,16 @@ def draw_sum(s: Settings) -> Scene:
                 [DragFrame(counts)],
             ),
         ],
-        Grid(("plane terms",), (3, 2)),
-        Bar("Terms", counts, start=len(counts) - 1),
-        {
+        grid=Grid(("plane terms",), (3, 2)),
+        bar=Bar("Terms", counts, start=len(counts) - 1),
+        numbers={
             "total": Quantity(totals[counts], ".3f", "Sum so far"),
             "term": Quantity(np.append(np.nan, terms)[counts], ".3f", "Latest term"),
             "b": Quantity(fit.b, ".3f", "b"),
             "voices": Quantity((np.abs(terms) > 0.01).sum(), ".0f", "Terms above 0.01"),
             "added": Quantity(totals[counts] - fit.b, ".3f"),
         },
-        data.notes,
+        notes=data.notes,
         snippet=Snippet(
             (
                 recipe.code,
@@ -151,31 +153,34 @@ def draw_sum(s: Settings) -> Scene:
 
 
 SUM = View(
-    "sum",
-    "One prediction",
-    "Click a place. Each support vector has a say in its class.",
-    (
+    key="sum",
+    title="One prediction",
+    hint="Click a place. Each support vector has a say in its class.",
+    controls=(
         MOONS.controls,
         kernel_controls,
         Scale("gamma", "Gamma", 1.0, "How fast a point's say fades.", tuple(GAMMAS.tolist())),
         *spot("u v", "The ring", 0.9, -0.9),
         POINTS,
     ),
-    draw_sum,
-    [
+    draw=draw_sum,
+    experiments=[
         Experiment(
-            "Far from everything",
-            "The ring moves to an empty corner. What does the sum come to?",
-            ("Zero", "Just b", "Something huge"),
-            1,
-            Setup({"gamma": 5}),
-            Setup({"gamma": 5, "u": 2.9, "v": 2.3}),
-            lambda a, b: abs(b.total - b.b) < 0.005 < abs(a.total - a.b),
-            "It is {b.total}, and b is {b.b}. Terms above 0.01 go from {a.voices} to {b.voices}. "
-            "Far from the data, an RBF model knows nothing, but it still gives an answer.",
+            title="Far from everything",
+            question="The ring moves to an empty corner. What does the sum come to?",
+            answers=("Zero", "Just b", "Something huge"),
+            right=1,
+            before=Setup({"gamma": 5}),
+            after=Setup({"gamma": 5, "u": 2.9, "v": 2.3}),
+            holds=lambda a, b: abs(b.total - b.b) < 0.005 < abs(a.total - a.b),
+            because=(
+                "It is {b.total}, and b is {b.b}. Terms above 0.01 go from {a.voices} to "
+                "{b.voices}. Far from the data, an RBF model knows nothing, but it still gives an "
+                "answer."
+            ),
         )
     ],
-    [
+    maths=[
         Equation(
             r"f(x) = b + \sum_i \alpha_i \, y_i \, K(x_i, x)",
             "Support vector $x_i$ has a weight $\\alpha_i$, and a label $y_i$ of −1 for blue or "
@@ -184,5 +189,5 @@ SUM = View(
             "{b} + {added} = {total}",
         )
     ],
-    [KernelFit, kernel_svm],
+    code=[KernelFit, kernel_svm],
 )

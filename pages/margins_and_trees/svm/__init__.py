@@ -42,7 +42,7 @@ def _recipe(picker: Picker, s: Settings) -> Recipe:
 
 
 def _without_a_margin(data: Plane, error: InputError) -> Scene:
-    return Scene(str(error), [points_panel(data, "No margin")], notes=data.notes)
+    return Scene(caption=str(error), panels=[points_panel(data, "No margin")], notes=data.notes)
 
 
 def _soft_caption(fit: Margin) -> str:
@@ -79,8 +79,8 @@ def draw_soft(s: Settings) -> Scene:
     if np.isnan(held_out).all():
         notes.append("Cross-validation needs two points in each class.")
     return Scene(
-        [_soft_caption(fit) for fit in fits],
-        [
+        caption=[_soft_caption(fit) for fit in fits],
+        panels=[
             soft_margin_panel(data, fits),
             trend("errors", "Error", COSTS, across, share_axis("Share wrong", errors), errors),
             trend(
@@ -92,9 +92,9 @@ def draw_soft(s: Settings) -> Scene:
                 [Series(counts)],
             ),
         ],
-        Grid(("plane errors", "plane support"), (2, 1), (1, 1)),
-        Bar("C", COSTS, start=nearest(COSTS, 1)),
-        {
+        grid=Grid(("plane errors", "plane support"), (2, 1), (1, 1)),
+        bar=Bar("C", COSTS, start=nearest(COSTS, 1)),
+        numbers={
             "width": Quantity([fit.width for fit in fits], ".2f", "Margin width"),
             "support": Quantity(counts, ".0f", "Support vectors"),
             "wrong": Quantity(wrong, ".0f", "Misclassified"),
@@ -111,9 +111,9 @@ def draw_soft(s: Settings) -> Scene:
             "push0": Quantity([fit.alpha[data.y == 0].sum() for fit in fits], ".3f"),
             "push1": Quantity([fit.alpha[data.y == 1].sum() for fit in fits], ".3f"),
         },
-        notes,
-        point_listing(data, fits),
-        Snippet(
+        notes=notes,
+        listing=point_listing(data, fits),
+        snippet=Snippet(
             (
                 recipe.code,
                 "from core.models.svm import soft_margin",
@@ -149,11 +149,11 @@ def draw_hard(s: Settings) -> Scene:
     gaps = ends[:, 1] - ends[:, 0]
     start = (int(gaps.argmax()) - (17 if best else 0)) % len(angles)
     return Scene(
-        [_hard_caption(gap, best) for gap in gaps],
-        [hard_margin_panel(data, best, normals, ends), gap_panel(angles, gaps)],
-        Grid(("plane gaps",), (2, 1)),
-        Bar("Angle", angles, ".0f°", start, marks),
-        {
+        caption=[_hard_caption(gap, best) for gap in gaps],
+        panels=[hard_margin_panel(data, best, normals, ends), gap_panel(angles, gaps)],
+        grid=Grid(("plane gaps",), (2, 1)),
+        bar=Bar("Angle", angles, ".0f°", start, marks),
+        numbers={
             "gap": Quantity(gaps, ".2f", "Your line's gap"),
             "width": Quantity(best.width if best else np.nan, ".2f", "Widest margin", colour=GREEN),
             "support": Quantity(best.support.sum() if best else np.nan, ".0f", "Support vectors"),
@@ -162,9 +162,9 @@ def draw_hard(s: Settings) -> Scene:
             "high": Quantity(ends[:, 1], ".2f"),
             "separable": Quantity("a line exists" if best else "no line exists"),
         },
-        data.notes,
-        point_listing(data, [best]) if best else None,
-        Snippet(
+        notes=data.notes,
+        listing=point_listing(data, [best]) if best else None,
+        snippet=Snippet(
             (
                 recipe.code,
                 """
@@ -190,50 +190,63 @@ OUTLIER = {"data": "apart", "points": pack_edits({FIRST_ADDED: (1.9, 1.1, 0)})}
 INTRUDER = {"points": pack_edits({FIRST_ADDED: (0.3, 0.3, 0)})}
 
 SOFT = View(
-    "soft",
-    "Soft margin",
-    "C is the price of letting a point in. Drag a point, or slide C.",
-    (SOFT_DATA.controls, POINTS),
-    draw_soft,
-    [
+    key="soft",
+    title="Soft margin",
+    hint="C is the price of letting a point in. Drag a point, or slide C.",
+    controls=(SOFT_DATA.controls, POINTS),
+    draw=draw_soft,
+    experiments=[
         Experiment(
-            "Raise the price of slack",
-            "C goes from 0.01 to 100. What happens to the number of support vectors?",
-            ("It rises", "It falls", "It stays the same"),
-            1,
-            Setup(at=0.01),
-            Setup(at=100),
-            lambda a, b: b.support < a.support and b.width < a.width,
-            "Cheap slack buys a margin {a.width} wide, which takes in {a.support} points. Dear "
-            "slack narrows it to {b.width}, and only {b.support} are left to hold it.",
+            title="Raise the price of slack",
+            question="C goes from 0.01 to 100. What happens to the number of support vectors?",
+            answers=("It rises", "It falls", "It stays the same"),
+            right=1,
+            before=Setup(at=0.01),
+            after=Setup(at=100),
+            holds=lambda a, b: b.support < a.support and b.width < a.width,
+            because=(
+                "Cheap slack buys a margin {a.width} wide, which takes in {a.support} points. "
+                "Dear slack narrows it to {b.width}, and only {b.support} are left to hold it."
+            ),
         ),
         Experiment(
-            "Throw points away",
-            "We remove every point that has no ring. What happens to the margin?",
-            ("It gets wider", "It turns", "Nothing at all"),
-            2,
-            Setup(at=1),
-            Setup(_only_support_vectors, at=1),
-            lambda a, b: (
+            title="Throw points away",
+            question="We remove every point that has no ring. What happens to the margin?",
+            answers=("It gets wider", "It turns", "Nothing at all"),
+            right=2,
+            before=Setup(at=1),
+            after=Setup(_only_support_vectors, at=1),
+            holds=lambda a, b: (
                 b.n == a.support < a.n
                 and np.allclose([a.w1, a.w2, a.b], [b.w1, b.w2, b.b], atol=1e-4)
             ),
-            "With {a.n} points the width was {a.width}. With {b.n} it is {b.width}. A point with "
-            "α = 0 adds nothing to w, so the line never depended on it.",
+            because=(
+                "With {a.n} points the width was {a.width}. With {b.n} it is {b.width}. A point "
+                "with α = 0 adds nothing to w, so the line never depended on it."
+            ),
         ),
         Experiment(
-            "One stray point",
-            "A blue point lands in the middle of the orange cloud. What does the soft margin do?",
-            ("It gives up on that point", "It fails to find a line", "It bends around the point"),
-            0,
-            Setup({"data": "apart"}, at=1),
-            Setup(OUTLIER, at=1),
-            lambda a, b: (a.wrong, b.wrong) == (0, 1),
-            "It pays for the slack and gets {b.wrong} point wrong. No α can pass C, so one point's "
-            "push is limited. The width goes from {a.width} to {b.width}.",
+            title="One stray point",
+            question=(
+                "A blue point lands in the middle of the orange cloud. What does the soft margin "
+                "do?"
+            ),
+            answers=(
+                "It gives up on that point",
+                "It fails to find a line",
+                "It bends around the point",
+            ),
+            right=0,
+            before=Setup({"data": "apart"}, at=1),
+            after=Setup(OUTLIER, at=1),
+            holds=lambda a, b: (a.wrong, b.wrong) == (0, 1),
+            because=(
+                "It pays for the slack and gets {b.wrong} point wrong. No α can pass C, so one "
+                "point's push is limited. The width goes from {a.width} to {b.width}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"f(x) = w \cdot x + b \qquad \text{width} = \frac{2}{\lVert w \rVert}",
             "$x$ is a point. The vector $w$ stands square to the line, and $b$ shifts the line. "
@@ -257,40 +270,53 @@ SOFT = View(
             "The blue points push with {push0} in all, and the orange points with {push1}",
         ),
     ],
-    [soft_margin, Margin, cross_validated_error],
+    code=[soft_margin, Margin, cross_validated_error],
 )
 
 HARD = View(
-    "hard",
-    "Hard margin",
-    "A hard margin lets no point in. Turn the line, and look for the widest gap.",
-    (HARD_DATA.controls, POINTS),
-    draw_hard,
-    [
+    key="hard",
+    title="Hard margin",
+    hint="A hard margin lets no point in. Turn the line, and look for the widest gap.",
+    controls=(HARD_DATA.controls, POINTS),
+    draw=draw_hard,
+    experiments=[
         Experiment(
-            "One point in the gap",
-            "One blue point is added in the gap between the clouds. "
-            "What happens to the widest margin?",
-            ("Little: it is one point of many", "It shrinks to under half", "It disappears"),
-            1,
-            Setup(at="Widest"),
-            Setup(INTRUDER, at="Widest"),
-            lambda a, b: 0 < b.width < a.width / 2,
-            "A hard margin may hold no point at all, so it shrinks from {a.width} to {b.width}.",
+            title="One point in the gap",
+            question=(
+                "One blue point is added in the gap between the clouds. What happens to the "
+                "widest margin?"
+            ),
+            answers=(
+                "Little: it is one point of many",
+                "It shrinks to under half",
+                "It disappears",
+            ),
+            right=1,
+            before=Setup(at="Widest"),
+            after=Setup(INTRUDER, at="Widest"),
+            holds=lambda a, b: 0 < b.width < a.width / 2,
+            because=(
+                "A hard margin may hold no point at all, so it shrinks from {a.width} to {b.width}."
+            ),
         ),
         Experiment(
-            "One point in the wrong cloud",
-            "A blue point lands in the middle of the orange cloud. What does the hard margin do?",
-            ("It gives up on that point", "It gets very thin", "It no longer exists"),
-            2,
-            Setup(at="Widest"),
-            Setup(OUTLIER),
-            lambda a, b: a.width > 0 and np.isnan(b.width),
-            "The margin was {a.width} wide. Now the gap is {b.gap} at the best angle: below 0, so "
-            "no line separates the classes. This is why the soft margin was invented.",
+            title="One point in the wrong cloud",
+            question=(
+                "A blue point lands in the middle of the orange cloud. What does the hard margin "
+                "do?"
+            ),
+            answers=("It gives up on that point", "It gets very thin", "It no longer exists"),
+            right=2,
+            before=Setup(at="Widest"),
+            after=Setup(OUTLIER),
+            holds=lambda a, b: a.width > 0 and np.isnan(b.width),
+            because=(
+                "The margin was {a.width} wide. Now the gap is {b.gap} at the best angle: below "
+                "0, so no line separates the classes. This is why the soft margin was invented."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"y_i\,(w \cdot x_i + b) \ge 1 \quad \text{for every point } i",
             "$x_i$ is a point, and $y_i$ is −1 for blue and +1 for orange. The vector $w$ stands "
@@ -313,7 +339,7 @@ HARD = View(
             "At {bar}, the gap runs from {low} to {high}, which is {gap}",
         ),
     ],
-    [separable, hard_margin, gap_across],
+    code=[separable, hard_margin, gap_across],
 )
 
 LESSON = Lesson(

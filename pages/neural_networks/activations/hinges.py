@@ -39,11 +39,13 @@ def draw_hinges(s: Settings) -> Scene:
         Moving([join([xy(x, own) for own in parts]) for _, _, parts in fits]), ORANGE, 1.8
     )
     return Scene(
-        "Each unit is a straight line, and so is their sum. More units, or more layers, change "
-        "nothing."
-        if s.activation == "linear"
-        else "Each unit adds one bend. With enough bends, the sum can follow any curve.",
-        [
+        caption=(
+            "Each unit is a straight line, and so is their sum. More units, or more layers, change "
+            "nothing."
+            if s.activation == "linear"
+            else "Each unit adds one bend. With enough bends, the sum can follow any curve."
+        ),
+        panels=[
             Panel(
                 "sum",
                 "The network",
@@ -67,13 +69,13 @@ def draw_hinges(s: Settings) -> Scene:
                 [Series(errors, MISTAKE)],
             ),
         ],
-        Grid(("sum units", "sum errors"), (3, 2), (3, 2)),
-        Bar("Units", UNITS, start=5),
-        {
+        grid=Grid(("sum units", "sum errors"), (3, 2), (3, 2)),
+        bar=Bar("Units", UNITS, start=5),
+        numbers={
             "error": Quantity(errors, ".3f", "Typical miss", colour=MISTAKE),
             "bias": Quantity([fit[0] for fit in fits], ".2f", "Bias"),
         },
-        [
+        notes=[
             "The bends are evenly spaced, and least squares picks the weights. In training they "
             "would move too."
         ],
@@ -101,10 +103,10 @@ def _layers_control(s: Settings) -> list[Number]:
 
 
 HINGES = View(
-    "hinges",
-    "Bends add up",
-    "Add units one at a time.",
-    (
+    key="hinges",
+    title="Bends add up",
+    hint="Add units one at a time.",
+    controls=(
         Choice("activation", "Activation", "relu", "The shape of each unit.", TITLES, listed=True),
         Choice(
             "curve",
@@ -116,34 +118,42 @@ HINGES = View(
         ),
         _layers_control,
     ),
-    draw_hinges,
-    [
+    draw=draw_hinges,
+    experiments=[
         Experiment(
-            "No activation",
-            "Twenty ReLU units follow the wave closely. We take their activation away. How do the "
-            "twenty do now?",
-            ("Nearly as well", "Exactly as well as one straight line"),
-            1,
-            Setup(at=20),
-            Setup({"activation": "linear"}, at=20),
-            lambda a, b: b.error > 20 * a.error,
-            "The miss goes from {a.error} to {b.error}, and the error curve is flat. A sum of "
-            "straight lines is a straight line.",
+            title="No activation",
+            question=(
+                "Twenty ReLU units follow the wave closely. We take their activation away. How do "
+                "the twenty do now?"
+            ),
+            answers=("Nearly as well", "Exactly as well as one straight line"),
+            right=1,
+            before=Setup(at=20),
+            after=Setup({"activation": "linear"}, at=20),
+            holds=lambda a, b: b.error > 20 * a.error,
+            because=(
+                "The miss goes from {a.error} to {b.error}, and the error curve is flat. A sum of "
+                "straight lines is a straight line."
+            ),
         ),
         Experiment(
-            "Stack the layers",
-            "Still with no activation, we go from one layer of twenty units to six. What does the "
-            "miss do?",
-            ("It falls a lot", "It falls a little", "Nothing at all"),
-            2,
-            Setup({"activation": "linear"}, at=20),
-            Setup({"activation": "linear", "layers": 6}, at=20),
-            lambda a, b: np.isclose(a.error, b.error),
-            "It was {a.error}, and it is {b.error}. A mix of straight lines is a straight line, "
-            "however often it is mixed again.",
+            title="Stack the layers",
+            question=(
+                "Still with no activation, we go from one layer of twenty units to six. What does "
+                "the miss do?"
+            ),
+            answers=("It falls a lot", "It falls a little", "Nothing at all"),
+            right=2,
+            before=Setup({"activation": "linear"}, at=20),
+            after=Setup({"activation": "linear", "layers": 6}, at=20),
+            holds=lambda a, b: np.isclose(a.error, b.error),
+            because=(
+                "It was {a.error}, and it is {b.error}. A mix of straight lines is a straight "
+                "line, however often it is mixed again."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat y(x) = b + \sum_k v_k \, f\bigl(a\,(x - c_k)\bigr)",
             "Unit $k$ bends at $c_k$, and has the weight $v_k$. $f$ is the activation, $a$ sets "
@@ -156,5 +166,5 @@ HINGES = View(
             "layer. So depth adds nothing.",
         ),
     ],
-    [fit_units],
+    code=[fit_units],
 )

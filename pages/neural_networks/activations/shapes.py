@@ -33,7 +33,7 @@ def draw_shapes(s: Settings) -> Scene:
     )
     across, slope = axis("Input z", -6, 6), f.slope(z)
     return Scene(
-        [
+        caption=[
             f"{f.title} is flat here, so no gradient passes back."
             if m == 0
             else f"{f.title} is almost flat here. It is saturated, and passes back "
@@ -43,7 +43,7 @@ def draw_shapes(s: Settings) -> Scene:
             f"multiplied by that."
             for m in slope
         ],
-        [
+        panels=[
             trend(
                 "values",
                 "Output",
@@ -98,10 +98,10 @@ FORMULAS = {
 }
 NAMED = {name: TITLES[name] for name in COLOURS}
 SHAPES = View(
-    "shapes",
-    "Shapes and slopes",
-    "Slide the input outwards, and watch the slope.",
-    (
+    key="shapes",
+    title="Shapes and slopes",
+    hint="Slide the input outwards, and watch the slope.",
+    controls=(
         Choice(
             "focus", "Activation", "sigmoid", "The one whose numbers are shown.", NAMED, listed=True
         ),
@@ -115,33 +115,42 @@ SHAPES = View(
         ),
         Number("depth", "Layers", 10, "How many times the slope is multiplied in.", 2, 30),
     ),
-    draw_shapes,
-    [
+    draw=draw_shapes,
+    experiments=[
         Experiment(
-            "A strong signal",
-            "A sigmoid's input goes from 0 to 6. What happens to the gradient that it passes back?",
-            ("It grows", "It stays the same", "It almost vanishes"),
-            2,
-            Setup(at=0),
-            Setup(at=6),
-            lambda a, b: b.slope < a.slope / 50,
-            "The slope falls from {a.slope} to {b.slope}. The unit is saturated, so its weights "
-            "hardly learn, even when it is wrong.",
+            title="A strong signal",
+            question=(
+                "A sigmoid's input goes from 0 to 6. What happens to the gradient that it passes "
+                "back?"
+            ),
+            answers=("It grows", "It stays the same", "It almost vanishes"),
+            right=2,
+            before=Setup(at=0),
+            after=Setup(at=6),
+            holds=lambda a, b: b.slope < a.slope / 50,
+            because=(
+                "The slope falls from {a.slope} to {b.slope}. The unit is saturated, so its "
+                "weights hardly learn, even when it is wrong."
+            ),
         ),
         Experiment(
-            "Ten layers back",
-            "A gradient crosses ten sigmoids, each at an input of 1. Then it crosses ten ReLUs. "
-            "Which leaves more of it?",
-            ("The sigmoids", "The ReLUs", "Much the same"),
-            1,
-            Setup(at=1),
-            Setup({"focus": "relu"}, at=1),
-            lambda a, b: a.deep < 1e-6 and b.deep == 1,
-            "The sigmoids' slopes multiply to {a.deep}, and the ReLUs' to {b.deep}. That is one "
-            "reason why deep networks use ReLU.",
+            title="Ten layers back",
+            question=(
+                "A gradient crosses ten sigmoids, each at an input of 1. Then it crosses ten "
+                "ReLUs. Which leaves more of it?"
+            ),
+            answers=("The sigmoids", "The ReLUs", "Much the same"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup({"focus": "relu"}, at=1),
+            holds=lambda a, b: a.deep < 1e-6 and b.deep == 1,
+            because=(
+                "The sigmoids' slopes multiply to {a.deep}, and the ReLUs' to {b.deep}. That is "
+                "one reason why deep networks use ReLU."
+            ),
         ),
     ],
-    [
+    maths=[
         *(
             Equation(*parts, "f({bar}) = {value}, and the slope is {slope}", {"focus": name})
             for name, parts in FORMULAS.items()
@@ -152,5 +161,5 @@ SHAPES = View(
             "Where it is flat, little gets through. That is **saturation**.",
         ),
     ],
-    [activations],
+    code=[activations],
 )

@@ -40,7 +40,7 @@ def draw_softmax(s: Settings) -> Scene:
         for k, name in enumerate(LOGITS)
     ]
     return Scene(
-        [
+        caption=[
             "A low temperature widens the gaps, so the largest logit takes nearly all."
             if T < 0.5
             else "A high temperature narrows the gaps, so the shares even out."
@@ -48,7 +48,7 @@ def draw_softmax(s: Settings) -> Scene:
             else "Any logits become positive shares that add up to 100%. Only their gaps matter."
             for T in TEMPERATURES
         ],
-        [
+        panels=[
             Panel(
                 "logits",
                 "Logits",
@@ -89,10 +89,10 @@ def draw_softmax(s: Settings) -> Scene:
 
 
 SOFTMAX = View(
-    "softmax",
-    "Softmax",
-    "The last layer turns scores into probabilities. Drag a logit.",
-    (
+    key="softmax",
+    title="Softmax",
+    hint="The last layer turns scores into probabilities. Drag a logit.",
+    controls=(
         Number(
             "shift", "Add to every logit", 0.0, "The same amount for all four.", -3.0, 3.0, 0.25
         ),
@@ -101,21 +101,23 @@ SOFTMAX = View(
             for name, value in LOGITS.items()
         ),
     ),
-    draw_softmax,
-    [
+    draw=draw_softmax,
+    experiments=[
         Experiment(
-            "Raise them all",
-            "We add 3 to every logit. What happens to the probability of cat?",
-            ("It rises", "Nothing", "It falls"),
-            1,
-            Setup(at=1),
-            Setup({"shift": 3}, at=1),
-            lambda a, b: np.isclose(a.cat, b.cat) and b.total > a.total,
-            "It is {b.cat}, as before. The top and the bottom of the fraction both grow by the "
-            "same factor: the bottom goes from {a.total} to {b.total}.",
+            title="Raise them all",
+            question="We add 3 to every logit. What happens to the probability of cat?",
+            answers=("It rises", "Nothing", "It falls"),
+            right=1,
+            before=Setup(at=1),
+            after=Setup({"shift": 3}, at=1),
+            holds=lambda a, b: np.isclose(a.cat, b.cat) and b.total > a.total,
+            because=(
+                "It is {b.cat}, as before. The top and the bottom of the fraction both grow by "
+                "the same factor: the bottom goes from {a.total} to {b.total}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"p_k = \frac{e^{z_k / T}}{\sum_j e^{z_j / T}}",
             "**Softmax** turns the **logit** $z_k$, the raw score of class $k$, into a probability "
@@ -123,5 +125,5 @@ SOFTMAX = View(
             "For cat: {raised} / {total} = {cat}",
         )
     ],
-    [softmax, cross_entropy],
+    code=[softmax, cross_entropy],
 )

@@ -126,16 +126,16 @@ def draw(s: Settings) -> Scene:
     }
     first, last = len(nodes), len(sheets) - 1
     return Scene(
-        stories,
-        [graph_panel(edges, sheets), _weights_panel(given, after, sheets)],
-        Grid(("graph weights",), (7, 2)),
-        Bar(
+        caption=stories,
+        panels=[graph_panel(edges, sheets), _weights_panel(given, after, sheets)],
+        grid=Grid(("graph weights",), (7, 2)),
+        bar=Bar(
             "Step",
             np.arange(last + 1),
             start=first + 3,
             marks={"Loss": first, "Gradients": last - 1, "Update": last},
         ),
-        {
+        numbers={
             "loss": Quantity([own.values.get("L", np.nan) for own in sheets], ".3f", "Loss", "?"),
             "products": Quantity(
                 (np.arange(last + 1) - first).clip(0, len(steps)), ".0f", "Products going back"
@@ -154,13 +154,13 @@ def draw(s: Settings) -> Scene:
             "miss": Quantity(ours["ŷ"], ".3g"),
             "new_loss": Quantity(new_loss, ".3f"),
         },
-        [
+        notes=[
             "A unit sits on its corner, where there is no one slope. Nudging gives the mean of the "
             "two."
         ]
         * (gap > 1e-4),
-        Listing("Table: every gradient, checked", {"Weight": (WEIGHTS, 0), **columns}),
-        Snippet(
+        listing=Listing("Table: every gradient, checked", {"Weight": (WEIGHTS, 0), **columns}),
+        snippet=Snippet(
             (
                 f"""
                 from core.neural.graph import forward, gradients
@@ -201,52 +201,67 @@ CONTROLS = (
 )
 EXPERIMENTS = [
     Experiment(
-        "Work that is shared",
-        "The gradient has reached z1. How many more products give the gradients of both w1 and w2?",
-        ("Two: one each", "Eight: each must start again from the loss"),
-        0,
-        Setup(at=15),
-        Setup(at=17),
-        lambda a, b: (
+        title="Work that is shared",
+        question=(
+            "The gradient has reached z1. How many more products give the gradients of both w1 "
+            "and w2?"
+        ),
+        answers=("Two: one each", "Eight: each must start again from the loss"),
+        right=0,
+        before=Setup(at=15),
+        after=Setup(at=17),
+        holds=lambda a, b: (
             b.products - a.products == 2 and np.allclose([b.w1, b.w2], [b.z1 * b.x1, b.z1 * b.x2])
         ),
-        "Both reuse ∂L/∂z1 = {b.z1}, and come to {b.w1} and {b.w2}. Nudging w1 also gives "
-        "{b.nudged}, but it runs the whole network twice for each weight.",
+        because=(
+            "Both reuse ∂L/∂z1 = {b.z1}, and come to {b.w1} and {b.w2}. Nudging w1 also gives "
+            "{b.nudged}, but it runs the whole network twice for each weight."
+        ),
     ),
     Experiment(
-        "A unit that is off",
-        "We set w1 to −1, so z1 is negative and the ReLU gives 0. What is w1's gradient?",
-        ("Large, to put it right", "Exactly zero"),
-        1,
-        Setup(at="Gradients"),
-        Setup({"w1": -1}, at="Gradients"),
-        lambda a, b: a.w1 != 0 == b.w1 and b.loss > a.loss,
-        "It goes from {a.w1} to {b.w1}, though the loss has risen to {b.loss}. The ReLU's slope is "
-        "{b.slope} there. A unit that is off for every row is dead, and never learns.",
+        title="A unit that is off",
+        question="We set w1 to −1, so z1 is negative and the ReLU gives 0. What is w1's gradient?",
+        answers=("Large, to put it right", "Exactly zero"),
+        right=1,
+        before=Setup(at="Gradients"),
+        after=Setup({"w1": -1}, at="Gradients"),
+        holds=lambda a, b: a.w1 != 0 == b.w1 and b.loss > a.loss,
+        because=(
+            "It goes from {a.w1} to {b.w1}, though the loss has risen to {b.loss}. The ReLU's "
+            "slope is {b.slope} there. A unit that is off for every row is dead, and never learns."
+        ),
     ),
     Experiment(
-        "Ask torch",
-        "torch, a library for real networks, works out the same gradient by itself. How close will "
-        "it be to ours?",
-        ("Roughly the same", "The very same"),
-        1,
-        Setup({"activation": "tanh"}, at="Gradients"),
-        Setup({"activation": "tanh", "torch": 1}, at="Gradients"),
-        lambda a, b: abs(b.torch - b.w1) < 1e-12 < abs(b.w1) and abs(b.nudged - b.w1) < 1e-6,
-        "Ours is {b.w1}, and torch's is {b.torch}. It takes the same walk back. Nudging, which is "
-        "only an estimate, gives {b.nudged}.",
+        title="Ask torch",
+        question=(
+            "torch, a library for real networks, works out the same gradient by itself. How close "
+            "will it be to ours?"
+        ),
+        answers=("Roughly the same", "The very same"),
+        right=1,
+        before=Setup({"activation": "tanh"}, at="Gradients"),
+        after=Setup({"activation": "tanh", "torch": 1}, at="Gradients"),
+        holds=lambda a, b: abs(b.torch - b.w1) < 1e-12 < abs(b.w1) and abs(b.nudged - b.w1) < 1e-6,
+        because=(
+            "Ours is {b.w1}, and torch's is {b.torch}. It takes the same walk back. Nudging, "
+            "which is only an estimate, gives {b.nudged}."
+        ),
     ),
     Experiment(
-        "Too long a step",
-        "The gradients are exact. The learning rate goes from 0.2 to 1. Must the update lower the "
-        "loss?",
-        ("Yes", "No: it can raise it"),
-        1,
-        Setup(at="Update"),
-        Setup({"rate": 1}, at="Update"),
-        lambda a, b: a.loss < b.miss**2 / 2 < b.loss,
-        "The new loss is {b.loss}, in place of {a.loss}. A gradient tells the slope here, and not "
-        "how far that slope goes on.",
+        title="Too long a step",
+        question=(
+            "The gradients are exact. The learning rate goes from 0.2 to 1. Must the update lower "
+            "the loss?"
+        ),
+        answers=("Yes", "No: it can raise it"),
+        right=1,
+        before=Setup(at="Update"),
+        after=Setup({"rate": 1}, at="Update"),
+        holds=lambda a, b: a.loss < b.miss**2 / 2 < b.loss,
+        because=(
+            "The new loss is {b.loss}, in place of {a.loss}. A gradient tells the slope here, and "
+            "not how far that slope goes on."
+        ),
     ),
 ]
 MATHS = [
@@ -279,14 +294,14 @@ LESSON = Lesson(
     "walking back from the loss, one product at a time.",
     [
         View(
-            "graph",
-            "The graph",
-            "Step with the arrow keys, or drag a weight.",
-            CONTROLS,
-            draw,
-            EXPERIMENTS,
-            MATHS,
-            [Node, weighted_sum, activate, squared_loss, forward, backward],
+            key="graph",
+            title="The graph",
+            hint="Step with the arrow keys, or drag a weight.",
+            controls=CONTROLS,
+            draw=draw,
+            experiments=EXPERIMENTS,
+            maths=MATHS,
+            code=[Node, weighted_sum, activate, squared_loss, forward, backward],
         )
     ],
 )

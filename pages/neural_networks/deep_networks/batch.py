@@ -69,11 +69,11 @@ def draw_batch(s: Settings) -> Scene:
         "Shift by beta, which it also learns.",
     ]
     return Scene(
-        [
+        caption=[
             "Each unit has its own centre and spread. Press play.",
             *(stories[int(np.ceil(t)) - 1] for t in MOVES[1:]),
         ],
-        [
+        panels=[
             Panel(
                 "batch",
                 "One batch",
@@ -89,9 +89,9 @@ def draw_batch(s: Settings) -> Scene:
                 wobble,
             ),
         ],
-        Grid(("batch others",), (2, 1)),
-        Bar("Moves", MOVES, ".1f", marks={"Centred": 8, "Scaled": 16, "Done": 32}),
-        {
+        grid=Grid(("batch others",), (2, 1)),
+        bar=Bar("Moves", MOVES, ".1f", marks={"Centred": 8, "Scaled": 16, "Done": 32}),
+        numbers={
             "mean": Quantity(frames[..., 0].mean(axis=1), ".2f", "Unit 1: mean", colour=BLUE),
             "deviation": Quantity(
                 frames[..., 0].std(axis=1), ".2f", "Unit 1: deviation", colour=BLUE
@@ -116,10 +116,10 @@ def draw_batch(s: Settings) -> Scene:
 
 
 BATCH = View(
-    "batch",
-    "One batch",
-    "Batch normalisation takes four moves. Press play.",
-    (
+    key="batch",
+    title="One batch",
+    hint="Batch normalisation takes four moves. Press play.",
+    controls=(
         Choice(
             "mode",
             "Mode",
@@ -133,21 +133,25 @@ BATCH = View(
         Number("beta", "Beta", 1.0, "The mean that comes out.", -2.0, 2.0, 0.1),
         SEED,
     ),
-    draw_batch,
-    [
+    draw=draw_batch,
+    experiments=[
         Experiment(
-            "Does the company matter?",
-            "In training, row 1's output depends on which rows share its batch. What about in "
-            "evaluation?",
-            ("It still does", "It does not"),
-            1,
-            Setup({"batch": 4}, at=4),
-            Setup({"batch": 4, "mode": "evaluation"}, at=4),
-            lambda a, b: a.wobble > 0.3 and b.wobble < 1e-9,
-            "Its wobble goes from {a.wobble} to {b.wobble}. Evaluation uses fixed running "
-            "averages, so a row always gets the same answer.",
+            title="Does the company matter?",
+            question=(
+                "In training, row 1's output depends on which rows share its batch. What about in "
+                "evaluation?"
+            ),
+            answers=("It still does", "It does not"),
+            right=1,
+            before=Setup({"batch": 4}, at=4),
+            after=Setup({"batch": 4, "mode": "evaluation"}, at=4),
+            holds=lambda a, b: a.wobble > 0.3 and b.wobble < 1e-9,
+            because=(
+                "Its wobble goes from {a.wobble} to {b.wobble}. Evaluation uses fixed running "
+                "averages, so a row always gets the same answer."
+            ),
         ),
     ],
-    [replace(NORM, worked="For row 1 and unit 1, x = {raw} becomes y = {out}")],
-    [batch_norm, running_statistics],
+    maths=[replace(NORM, worked="For row 1 and unit 1, x = {raw} becomes y = {out}")],
+    code=[batch_norm, running_statistics],
 )

@@ -55,8 +55,8 @@ def draw_curves(s: Settings) -> Scene:
         [name for name, own in scores.items() if own[2, t] > 0.9] for t in range(len(epochs))
     ]
     return Scene(
-        [_caption(own) for own in learned],
-        [
+        caption=[_caption(own) for own in learned],
+        panels=[
             *(
                 twin_panel(
                     name, name.title(), training, box, run.predict(run.at(epochs), places(box))
@@ -69,16 +69,16 @@ def draw_curves(s: Settings) -> Scene:
                 "Held-out loss",
             ),
         ],
-        Grid(("plain normalised residual", "loss loss loss"), (1, 1, 1), (3, 2)),
-        Bar("Epoch", epochs, start=len(epochs) - 1),
-        {
+        grid=Grid(("plain normalised residual", "loss loss loss"), (1, 1, 1), (3, 2)),
+        bar=Bar("Epoch", epochs, start=len(epochs) - 1),
+        numbers={
             **{
                 name: Quantity(own[2], ".0%", f"Accuracy, {name}", colour=COLOURS[name])
                 for name, own in scores.items()
             },
             "loss": Quantity(scores["normalised"][1], ".3f"),
         },
-        [
+        notes=[
             *failures(runs),
             "All three have the same starting weights and the same batches, and use plain SGD.",
             *[f"Training is capped at {MOST_STEPS:,} steps."] * bool(epochs[-1] < EPOCHS),
@@ -88,10 +88,10 @@ def draw_curves(s: Settings) -> Scene:
 
 
 CURVES = View(
-    "curves",
-    "Training",
-    "Three deep networks start alike. Press play.",
-    (
+    key="curves",
+    title="Training",
+    hint="Three deep networks start alike. Press play.",
+    controls=(
         Number("depth", "Layers", 10, "Hidden layers, of 16 units each.", 2, 16),
         Scale("rate", "Learning rate", 0.03, "How far one step goes.", log_stops(0.003, 3, "1 3")),
         Scale("batch", "Batch size", 30, "Rows in a batch.", (2, 4, 8, 15, 30, 60)),
@@ -99,48 +99,58 @@ CURVES = View(
         SCALE,
         SEED,
     ),
-    draw_curves,
-    [
+    draw=draw_curves,
+    experiments=[
         Experiment(
-            "Deeper is better?",
-            "With 2 layers, the plain network learns the ring. We give it 10. What happens?",
-            ("It does better still", "It learns nothing"),
-            1,
-            Setup({"depth": 2, "rate": 0.1}),
-            Setup({"rate": 0.1}),
-            lambda a, b: b.plain < 0.7 < 0.9 < min(a.plain, b.residual, b.normalised),
-            "Its accuracy goes from {a.plain} to {b.plain}. At the same depth, the normalised twin "
-            "gets {b.normalised}, and the residual one {b.residual}.",
+            title="Deeper is better?",
+            question=(
+                "With 2 layers, the plain network learns the ring. We give it 10. What happens?"
+            ),
+            answers=("It does better still", "It learns nothing"),
+            right=1,
+            before=Setup({"depth": 2, "rate": 0.1}),
+            after=Setup({"rate": 0.1}),
+            holds=lambda a, b: b.plain < 0.7 < 0.9 < min(a.plain, b.residual, b.normalised),
+            because=(
+                "Its accuracy goes from {a.plain} to {b.plain}. At the same depth, the normalised "
+                "twin gets {b.normalised}, and the residual one {b.residual}."
+            ),
         ),
         Experiment(
-            "A bold learning rate",
-            "With well-sized weights, the plain network learns too. The rate goes from 0.03 to 3. "
-            "Which copes?",
-            ("All three", "The normalised one", "None"),
-            1,
-            Setup({"scale": 1.4}),
-            Setup({"scale": 1.4, "rate": 3}),
-            lambda a, b: min(a.plain, b.normalised) > 0.9 and max(b.plain, b.residual) < 0.7,
-            "It gets {b.normalised}, while the plain one falls from {a.plain} to {b.plain}. When a "
-            "step makes its weights larger, normalising undoes that.",
+            title="A bold learning rate",
+            question=(
+                "With well-sized weights, the plain network learns too. The rate goes from 0.03 "
+                "to 3. Which copes?"
+            ),
+            answers=("All three", "The normalised one", "None"),
+            right=1,
+            before=Setup({"scale": 1.4}),
+            after=Setup({"scale": 1.4, "rate": 3}),
+            holds=lambda a, b: min(a.plain, b.normalised) > 0.9 and max(b.plain, b.residual) < 0.7,
+            because=(
+                "It gets {b.normalised}, while the plain one falls from {a.plain} to {b.plain}. "
+                "When a step makes its weights larger, normalising undoes that."
+            ),
         ),
         Experiment(
-            "Tiny batches",
-            "The batch goes from 30 rows to 2. What happens to the normalised network?",
-            ("It learns faster", "It fails"),
-            1,
-            Setup(),
-            Setup({"batch": 2}),
-            lambda a, b: a.normalised > 0.9 and b.normalised < 0.75,
-            "It goes from {a.normalised} to {b.normalised}. Two values always normalise to about "
-            "−1 and +1, whatever they were.",
+            title="Tiny batches",
+            question="The batch goes from 30 rows to 2. What happens to the normalised network?",
+            answers=("It learns faster", "It fails"),
+            right=1,
+            before=Setup(),
+            after=Setup({"batch": 2}),
+            holds=lambda a, b: a.normalised > 0.9 and b.normalised < 0.75,
+            because=(
+                "It goes from {a.normalised} to {b.normalised}. Two values always normalise to "
+                "about −1 and +1, whatever they were."
+            ),
         ),
     ],
-    [
+    maths=[
         replace(
             NORM, worked="After {bar} epochs, the normalised network's held-out loss is {loss}"
         ),
         SKIP,
     ],
-    [Plan, "core.neural.network.Network", "core.neural.network.epoch"],
+    code=[Plan, "core.neural.network.Network", "core.neural.network.epoch"],
 )

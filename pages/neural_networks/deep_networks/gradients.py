@@ -75,7 +75,7 @@ def draw_gradients(s: Settings) -> Scene:
         for mark in (line(points, COLOURS[name], 2.5, name=name), dots(points, COLOURS[name], 6))
     ]
     return Scene(
-        [
+        caption=[
             f"With {d} plain layers, the first gets a gradient of {show(own, '.1g')}. "
             + (
                 "It has vanished, and that layer hardly learns."
@@ -86,7 +86,7 @@ def draw_gradients(s: Settings) -> Scene:
             )
             for d, own in zip(DEPTHS, first["plain"], strict=True)
         ],
-        [
+        panels=[
             Panel(
                 "layers",
                 "Each layer's gradient",
@@ -104,13 +104,15 @@ def draw_gradients(s: Settings) -> Scene:
             ),
             _stacks_panel(sizes),
         ],
-        Grid(("stacks stacks", "layers first"), (3, 2), (1, 2.6)),
-        Bar("Depth", DEPTHS, start=14),
-        {
+        grid=Grid(("stacks stacks", "layers first"), (3, 2), (1, 2.6)),
+        bar=Bar("Depth", DEPTHS, start=14),
+        numbers={
             name: Quantity(own, ".2g", f"First layer, {name}", colour=COLOURS[name])
             for name, own in first.items()
         },
-        ["Both networks have the same random weights and the same batch. Neither is trained yet."],
+        notes=[
+            "Both networks have the same random weights and the same batch. Neither is trained yet."
+        ],
         snippet=Snippet(
             (
                 "from core.neural.depth import gradient_sizes",
@@ -125,38 +127,46 @@ def draw_gradients(s: Settings) -> Scene:
 
 
 GRADIENTS = View(
-    "gradients",
-    "Gradients",
-    "Add layers, and watch what reaches the first.",
-    (replace(ACTIVATION, default="sigmoid"), SCALE, SEED),
-    draw_gradients,
-    [
+    key="gradients",
+    title="Gradients",
+    hint="Add layers, and watch what reaches the first.",
+    controls=(replace(ACTIVATION, default="sigmoid"), SCALE, SEED),
+    draw=draw_gradients,
+    experiments=[
         Experiment(
-            "Go deeper",
-            "A plain sigmoid network goes from 4 layers to 20. What happens to its first layer's "
-            "gradient?",
-            ("It falls to about a fifth", "It falls more than a millionfold", "It grows"),
-            1,
-            Setup(at=4),
-            Setup(at=20),
-            lambda a, b: b.plain < a.plain / 1e6 and b.residual > a.residual / 10,
-            "It goes from {a.plain} to {b.plain}. Each layer multiplies it by a small number. With "
-            "residual connections it is {b.residual}.",
+            title="Go deeper",
+            question=(
+                "A plain sigmoid network goes from 4 layers to 20. What happens to its first "
+                "layer's gradient?"
+            ),
+            answers=("It falls to about a fifth", "It falls more than a millionfold", "It grows"),
+            right=1,
+            before=Setup(at=4),
+            after=Setup(at=20),
+            holds=lambda a, b: b.plain < a.plain / 1e6 and b.residual > a.residual / 10,
+            because=(
+                "It goes from {a.plain} to {b.plain}. Each layer multiplies it by a small number. "
+                "With residual connections it is {b.residual}."
+            ),
         ),
         Experiment(
-            "Just use larger weights?",
-            "With ReLU, the starting weights go from 0.7 to 2.5. What does the plain network's "
-            "gradient do?",
-            ("It settles near 1", "It explodes"),
-            1,
-            Setup({"activation": "relu"}, at=20),
-            Setup({"activation": "relu", "scale": 2.5}, at=20),
-            lambda a, b: a.plain < 1e-4 and b.plain > 1e3,
-            "It goes from {a.plain} to {b.plain}. Only a narrow range works, near √2. Residual "
-            "connections stop vanishing, but not exploding.",
+            title="Just use larger weights?",
+            question=(
+                "With ReLU, the starting weights go from 0.7 to 2.5. What does the plain "
+                "network's gradient do?"
+            ),
+            answers=("It settles near 1", "It explodes"),
+            right=1,
+            before=Setup({"activation": "relu"}, at=20),
+            after=Setup({"activation": "relu", "scale": 2.5}, at=20),
+            holds=lambda a, b: a.plain < 1e-4 and b.plain > 1e3,
+            because=(
+                "It goes from {a.plain} to {b.plain}. Only a narrow range works, near √2. "
+                "Residual connections stop vanishing, but not exploding."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\frac{\partial L}{\partial h_1} = \frac{\partial L}{\partial h_n} \prod_{k=2}^{n} "
             r"\frac{\partial h_k}{\partial h_{k-1}}",
@@ -167,5 +177,5 @@ GRADIENTS = View(
         ),
         replace(SKIP, worked="With them, it is {residual}"),
     ],
-    [dense, residual, gradient_sizes],
+    code=[dense, residual, gradient_sizes],
 )

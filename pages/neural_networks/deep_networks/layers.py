@@ -44,7 +44,7 @@ def draw_layers(s: Settings) -> Scene:
         for name, own in seen.items()
     ]
     return Scene(
-        [
+        caption=[
             "In the plain network every value has shrunk towards 0, so the rows all look alike."
             if own < 0.2
             else "In the plain network the values have grown far off the chart."
@@ -53,7 +53,7 @@ def draw_layers(s: Settings) -> Scene:
             "at 1."
             for own in spreads["plain"]
         ],
-        [
+        panels=[
             Panel(
                 "piles",
                 "What goes into this layer's activation",
@@ -89,26 +89,30 @@ def draw_layers(s: Settings) -> Scene:
 
 
 SIGNALS = View(
-    "layers",
-    "Layer by layer",
-    "Follow a batch up through twenty layers.",
-    (ACTIVATION, SCALE, SEED),
-    draw_layers,
-    [
+    key="layers",
+    title="Layer by layer",
+    hint="Follow a batch up through twenty layers.",
+    controls=(ACTIVATION, SCALE, SEED),
+    draw=draw_layers,
+    experiments=[
         Experiment(
-            "A poor start",
-            "The starting weights go from 0.7 to 2.5. What happens to the spread at layer 20 of "
-            "the normalised network?",
-            ("It explodes", "Nothing"),
-            1,
-            Setup(at=20),
-            Setup({"scale": 2.5}, at=20),
-            lambda a, b: abs(b.normalised - a.normalised) < 0.01 and b.plain > 1e6 * a.plain,
-            "It stays at {b.normalised}, while the plain network's goes from {a.plain} to "
-            "{b.plain}. Each layer divides out the size of its own weights.",
+            title="A poor start",
+            question=(
+                "The starting weights go from 0.7 to 2.5. What happens to the spread at layer 20 "
+                "of the normalised network?"
+            ),
+            answers=("It explodes", "Nothing"),
+            right=1,
+            before=Setup(at=20),
+            after=Setup({"scale": 2.5}, at=20),
+            holds=lambda a, b: abs(b.normalised - a.normalised) < 0.01 and b.plain > 1e6 * a.plain,
+            because=(
+                "It stays at {b.normalised}, while the plain network's goes from {a.plain} to "
+                "{b.plain}. Each layer divides out the size of its own weights."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\operatorname{Var}(z_{k+1}) \approx \tfrac12 s^2 \operatorname{Var}(z_k)",
             "$z_k$ goes into layer $k$'s activation, and $s$ is the size of the starting weights. "
@@ -118,5 +122,5 @@ SIGNALS = View(
         ),
         NORM,
     ],
-    [signals, batch_norm],
+    code=[signals, batch_norm],
 )

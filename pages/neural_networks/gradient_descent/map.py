@@ -64,8 +64,8 @@ def draw_map(s: Settings) -> Scene:
     spot = DragSpot((s.rate_momentum, s.momentum), "rate_momentum", "momentum", click=True)
     story = f"Each cell is a whole run of {s.steps} steps. The ring marks the one that is drawn."
     return Scene(
-        [mishap("This run", path, losses, t) or story for t in steps],
-        [
+        caption=[mishap("This run", path, losses, t) or story for t in steps],
+        panels=[
             map_panel(ends, losses[0], box, edge, spot),
             contour_panel(surface.formula.value, surface.box, [trail], steps, [start_knob(s)]),
         ],
@@ -77,25 +77,30 @@ def draw_map(s: Settings) -> Scene:
 
 
 MAP = View(
-    "map",
-    "Tuning map",
-    "Click the purple map to try a learning rate and a momentum.",
-    (surface_controls, _map_controls),
-    draw_map,
-    [
+    key="map",
+    title="Tuning map",
+    hint="Click the purple map to try a learning rate and a momentum.",
+    controls=(surface_controls, _map_controls),
+    draw=draw_map,
+    experiments=[
         Experiment(
-            "Rescue a run",
-            "At a rate of 0.25 with no momentum, the run diverges. What if we add momentum of 0.6?",
-            ("It diverges faster", "It converges"),
-            1,
-            Setup({"rate_momentum": 0.25, "momentum": 0}, at=20),
-            Setup({"rate_momentum": 0.25}, at=20),
-            lambda a, b: a.loss > a.start and b.loss < b.start / 1000,
-            "Momentum cancels part of each overshoot. The largest stable rate rises from {a.limit} "
-            "to {b.limit}, and the loss is down to {b.loss}.",
+            title="Rescue a run",
+            question=(
+                "At a rate of 0.25 with no momentum, the run diverges. What if we add momentum of "
+                "0.6?"
+            ),
+            answers=("It diverges faster", "It converges"),
+            right=1,
+            before=Setup({"rate_momentum": 0.25, "momentum": 0}, at=20),
+            after=Setup({"rate_momentum": 0.25}, at=20),
+            holds=lambda a, b: a.loss > a.start and b.loss < b.start / 1000,
+            because=(
+                "Momentum cancels part of each overshoot. The largest stable rate rises from "
+                "{a.limit} to {b.limit}, and the loss is down to {b.loss}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\eta < \frac{2\,(1 + \beta)}{L}",
             "On the bowl and the ravine, a run converges just when its learning rate $\\eta$ is "
@@ -110,5 +115,5 @@ MAP = View(
             "The loss began at {start}, and at step {bar} it is {loss}",
         ),
     ],
-    [optimizers.momentum, tuning_map, largest_stable_rate],
+    code=[optimizers.momentum, tuning_map, largest_stable_rate],
 )

@@ -96,48 +96,54 @@ def draw_race(s: Settings) -> Scene:
         numbers |= {"L": Quantity(surface.curvature()), "limit": Quantity(limit)}
         notes.append(f"Plain descent diverges here at rates above 2/L = {limit:g}.")
     return Scene(
-        [caption(t) for t in steps],
-        [land, loss_panel(series, positive=surface.lowest == 0)],
-        Grid((f"{land.key} loss",), (2, 1)),
-        Bar("Step", steps, start=s.steps // 3),
-        numbers,
-        notes,
+        caption=[caption(t) for t in steps],
+        panels=[land, loss_panel(series, positive=surface.lowest == 0)],
+        grid=Grid((f"{land.key} loss",), (2, 1)),
+        bar=Bar("Step", steps, start=s.steps // 3),
+        numbers=numbers,
+        notes=notes,
         snippet=snippet_of(s, surface, s.run[0], "f.value(path.points[-1])", s.run[0]),
     )
 
 
 RACE = View(
-    "race",
-    "Race",
-    "Press play, or click the picture to start them somewhere else.",
-    (surface_controls, _race_controls),
-    draw_race,
-    [
+    key="race",
+    title="Race",
+    hint="Press play, or click the picture to start them somewhere else.",
+    controls=(surface_controls, _race_controls),
+    draw=draw_race,
+    experiments=[
         Experiment(
-            "A slightly larger step",
-            "Plain descent works at a learning rate of 0.19. What happens at 0.21?",
-            ("It arrives a little sooner", "It zigzags more, but arrives", "It flies off"),
-            2,
-            Setup({"run": "gd"}, at=30),
-            Setup({"run": "gd", "rate_gd": 0.21}, at=30),
-            lambda a, b: a.gd < 1 and b.gd > 1000 and a.rate < a.limit < b.rate,
-            "The limit is 2/L = {a.limit}. Past it, each step lands higher up the far wall than "
-            "the last. The loss is {b.gd} in place of {a.gd}.",
+            title="A slightly larger step",
+            question="Plain descent works at a learning rate of 0.19. What happens at 0.21?",
+            answers=("It arrives a little sooner", "It zigzags more, but arrives", "It flies off"),
+            right=2,
+            before=Setup({"run": "gd"}, at=30),
+            after=Setup({"run": "gd", "rate_gd": 0.21}, at=30),
+            holds=lambda a, b: a.gd < 1 and b.gd > 1000 and a.rate < a.limit < b.rate,
+            because=(
+                "The limit is 2/L = {a.limit}. Past it, each step lands higher up the far wall "
+                "than the last. The loss is {b.gd} in place of {a.gd}."
+            ),
         ),
         Experiment(
-            "Add momentum",
-            "Plain descent zigzags across the ravine. What does momentum do, at the same rate?",
-            ("It damps the zigzag", "It makes the zigzag worse", "It changes nothing"),
-            0,
-            Setup({"run": "gd"}, at=30),
-            Setup({"run": "momentum"}, at=30),
-            lambda a, b: a.rate == b.rate and b.zigzag < a.zigzag / 2 and b.loss < a.loss,
-            "Pushes across the ravine take turns and cancel. Pushes along it add up. The distance "
-            "travelled across falls from {a.zigzag} to {b.zigzag}, and the loss from {a.loss} to "
-            "{b.loss}.",
+            title="Add momentum",
+            question=(
+                "Plain descent zigzags across the ravine. What does momentum do, at the same rate?"
+            ),
+            answers=("It damps the zigzag", "It makes the zigzag worse", "It changes nothing"),
+            right=0,
+            before=Setup({"run": "gd"}, at=30),
+            after=Setup({"run": "momentum"}, at=30),
+            holds=lambda a, b: a.rate == b.rate and b.zigzag < a.zigzag / 2 and b.loss < a.loss,
+            because=(
+                "Pushes across the ravine take turns and cancel. Pushes along it add up. The "
+                "distance travelled across falls from {a.zigzag} to {b.zigzag}, and the loss from "
+                "{a.loss} to {b.loss}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"p \leftarrow p - \eta \, \nabla f(p)",
             "$p$ is the place $(x, y)$, and $f$ is the loss. The gradient $\\nabla f$ points "
@@ -154,5 +160,5 @@ RACE = View(
             "L = {L}, so the limit is 2 / {L} = {limit}",
         ),
     ],
-    [optimizers.gradient_descent, optimizers.momentum, optimizers.nesterov, descend],
+    code=[optimizers.gradient_descent, optimizers.momentum, optimizers.nesterov, descend],
 )

@@ -86,17 +86,17 @@ def draw_sgd(s: Settings) -> Scene:
         run = sgd(data.X[:, 0], data.y, {start}, **how, rng=np.random.default_rng({s.seed}))
         """
     return Scene(
-        [
+        caption=[
             f"Step {t} looked at {len(run.batches[t])} of the {len(y)} penguins, and moved the "
             "line to suit them."
             if t
             else "Each place on the map is one line. The run begins at the ring."
             for t in steps
         ],
-        [land, batch_panel(data, run, steps), excess_panel(run, steps, per_epoch)],
-        Grid(("land batch", "land loss"), (3, 2), (1, 1)),
-        Bar("Step", steps, start=len(steps) - 1),
-        {
+        panels=[land, batch_panel(data, run, steps), excess_panel(run, steps, per_epoch)],
+        grid=Grid(("land batch", "land loss"), (3, 2), (1, 1)),
+        bar=Bar("Step", steps, start=len(steps) - 1),
+        numbers={
             "epoch": Quantity(steps / per_epoch, ".2f", "Epoch"),
             "loss": Quantity(run.losses[steps], ".4f", "Loss on all rows"),
             "lowest": Quantity(run.lowest, ".4f", "Lowest possible"),
@@ -108,42 +108,50 @@ def draw_sgd(s: Settings) -> Scene:
             "batch": Quantity(s.batch, ".0f"),
             "per_epoch": Quantity(per_epoch, ".0f"),
         },
-        [PENGUINS.source.about, *data.notes],
+        notes=[PENGUINS.source.about, *data.notes],
         snippet=Snippet((PENGUINS.code, code), "run.losses[step]", "loss", bar="step"),
     )
 
 
 SGD = View(
-    "sgd",
-    "Batches",
-    "On real data, each step looks at only a few rows. Change the batch size, or click a start.",
-    SGD_CONTROLS,
-    draw_sgd,
-    [
+    key="sgd",
+    title="Batches",
+    hint=(
+        "On real data, each step looks at only a few rows. Change the batch size, or click a start."
+    ),
+    controls=SGD_CONTROLS,
+    draw=draw_sgd,
+    experiments=[
         Experiment(
-            "Train for longer",
-            "With small batches, the line never quite settles. Will twice the epochs cure that?",
-            ("Yes, it settles", "No, it goes on jittering"),
-            1,
-            Setup({"epochs": 10}),
-            Setup({"epochs": 20}),
-            lambda a, b: b.floor > 0.7 * a.floor,
-            "Each batch pulls a different way, however long we wait. The excess loss was "
-            "{a.floor}, and is now {b.floor}. This is the noise floor.",
+            title="Train for longer",
+            question=(
+                "With small batches, the line never quite settles. Will twice the epochs cure that?"
+            ),
+            answers=("Yes, it settles", "No, it goes on jittering"),
+            right=1,
+            before=Setup({"epochs": 10}),
+            after=Setup({"epochs": 20}),
+            holds=lambda a, b: b.floor > 0.7 * a.floor,
+            because=(
+                "Each batch pulls a different way, however long we wait. The excess loss was "
+                "{a.floor}, and is now {b.floor}. This is the noise floor."
+            ),
         ),
         Experiment(
-            "Larger batches",
-            "The batch size goes from 2 to 64. What happens to the noise floor?",
-            ("It drops", "It rises", "It stays"),
-            0,
-            Setup({"batch": 2, "epochs": 12}),
-            Setup({"batch": 64, "epochs": 12}),
-            lambda a, b: b.floor < a.floor / 10,
-            "A larger batch averages the noise away. The excess falls from {a.floor} to {b.floor}. "
-            "A schedule that lowers the rate also lowers the floor.",
+            title="Larger batches",
+            question="The batch size goes from 2 to 64. What happens to the noise floor?",
+            answers=("It drops", "It rises", "It stays"),
+            right=0,
+            before=Setup({"batch": 2, "epochs": 12}),
+            after=Setup({"batch": 64, "epochs": 12}),
+            holds=lambda a, b: b.floor < a.floor / 10,
+            because=(
+                "A larger batch averages the noise away. The excess falls from {a.floor} to "
+                "{b.floor}. A schedule that lowers the rate also lowers the floor."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"f(a, b) = \frac{1}{2n} \sum_{i=1}^{n} (a + b\,x_i - y_i)^2",
             "The line has the intercept $a$ and the slope $b$. For each of the $n$ penguins, $x_i$ "
@@ -159,5 +167,5 @@ SGD = View(
             "With {n} rows in batches of {batch}, an epoch is {per_epoch} steps",
         ),
     ],
-    [sgd, line_loss],
+    code=[sgd, line_loss],
 )

@@ -73,18 +73,18 @@ def draw_update(s: Settings) -> Scene:
         numbers |= {f"{name}_x": Quantity(values[:, 0]), f"{name}_y": Quantity(values[:, 1])}
     marks = update_marks(path, remembers, surface.box)
     return Scene(
-        [mishap(trail.name, path, losses, t) or story for t in range(len(steps))],
-        [
+        caption=[mishap(trail.name, path, losses, t) or story for t in range(len(steps))],
+        panels=[
             contour_panel(
                 surface.formula.value, surface.box, [trail], steps, [start_knob(s)], over=marks
             ),
             direction_panel(path, remembers),
             scale_panel(path),
         ],
-        Grid(("land direction", "land scale"), (2, 1), (2, 1.1)),
-        Bar("Step", steps, start=7),
-        numbers,
-        [
+        grid=Grid(("land direction", "land scale"), (2, 1), (2, 1.1)),
+        bar=Bar("Step", steps, start=7),
+        numbers=numbers,
+        notes=[
             "On each axis, step = −rate × scale × direction. "
             "Only the step on the map is at its true length. Unequal scales turn it."
         ],
@@ -93,38 +93,48 @@ def draw_update(s: Settings) -> Scene:
 
 
 UPDATE = View(
-    "update",
-    "One step",
-    "Step along, and see how each update is put together.",
-    (surface_controls, _update_controls),
-    draw_update,
-    [
+    key="update",
+    title="One step",
+    hint="Step along, and see how each update is put together.",
+    controls=(surface_controls, _update_controls),
+    draw=draw_update,
+    experiments=[
         Experiment(
-            "Steep across, gentle along",
-            "At the start, the slope in y is much steeper than in x. "
-            "How will RMSProp's first step split?",
-            ("Mostly y", "Mostly x", "Equally"),
-            2,
-            Setup({"optimizer": "gd"}, at=0),
-            Setup({"optimizer": "rmsprop"}, at=0),
-            lambda a, b: abs(a.step_y) > 5 * abs(a.step_x) and np.isclose(b.step_x, -b.step_y),
-            "Plain descent steps ({a.step}). RMSProp divides each axis by the size of its own "
-            "gradients, and steps ({b.step}).",
+            title="Steep across, gentle along",
+            question=(
+                "At the start, the slope in y is much steeper than in x. How will RMSProp's first "
+                "step split?"
+            ),
+            answers=("Mostly y", "Mostly x", "Equally"),
+            right=2,
+            before=Setup({"optimizer": "gd"}, at=0),
+            after=Setup({"optimizer": "rmsprop"}, at=0),
+            holds=lambda a, b: (
+                abs(a.step_y) > 5 * abs(a.step_x) and np.isclose(b.step_x, -b.step_y)
+            ),
+            because=(
+                "Plain descent steps ({a.step}). RMSProp divides each axis by the size of its own "
+                "gradients, and steps ({b.step})."
+            ),
         ),
         Experiment(
-            "No bias correction",
-            "Adam's two averages begin at zero. "
-            "Without the correction, what is its first step like?",
-            ("Too small", "Too large", "The same"),
-            1,
-            Setup(at=0),
-            Setup({"correct": 0}, at=0),
-            lambda a, b: np.isclose(a.step_x, a.rate) and b.step_x > 3 * a.step_x,
-            "The velocity is too small, but the root that divides it is smaller still. The step in "
-            "x is {b.step_x}. Corrected, it is {a.step_x}: just the learning rate.",
+            title="No bias correction",
+            question=(
+                "Adam's two averages begin at zero. Without the correction, what is its first "
+                "step like?"
+            ),
+            answers=("Too small", "Too large", "The same"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup({"correct": 0}, at=0),
+            holds=lambda a, b: np.isclose(a.step_x, a.rate) and b.step_x > 3 * a.step_x,
+            because=(
+                "The velocity is too small, but the root that divides it is smaller still. The "
+                "step in x is {b.step_x}. Corrected, it is {a.step_x}: just the learning rate."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\text{step} = -\eta \times \text{scale} \times \text{direction}",
             "All six optimizers have this form, one axis at a time. $\\eta$ is the learning rate. "
@@ -153,5 +163,5 @@ UPDATE = View(
             "at zero, so both are corrected. $t$ counts the updates from 1.",
         ),
     ],
-    [optimizers.momentum, optimizers.adagrad, optimizers.rmsprop, optimizers.adam],
+    code=[optimizers.momentum, optimizers.adagrad, optimizers.rmsprop, optimizers.adam],
 )

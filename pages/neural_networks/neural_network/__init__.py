@@ -216,11 +216,11 @@ def draw(s: Settings) -> Scene:
         notes.append("The script holds the rows that are shown here.")
     script = torch_script(_plan(s), *with_features((training, held), s.inputs), int(epochs[-1]))
     return Scene(
-        _captions(run, loss, held_out, dead),
-        [_plane_panel(data, training, held, outputs), diagram, loss_panel(epochs, series)],
-        Grid(("network plane", "network loss"), (5, 4), (5, 2)),
-        Bar("Epoch", epochs, start=len(epochs) - 1),
-        {
+        caption=_captions(run, loss, held_out, dead),
+        panels=[_plane_panel(data, training, held, outputs), diagram, loss_panel(epochs, series)],
+        grid=Grid(("network plane", "network loss"), (5, 4), (5, 2)),
+        bar=Bar("Epoch", epochs, start=len(epochs) - 1),
+        numbers={
             "training": Quantity(loss, ".3f", "Training loss", colour=TRAINING),
             "held_out": Quantity(held_out, ".3f", "Validation loss", colour=HELD_OUT),
             "score": Quantity(
@@ -233,7 +233,11 @@ def draw(s: Settings) -> Scene:
             "rate": Quantity(s.rate, "g"),
             "batch": Quantity(min(s.batch, len(training.y)), ".0f"),
         },
-        [*data.notes, *notes, "A unit's map is its output at each place, scaled to its largest."],
+        notes=[
+            *data.notes,
+            *notes,
+            "A unit's map is its output at each place, scaled to its largest.",
+        ],
         snippet=run_snippet([recipe.code], _plan(s), run, "held_out"),
         download=Download("Download as a torch script", "network.py", script),
     )
@@ -241,39 +245,49 @@ def draw(s: Settings) -> Scene:
 
 EXPERIMENTS = [
     Experiment(
-        "How many lines make a ring?",
-        "Each hidden unit draws one soft, straight edge. With 4, the network rings the blue "
-        "points. Can it do so with 1?",
-        ("Yes, given time", "No"),
-        1,
-        Setup(),
-        Setup({"width": 1}),
-        lambda a, b: a.score > 0.9 > 0.8 > b.score,
-        "Accuracy falls from {a.score} to {b.score}. One edge can only cut the plane in two. It "
-        "takes three to close off a patch.",
+        title="How many lines make a ring?",
+        question=(
+            "Each hidden unit draws one soft, straight edge. With 4, the network rings the blue "
+            "points. Can it do so with 1?"
+        ),
+        answers=("Yes, given time", "No"),
+        right=1,
+        before=Setup(),
+        after=Setup({"width": 1}),
+        holds=lambda a, b: a.score > 0.9 > 0.8 > b.score,
+        because=(
+            "Accuracy falls from {a.score} to {b.score}. One edge can only cut the plane in two. "
+            "It takes three to close off a patch."
+        ),
     ),
     Experiment(
-        "Depth without a bend",
-        "We give it 4 layers of 8 units, but no activation. How does it do?",
-        ("Better: it is much larger", "No better than a straight line"),
-        1,
-        Setup(),
-        Setup({"layers": 4, "width": 8, "activation": "linear"}),
-        lambda a, b: a.score > 0.9 and b.score < 0.75 and b.weights > 10 * a.weights,
-        "With {b.weights} parameters it gets {b.score} right, where {a.weights} got {a.score}. A "
-        "weighted sum of weighted sums is one weighted sum.",
+        title="Depth without a bend",
+        question="We give it 4 layers of 8 units, but no activation. How does it do?",
+        answers=("Better: it is much larger", "No better than a straight line"),
+        right=1,
+        before=Setup(),
+        after=Setup({"layers": 4, "width": 8, "activation": "linear"}),
+        holds=lambda a, b: a.score > 0.9 and b.score < 0.75 and b.weights > 10 * a.weights,
+        because=(
+            "With {b.weights} parameters it gets {b.score} right, where {a.weights} got "
+            "{a.score}. A weighted sum of weighted sums is one weighted sum."
+        ),
     ),
     Experiment(
-        "Better inputs",
-        "One layer of 6 units cannot follow the spirals. We keep it, and add squares and sines of "
-        "the inputs. What happens?",
-        ("Nothing: they hold no new facts", "It solves them, as a deep network does"),
-        1,
-        Setup({"preset": "features", "inputs": "x1,x2"}),
-        Setup({"preset": "features"}),
-        lambda a, b: a.score < 0.9 and b.score > 0.94,
-        "Accuracy goes from {a.score} to {b.score}. You can design features, or let more layers "
-        "learn them. “Spirals, by depth” shows the second way.",
+        title="Better inputs",
+        question=(
+            "One layer of 6 units cannot follow the spirals. We keep it, and add squares and "
+            "sines of the inputs. What happens?"
+        ),
+        answers=("Nothing: they hold no new facts", "It solves them, as a deep network does"),
+        right=1,
+        before=Setup({"preset": "features", "inputs": "x1,x2"}),
+        after=Setup({"preset": "features"}),
+        holds=lambda a, b: a.score < 0.9 and b.score > 0.94,
+        because=(
+            "Accuracy goes from {a.score} to {b.score}. You can design features, or let more "
+            "layers learn them. “Spirals, by depth” shows the second way."
+        ),
     ),
 ]
 MATHS = [
@@ -311,14 +325,14 @@ LESSON = Lesson(
     "A neural network builds a hard shape out of many simple ones.",
     [
         View(
-            "build",
-            "Build",
-            HINT,
-            (_controls,),
-            draw,
-            EXPERIMENTS,
-            MATHS,
-            [Network, loss_of, epoch, hold_back],
+            key="build",
+            title="Build",
+            hint=HINT,
+            controls=(_controls,),
+            draw=draw,
+            experiments=EXPERIMENTS,
+            maths=MATHS,
+            code=[Network, loss_of, epoch, hold_back],
         )
     ],
 )

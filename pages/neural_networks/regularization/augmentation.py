@@ -81,7 +81,7 @@ def draw_augmentation(s: Settings) -> Scene:
         rng = np.random.default_rng({s.seed})
         """
     return Scene(
-        [
+        caption=[
             f"Augmentation is ahead by {100 * gain:.0f} points of accuracy."
             if gain > 0.03
             else f"Augmentation is behind by {-100 * gain:.0f} points of accuracy."
@@ -89,7 +89,7 @@ def draw_augmentation(s: Settings) -> Scene:
             else "The difference in accuracy is small."
             for gain in right[1] - right[0]
         ],
-        [
+        panels=[
             _pictures_panel(s, data[0], len(EPOCHS)),
             losses,
             trend(
@@ -101,10 +101,13 @@ def draw_augmentation(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("pictures loss", "pictures right"), (1, 1), (1, 1)),
-        Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
-        numbers,
-        [TWINS, *["Every digit, held out or not, was first moved a little off centre."] * s.sloppy],
+        grid=Grid(("pictures loss", "pictures right"), (1, 1), (1, 1)),
+        bar=Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
+        numbers=numbers,
+        notes=[
+            TWINS,
+            *["Every digit, held out or not, was first moved a little off centre."] * s.sloppy,
+        ],
         snippet=run_snippet(
             [setup],
             plan,
@@ -116,45 +119,51 @@ def draw_augmentation(s: Settings) -> Scene:
 
 
 AUGMENTATION = View(
-    "augmentation",
-    "Augmentation",
-    "A digit that is moved a little is still the same digit. Slide the shift, and the turn.",
-    (
+    key="augmentation",
+    title="Augmentation",
+    hint="A digit that is moved a little is still the same digit. Slide the shift, and the turn.",
+    controls=(
         Number("slide", "Shift, in pixels", 1.0, "The most that a copy is moved.", 0.0, 3.0, 0.25),
         Number("turn", "Turn, in degrees", 10, "The most that a copy is turned.", 0, 180, 10),
         Scale("each", "Pictures of each digit", 10, "The others are held out.", (2, 5, 10, 20)),
         Toggle("sloppy", "Digits are off centre", True, "Turn this off for neatly centred ones."),
         DATA[-1],
     ),
-    draw_augmentation,
-    [
+    draw=draw_augmentation,
+    experiments=[
         Experiment(
-            "Free data",
-            "In each epoch, we now shift and turn the same 100 pictures a little. No new digit is "
-            "added. Does it help?",
-            ("No: there is nothing new in them", "Yes"),
-            1,
-            Setup({"slide": 0, "turn": 0}),
-            Setup(),
-            lambda a, b: (
+            title="Free data",
+            question=(
+                "In each epoch, we now shift and turn the same 100 pictures a little. No new "
+                "digit is added. Does it help?"
+            ),
+            answers=("No: there is nothing new in them", "Yes"),
+            right=1,
+            before=Setup({"slide": 0, "turn": 0}),
+            after=Setup(),
+            holds=lambda a, b: (
                 b.augmented_right > a.augmented_right + 0.04 and b.augmented_gap < a.augmented_gap
             ),
-            "Accuracy goes from {a.augmented_right} to {b.augmented_right}. The new fact is ours: "
-            "a shift does not change the label.",
+            because=(
+                "Accuracy goes from {a.augmented_right} to {b.augmented_right}. The new fact is "
+                "ours: a shift does not change the label."
+            ),
         ),
         Experiment(
-            "Any way up",
-            "Now a copy may be turned by any angle. What happens?",
-            ("More variety helps more", "It does worse than with no copies"),
-            1,
-            Setup(),
-            Setup({"turn": 180}),
-            lambda a, b: b.augmented_right < b.plain_right < a.augmented_right,
-            "Accuracy falls from {a.augmented_right} to {b.augmented_right}, below the plain "
-            "{b.plain_right}. A 6 upside down is a 9, but it is still labelled 6.",
+            title="Any way up",
+            question="Now a copy may be turned by any angle. What happens?",
+            answers=("More variety helps more", "It does worse than with no copies"),
+            right=1,
+            before=Setup(),
+            after=Setup({"turn": 180}),
+            holds=lambda a, b: b.augmented_right < b.plain_right < a.augmented_right,
+            because=(
+                "Accuracy falls from {a.augmented_right} to {b.augmented_right}, below the plain "
+                "{b.plain_right}. A 6 upside down is a 9, but it is still labelled 6."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\min \; \frac1n \sum_i \mathbb E_T \, L\bigl(f(T(x_i)),\, y_i\bigr)",
             r"**Data augmentation** trains the network $f$ on a random change $T$ of each picture "
@@ -163,5 +172,5 @@ AUGMENTATION = View(
             "The held-out loss is {augmented_loss}, in place of {plain_loss}",
         )
     ],
-    [jostle],
+    code=[jostle],
 )

@@ -42,8 +42,8 @@ def draw_decay(s: Settings) -> Scene:
         for own, story in zip(idle, stories(numbers, "l2", "the L2 penalty"), strict=True)
     ]
     return Scene(
-        captions,
-        [
+        caption=captions,
+        panels=[
             *twin_panels(setting, runs, titles),
             losses,
             trend(
@@ -55,19 +55,19 @@ def draw_decay(s: Settings) -> Scene:
                 series,
             ),
         ],
-        Grid(("plain L2 decay", "loss loss sizes"), (1, 1, 1), (1.1, 1)),
-        Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
-        numbers | {"l2_size": Quantity(sizes[1]), "decay_size": Quantity(sizes[2])},
-        [*failures(runs), TWINS],
+        grid=Grid(("plain L2 decay", "loss loss sizes"), (1, 1, 1), (1.1, 1)),
+        bar=Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
+        numbers=numbers | {"l2_size": Quantity(sizes[1]), "decay_size": Quantity(sizes[2])},
+        notes=[*failures(runs), TWINS],
         snippet=run_snippet([setting.recipe.code], plans["L2"], runs["L2"], "l2_loss"),
     )
 
 
 DECAY = View(
-    "decay",
-    "Weight decay",
-    "Small weights give a smooth boundary. Slide the strength.",
-    (
+    key="decay",
+    title="Weight decay",
+    hint="Small weights give a smooth boundary. Slide the strength.",
+    controls=(
         Scale(
             "strength", "Strength λ", 0.01, "The same for both twins.", log_stops(0.0001, 1, "1 3")
         ),
@@ -81,42 +81,50 @@ DECAY = View(
         ),
         *DATA,
     ),
-    draw_decay,
-    [
+    draw=draw_decay,
+    experiments=[
         Experiment(
-            "Are they the same?",
-            "With plain SGD, an L2 penalty and weight decay give the very same network. Is that so "
-            "with Adam?",
-            ("Yes: they are two names for one thing", "No"),
-            1,
-            Setup({"optimizer": "sgd"}),
-            Setup(),
-            lambda a, b: (
+            title="Are they the same?",
+            question=(
+                "With plain SGD, an L2 penalty and weight decay give the very same network. Is "
+                "that so with Adam?"
+            ),
+            answers=("Yes: they are two names for one thing", "No"),
+            right=1,
+            before=Setup({"optimizer": "sgd"}),
+            after=Setup(),
+            holds=lambda a, b: (
                 abs(a.l2_size / a.decay_size - 1) < 0.02
                 and b.decay_size > 2 * b.l2_size
                 and b.l2_gap < b.plain_gap / 2
             ),
-            "The weights' lengths were {a.l2_size} and {a.decay_size}. Now they are {b.l2_size} "
-            "and {b.decay_size}. Adam rescales the penalty along with the gradient, so AdamW needs "
-            "a much larger λ.",
+            because=(
+                "The weights' lengths were {a.l2_size} and {a.decay_size}. Now they are "
+                "{b.l2_size} and {b.decay_size}. Adam rescales the penalty along with the "
+                "gradient, so AdamW needs a much larger λ."
+            ),
         ),
         Experiment(
-            "More is better?",
-            "The L2 penalty narrows the gap. We make it 100 times as strong. What happens to the "
-            "held-out loss?",
-            ("It falls further", "It rises, with no gap left"),
-            1,
-            Setup(),
-            Setup({"strength": 1}),
-            lambda a, b: (
+            title="More is better?",
+            question=(
+                "The L2 penalty narrows the gap. We make it 100 times as strong. What happens to "
+                "the held-out loss?"
+            ),
+            answers=("It falls further", "It rises, with no gap left"),
+            right=1,
+            before=Setup(),
+            after=Setup({"strength": 1}),
+            holds=lambda a, b: (
                 b.l2_loss > a.l2_loss and abs(b.l2_gap) < 0.05 and b.decay_gap < b.plain_gap
             ),
-            "It goes from {a.l2_loss} to {b.l2_loss}, with a gap of {b.l2_gap}. A network that "
-            "learns nothing has no gap. This λ suits AdamW, whose gap is {b.decay_gap} in place of "
-            "{b.plain_gap}.",
+            because=(
+                "It goes from {a.l2_loss} to {b.l2_loss}, with a gap of {b.l2_gap}. A network "
+                "that learns nothing has no gap. This λ suits AdamW, whose gap is {b.decay_gap} "
+                "in place of {b.plain_gap}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"L + \tfrac{\lambda}{2} \lVert w \rVert^2 \quad\Rightarrow\quad g + \lambda w",
             r"**Regularization** is any change that trades training fit for a better fit to new "
@@ -132,5 +140,5 @@ DECAY = View(
             "The weights' length is {decay_size}",
         ),
     ],
-    [hold_back, epoch],
+    code=[hold_back, epoch],
 )

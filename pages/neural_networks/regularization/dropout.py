@@ -58,8 +58,8 @@ def draw_dropout(s: Settings) -> Scene:
         axis_around("Output", np.append(kept_units, units)),
     )
     return Scene(
-        stories(numbers, "dropout", "dropout"),
-        [
+        caption=stories(numbers, "dropout", "dropout"),
+        panels=[
             *twin_panels(setting, runs, ("Plain", "With dropout")),
             losses,
             Panel(
@@ -70,14 +70,14 @@ def draw_dropout(s: Settings) -> Scene:
                 marks,
             ),
         ],
-        Grid(("plain dropout", "loss mask"), (1, 1), (1.1, 1)),
-        Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
-        numbers
+        grid=Grid(("plain dropout", "loss mask"), (1, 1), (1.1, 1)),
+        bar=Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
+        numbers=numbers
         | {
             "factor": Quantity(1 / (1 - s.p), ".3g", "Kept units are scaled by"),
             "p": Quantity(s.p, "g"),
         },
-        [
+        notes=[
             TWINS,
             "Training draws a new mask for each point at each step. The losses are measured "
             "without one.",
@@ -89,46 +89,50 @@ def draw_dropout(s: Settings) -> Scene:
 
 
 DROPOUT = View(
-    "dropout",
-    "Dropout",
-    "Each step leaves out some units at random. Slide how many.",
-    (
+    key="dropout",
+    title="Dropout",
+    hint="Each step leaves out some units at random. Slide how many.",
+    controls=(
         Number(
             "p", "Share dropped, p", 0.5, "How likely a unit is to be left out.", 0.0, 0.95, 0.05
         ),
         *DATA,
     ),
-    draw_dropout,
-    [
+    draw=draw_dropout,
+    experiments=[
         Experiment(
-            "Half the units",
-            "We drop half the units in each step. What happens to the two losses?",
-            ("Both rise", "Training rises, and held-out falls", "Both fall"),
-            1,
-            Setup({"p": 0}),
-            Setup(),
-            lambda a, b: (
+            title="Half the units",
+            question="We drop half the units in each step. What happens to the two losses?",
+            answers=("Both rise", "Training rises, and held-out falls", "Both fall"),
+            right=1,
+            before=Setup({"p": 0}),
+            after=Setup(),
+            holds=lambda a, b: (
                 b.dropout_training > a.dropout_training and b.dropout_loss < a.dropout_loss
             ),
-            "The gap goes from {a.dropout_gap} to {b.dropout_gap}. Accuracy changes far less, from "
-            "{a.dropout_right} to {b.dropout_right}: dropout mostly cures overconfidence.",
+            because=(
+                "The gap goes from {a.dropout_gap} to {b.dropout_gap}. Accuracy changes far less, "
+                "from {a.dropout_right} to {b.dropout_right}: dropout mostly cures overconfidence."
+            ),
         ),
         Experiment(
-            "Nearly all of them",
-            "Now 95% are dropped. What happens?",
-            ("It gets better still", "It underfits"),
-            1,
-            Setup(),
-            Setup({"p": 0.95}),
-            lambda a, b: (
+            title="Nearly all of them",
+            question="Now 95% are dropped. What happens?",
+            answers=("It gets better still", "It underfits"),
+            right=1,
+            before=Setup(),
+            after=Setup({"p": 0.95}),
+            holds=lambda a, b: (
                 b.dropout_training > 1.5 * a.dropout_training and b.dropout_right < a.dropout_right
             ),
-            "The training loss goes from {a.dropout_training} to {b.dropout_training}, and "
-            "accuracy from {a.dropout_right} to {b.dropout_right}. Too few units are left to carry "
-            "the shape.",
+            because=(
+                "The training loss goes from {a.dropout_training} to {b.dropout_training}, and "
+                "accuracy from {a.dropout_right} to {b.dropout_right}. Too few units are left to "
+                "carry the shape."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\tilde h = \frac{m \, h}{1 - p}",
             "**Dropout** multiplies a unit's output $h$ by a mask $m$, which is 0 with probability "
@@ -137,5 +141,5 @@ DROPOUT = View(
             "1 / (1 − {p}) = {factor}",
         )
     ],
-    [dropout, Network],
+    code=[dropout, Network],
 )

@@ -46,7 +46,7 @@ def draw_stopping(s: Settings) -> Scene:
         Series(held_out[epochs], HELD_OUT, "validation"),
     ]
     return Scene(
-        [
+        caption=[
             f"Training stopped at epoch {stop}, and the network of epoch {best} was restored."
             if stopped and t >= stop
             else "This is the lowest validation loss so far, so the network is saved."
@@ -55,15 +55,15 @@ def draw_stopping(s: Settings) -> Scene:
             f"epochs."
             for t, own in zip(epochs, saved, strict=True)
         ],
-        [*fields, loss_panel(epochs, series, under=marks)],
-        Grid(("plain saved", "loss loss"), (1, 1), (1.2, 1)),
-        Bar(
+        panels=[*fields, loss_panel(epochs, series, under=marks)],
+        grid=Grid(("plain saved", "loss loss"), (1, 1), (1.2, 1)),
+        bar=Bar(
             "Epoch",
             epochs,
             start=len(epochs) - 1,
             marks={"Best": int(epochs.searchsorted(best)), "Stop": int(epochs.searchsorted(stop))},
         ),
-        {
+        numbers={
             "loss": Quantity(held_out[epochs], ".2f", "Loss, never stopped", colour=HELD_OUT),
             "saved": Quantity(held_out[saved], ".2f", "Loss, saved", colour=GREEN),
             "right": Quantity(right[epochs], ".0%", "Accuracy, never stopped"),
@@ -71,16 +71,16 @@ def draw_stopping(s: Settings) -> Scene:
             "best": Quantity(best, ".0f"),
             "stop": Quantity(stop if stopped else np.nan, ".0f", absent="not reached"),
         },
-        ["The validation rows choose the epoch, so their loss at it is a little flattering."],
+        notes=["The validation rows choose the epoch, so their loss at it is a little flattering."],
         snippet=run_snippet([setting.recipe.code], plan, run, "loss"),
     )
 
 
 STOPPING = View(
-    "stopping",
-    "Early stopping",
-    "Keep the network from before it began to overfit. Press play.",
-    (
+    key="stopping",
+    title="Early stopping",
+    hint="Keep the network from before it began to overfit. Press play.",
+    controls=(
         Scale(
             "patience",
             "Patience",
@@ -90,21 +90,23 @@ STOPPING = View(
         ),
         *DATA,
     ),
-    draw_stopping,
-    [
+    draw=draw_stopping,
+    experiments=[
         Experiment(
-            "Which one is kept?",
-            "Patience runs out, and training stops. Which network should we use?",
-            ("The last one", "An earlier one", "One trained to the end"),
-            1,
-            Setup(at="Stop"),
-            Setup(at=200),
-            lambda a, b: a.saved < a.loss < b.loss and b.best < b.stop,
-            "The one from epoch {b.best}, with a loss of {b.saved}. At the stop, epoch {b.stop}, "
-            "it was already {a.loss}. Going on to the end gives {b.loss}.",
+            title="Which one is kept?",
+            question="Patience runs out, and training stops. Which network should we use?",
+            answers=("The last one", "An earlier one", "One trained to the end"),
+            right=1,
+            before=Setup(at="Stop"),
+            after=Setup(at=200),
+            holds=lambda a, b: a.saved < a.loss < b.loss and b.best < b.stop,
+            because=(
+                "The one from epoch {b.best}, with a loss of {b.saved}. At the stop, epoch "
+                "{b.stop}, it was already {a.loss}. Going on to the end gives {b.loss}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"t^* = \arg\min_{t \le T} L_\text{validation}(t) \qquad T = t^* + \text{patience}",
             "**Early stopping** ends training at epoch $T$, when the validation loss $L$ has gone "
@@ -113,5 +115,5 @@ STOPPING = View(
             "t* is {best}, and T is {stop}",
         )
     ],
-    [stop_early],
+    code=[stop_early],
 )

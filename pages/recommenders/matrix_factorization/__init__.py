@@ -91,13 +91,13 @@ def draw_grid(s: Settings) -> Scene:
         pair = pd.DataFrame({{"user": [{s.person - 1}], "item": [{s.film - 1}]}})
         """
     return Scene(
-        [
+        caption=[
             f"The model has {who} giving {what} {total:.1f}."
             if t
             else "Before any learning, every hole gets the mean of all the ratings."
             for t, total in enumerate(sums[:, chosen])
         ],
-        [
+        panels=[
             grid_panel(PEOPLE, FILMS, known, sums.reshape(-1, *known.shape), s.person, s.film),
             parts_panel(names, own),
             trend(
@@ -109,9 +109,9 @@ def draw_grid(s: Settings) -> Scene:
                 [Series(errors, TRAINING)],
             ),
         ],
-        Grid(("grid parts", "grid error"), (3, 2), (1, 1)),
-        Bar("Sweep", steps, start=SWEEPS),
-        {
+        grid=Grid(("grid parts", "grid error"), (3, 2), (1, 1)),
+        bar=Bar("Sweep", steps, start=SWEEPS),
+        numbers={
             "mean": Quantity(own[:, 0], ".2f", "Mean"),
             "biases": Quantity(own[:, 1:3].sum(axis=1), ".2f", "+ Both biases"),
             "match": Quantity(own[:, 3:].sum(axis=1), ".2f", "+ Factors"),
@@ -120,7 +120,7 @@ def draw_grid(s: Settings) -> Scene:
             "known": Quantity((given > 0).sum(), ".0f"),
             "penalty": Quantity(s.penalty, "g"),
         },
-        ["These ratings are made up. Predictions are not clipped to the scale here."],
+        notes=["These ratings are made up. Predictions are not clipped to the scale here."],
         snippet=Snippet((code,), "model.parts(pair).sum()", "prediction", bar="sweeps"),
     )
 
@@ -168,7 +168,7 @@ def draw_movielens(s: Settings) -> Scene:
         run = train_embedding(train, test, {s.size}, {s.strength}, hidden={hidden}, epochs=epochs)
         """
     return Scene(
-        [
+        caption=[
             "It starts by guessing about the mean for everything."
             if t == 0
             else "The held-out error has turned upwards: the model is memorising."
@@ -177,7 +177,7 @@ def draw_movielens(s: Settings) -> Scene:
             f"{'below' if now < biases else 'above'} that of biases alone."
             for t, now, low in zip(epochs, run.held_out, lowest, strict=True)
         ],
-        [
+        panels=[
             trend(
                 "errors", "Predicting ratings", epochs, axis("Epoch", 0, EPOCHS), up, errors, marks
             ),
@@ -190,9 +190,9 @@ def draw_movielens(s: Settings) -> Scene:
                 colours=(HELD_OUT, GREY, GREY),
             ),
         ],
-        Grid(("errors lists",), (3, 2)),
-        Bar("Epoch", epochs, start=EPOCHS),
-        {
+        grid=Grid(("errors lists",), (3, 2)),
+        bar=Bar("Epoch", epochs, start=EPOCHS),
+        numbers={
             "training": Quantity(run.training, ".3f", "Training RMSE", colour=TRAINING),
             "held_out": Quantity(run.held_out, ".3f", "Held-out RMSE", colour=HELD_OUT),
             "biases": Quantity(biases, ".3f", "Biases alone"),
@@ -202,7 +202,7 @@ def draw_movielens(s: Settings) -> Scene:
             "low": Quantity(run.model.low, ".2f"),
             "high": Quantity(run.model.high, ".2f"),
         },
-        [
+        notes=[
             f"MovieLens, from GroupLens: {len(train.r):,} ratings to train on and {len(test.r):,} "
             f"held out. Top tens are scored for a random {JUDGES} people."
         ],
@@ -211,10 +211,10 @@ def draw_movielens(s: Settings) -> Scene:
 
 
 GRID = View(
-    "grid",
-    "Fill the holes",
-    "Click a cell to see its prediction taken apart, or to change its rating.",
-    (
+    key="grid",
+    title="Fill the holes",
+    hint="Click a cell to see its prediction taken apart, or to change its rating.",
+    controls=(
         _cell_controls,
         Number("factors", "Latent factors", 1, "How many numbers describe each taste.", 0, 3),
         Scale(
@@ -225,21 +225,27 @@ GRID = View(
             (0.01, 0.03, 0.1, 0.3, 1, 3, 10),
         ),
     ),
-    draw_grid,
-    [
+    draw=draw_grid,
+    experiments=[
         Experiment(
-            "Two kinds of taste",
-            "Half of these people like thrills, and half like romance. Can biases alone fit that?",
-            ("Yes", "No, it takes a factor"),
-            1,
-            Setup({"factors": 0}),
-            Setup(),
-            lambda a, b: a.error > 3 * b.error,
-            "A bias moves a whole row or column alike, and leaves an error of {a.error}. One "
-            "factor can say that this person suits that film, and the error falls to {b.error}.",
+            title="Two kinds of taste",
+            question=(
+                "Half of these people like thrills, and half like romance. Can biases alone fit "
+                "that?"
+            ),
+            answers=("Yes", "No, it takes a factor"),
+            right=1,
+            before=Setup({"factors": 0}),
+            after=Setup(),
+            holds=lambda a, b: a.error > 3 * b.error,
+            because=(
+                "A bias moves a whole row or column alike, and leaves an error of {a.error}. One "
+                "factor can say that this person suits that film, and the error falls to "
+                "{b.error}."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat r_{ui} = \mu + b_u + b_i + p_u \cdot q_i",
             "**Matrix factorization** predicts what person $u$ gives film $i$. $\\mu$ is the mean "
@@ -256,14 +262,14 @@ GRID = View(
             "With λ = {penalty}, the {known} known cells have an RMSE of {error}",
         ),
     ],
-    [MatrixFactorization, ridge_for_each_row],
+    code=[MatrixFactorization, ridge_for_each_row],
 )
 
 MOVIELENS = View(
-    "movielens",
-    "Real ratings",
-    "Here it trains on real ratings, which takes a moment.",
-    (
+    key="movielens",
+    title="Real ratings",
+    hint="Here it trains on real ratings, which takes a moment.",
+    controls=(
         Choice(
             "model",
             "Factors meet in",
@@ -288,45 +294,57 @@ MOVIELENS = View(
             (0.01, 1, 5, 10, 15, 20, 40),
         ),
     ),
-    draw_movielens,
-    [
+    draw=draw_movielens,
+    experiments=[
         Experiment(
-            "What do the factors add?",
-            "Biases alone cut the held-out error. We add 8 factors. How much more do they cut?",
-            ("Much more than the biases did", "About as much", "Much less"),
-            2,
-            Setup({"size": 0}),
-            Setup(),
-            lambda a, b: 0 < a.held_out - b.held_out < (a.mean - a.held_out) / 4,
-            "Biases take it from {a.mean} to {a.held_out}. Factors take it only to {b.held_out}. "
-            "Most of a rating is who gave it, and how good the film is.",
+            title="What do the factors add?",
+            question=(
+                "Biases alone cut the held-out error. We add 8 factors. How much more do they cut?"
+            ),
+            answers=("Much more than the biases did", "About as much", "Much less"),
+            right=2,
+            before=Setup({"size": 0}),
+            after=Setup(),
+            holds=lambda a, b: 0 < a.held_out - b.held_out < (a.mean - a.held_out) / 4,
+            because=(
+                "Biases take it from {a.mean} to {a.held_out}. Factors take it only to "
+                "{b.held_out}. Most of a rating is who gave it, and how good the film is."
+            ),
         ),
         Experiment(
-            "No penalty",
-            "We all but remove the penalty. The training error falls further. "
-            "And the held-out error?",
-            ("It falls too", "It ends up worse than biases alone"),
-            1,
-            Setup(),
-            Setup({"strength": 0.01}),
-            lambda a, b: b.training < a.training and b.held_out > b.biases,
-            "Most films have only a few ratings, and their factors memorise those. Training error "
-            "is {b.training}, but held-out error is {b.held_out}, against {b.biases}.",
+            title="No penalty",
+            question=(
+                "We all but remove the penalty. The training error falls further. And the "
+                "held-out error?"
+            ),
+            answers=("It falls too", "It ends up worse than biases alone"),
+            right=1,
+            before=Setup(),
+            after=Setup({"strength": 0.01}),
+            holds=lambda a, b: b.training < a.training and b.held_out > b.biases,
+            because=(
+                "Most films have only a few ratings, and their factors memorise those. Training "
+                "error is {b.training}, but held-out error is {b.held_out}, against {b.biases}."
+            ),
         ),
         Experiment(
-            "Good ratings, good list?",
-            "This model predicts ratings well. "
-            "Is its top ten better than just the most rated films?",
-            ("Yes, much better", "No, it is worse"),
-            1,
-            Setup(at=0),
-            Setup(),
-            lambda a, b: b.held_out < b.biases and b.ndcg < b.popular,
-            "Its NDCG@10 is {b.ndcg}, and popularity's is {b.popular}. It learned how people rate "
-            "the films that they chose, but not which films they choose.",
+            title="Good ratings, good list?",
+            question=(
+                "This model predicts ratings well. Is its top ten better than just the most rated "
+                "films?"
+            ),
+            answers=("Yes, much better", "No, it is worse"),
+            right=1,
+            before=Setup(at=0),
+            after=Setup(),
+            holds=lambda a, b: b.held_out < b.biases and b.ndcg < b.popular,
+            because=(
+                "Its NDCG@10 is {b.ndcg}, and popularity's is {b.popular}. It learned how people "
+                "rate the films that they chose, but not which films they choose."
+            ),
         ),
     ],
-    [
+    maths=[
         Equation(
             r"\hat r_{ui} = \ell + (h - \ell)\, \sigma(c + b_u + b_i + p_u \cdot q_i)",
             "The sigmoid $\\sigma$ gives a number between 0 and 1, which is stretched to run from "
@@ -344,7 +362,7 @@ MOVIELENS = View(
             "This model has {ndcg}, and popularity has {popular}",
         ),
     ],
-    [EmbeddingModel, train_embedding, ndcg],
+    code=[EmbeddingModel, train_embedding, ndcg],
 )
 
 LESSON = Lesson(
