@@ -181,7 +181,7 @@ class Explanation:
                 self.said.scores.max(axis=1) - self.said.scores[np.arange(len(self.y)), self.y]
             )
         order = np.argsort(-badness, kind="stable")
-        return np.asarray(order[(self.said.values != self.y)[order]][:count])
+        return order[(self.said.values != self.y)[order]][:count]
 
 
 def explain(

@@ -36,7 +36,7 @@ def split_gains(x: Floats, gradients: Floats, weights: Floats, cuts: Floats) -> 
     """
     left = (x[:, None] <= cuts).astype(float)
     sides = [((weights * gradients) @ side, weights @ side) for side in (left, 1 - left)]
-    return np.asarray(sum(total**2 / np.maximum(rows, 1) for total, rows in sides) / len(x))
+    return np.sum([total**2 / np.maximum(rows, 1) for total, rows in sides], axis=0) / len(x)
 
 
 def gain_errors(

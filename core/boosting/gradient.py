@@ -56,7 +56,7 @@ class Stage:
     steps: Floats  # for each node that is a leaf, its step before shrinkage
 
     def predict(self, X: Floats) -> Floats:
-        return np.asarray(self.steps[leaves_of(self.nodes, X)])
+        return self.steps[leaves_of(self.nodes, X)]
 
 
 @dataclass(frozen=True)

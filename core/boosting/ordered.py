@@ -18,7 +18,7 @@ def target_statistic(
     """
     peers = (categories[..., :, None] == categories[..., None, :]) * usable
     total = (peers * y[..., None, :]).sum(axis=-1)
-    return np.asarray((total + weight * prior) / (peers.sum(axis=-1) + weight))
+    return (total + weight * prior) / (peers.sum(axis=-1) + weight)
 
 
 def leaky_statistic(categories: Ints, y: Floats, prior: float = 0.5, weight: float = 1) -> Floats:

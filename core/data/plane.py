@@ -82,7 +82,7 @@ def target_as_height(data: Dataset) -> Dataset:
 def long_axis(X: Floats) -> Floats:
     """The step (2,) from a cloud's mean to its end, two standard deviations away."""
     variances, axes = np.linalg.eigh(np.cov(X.T, ddof=0))
-    return np.asarray(2 * np.sqrt(max(variances[1], 0)) * axes[:, 1] * np.sign(axes[0, 1] or 1))
+    return 2 * np.sqrt(max(variances[1], 0)) * axes[:, 1] * np.sign(axes[0, 1] or 1)
 
 
 def pull(data: Dataset, centre: tuple[float, float], end: tuple[float, float]) -> Dataset:

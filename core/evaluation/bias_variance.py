@@ -22,7 +22,7 @@ def noisy_sample(
 
 def squared_error(predictions: Floats, y: Floats) -> Floats:
     """The mean squared error (...) of predictions (..., n)."""
-    return np.asarray(((predictions - y) ** 2).mean(axis=-1))
+    return ((predictions - y) ** 2).mean(axis=-1)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Decomposition:
 
     @property
     def total(self) -> Floats:
-        return np.asarray(self.bias_squared + self.variance + self.noise)
+        return self.bias_squared + self.variance + self.noise
 
 
 def decompose(

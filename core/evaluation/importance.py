@@ -25,7 +25,7 @@ def impurity_decreases(nodes: Any) -> Floats:
 def impurity_importance(nodes: Any) -> Floats:
     """Each column's share (p,) of all that a tree's splits remove. A forest's is the mean."""
     totals = np.bincount(nodes.feature.clip(0), impurity_decreases(nodes), nodes.n_features)
-    return np.asarray(totals / (totals.sum() or 1))
+    return totals / (totals.sum() or 1)
 
 
 def by_group(values: Floats, groups: Sequence[Ints]) -> Floats:

@@ -14,7 +14,7 @@ from ..errors import InputError
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
     """top / bottom, or NaN where there is nothing to divide by."""
-    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Confusion:
 
     @property
     def total(self) -> Floats:
-        return np.asarray(self.tp + self.fp + self.fn + self.tn)
+        return self.tp + self.fp + self.fn + self.tn
 
     @property
     def prevalence(self) -> float:
@@ -58,7 +58,7 @@ class Confusion:
 
     @property
     def balanced_accuracy(self) -> Floats:
-        return np.asarray((self.recall + 1 - self.fpr) / 2)
+        return (self.recall + 1 - self.fpr) / 2
 
     def at_prevalence(self, share: float, people: float = 1000) -> Self:
         """The counts that the same test expects among `people`, if `share` are positive."""
@@ -111,7 +111,7 @@ def pair_credit(y: Ints, scores: Floats) -> Floats:
     Both run from the highest score to the lowest. The mean of the result is the AUC.
     """
     positives, negatives = _by_class(y, scores)
-    return np.asarray((1 + np.sign(positives[::-1, None] - negatives[::-1])) / 2)
+    return (1 + np.sign(positives[::-1, None] - negatives[::-1])) / 2
 
 
 def cheapest_threshold(curve: Confusion, of_miss: float) -> tuple[float, float]:

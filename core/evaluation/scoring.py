@@ -19,7 +19,7 @@ def held_out_scores(X: Floats, y: Ints) -> Floats:
             "scores. Choose another class, or use one column as the score."
         )
     folds = StratifiedKFold(min(5, smallest), shuffle=True, random_state=0)
-    return np.asarray(cross_val_predict(LDA(), X, y, cv=folds, method="predict_proba")[:, 1])
+    return cross_val_predict(LDA(), X, y, cv=folds, method="predict_proba")[:, 1]
 
 
 def score_by_model(data: Dataset) -> Dataset:

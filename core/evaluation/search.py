@@ -16,7 +16,7 @@ def bump_curves(x: Floats, y: Floats, at: Floats, width: float, penalties: Float
     among, towards = (np.exp(-(((u[:, None] - x) / width) ** 2) / 2) for u in (x, at))
     values, vectors = np.linalg.eigh(among)
     heights = (vectors.T @ y / (values + penalties[:, None])) @ vectors.T
-    return np.asarray(heights @ towards.T)
+    return heights @ towards.T
 
 
 def ripple_rows(seed: int = 0) -> tuple[Floats, Floats]:
@@ -37,7 +37,7 @@ def validation_surface(seed: int = 0, progress: Progress = unwatched) -> Floats:
 
 def grid_trials(side: int, shift: Floats | float = 0.5) -> Floats:
     """side² places (..., side², 2) in the unit square. `shift` (..., 1, 2) is within one cell."""
-    return np.asarray((np.indices((side, side)).reshape(2, -1).T[:, ::-1] + shift) / side)
+    return (np.indices((side, side)).reshape(2, -1).T[:, ::-1] + shift) / side
 
 
 def random_trials(count: int, rng: np.random.Generator, searches: int = 1) -> Floats:
@@ -56,7 +56,7 @@ class Ranges:
     def settings(self, places: Floats) -> Floats:
         """From the unit square (..., 2) to a width and a penalty."""
         low, high = np.array(self.low), np.array(self.high)
-        return np.asarray(low * (high / low) ** places if self.log else low + (high - low) * places)
+        return low * (high / low) ** places if self.log else low + (high - low) * places
 
     def cells(self, places: Floats) -> tuple[Ints, Ints]:
         """The row and column of the surface's nearest fit."""
@@ -70,7 +70,7 @@ class Ranges:
 
 def best_so_far(surface: Floats, ranges: Ranges, places: Floats) -> Floats:
     """The least validation error (..., trials) after each trial."""
-    return np.asarray(np.minimum.accumulate(surface[ranges.cells(places)], axis=-1))
+    return np.minimum.accumulate(surface[ranges.cells(places)], axis=-1)
 
 
 def search_pairs(side: int, seed: int, searches: int = 400) -> Floats:

@@ -43,7 +43,7 @@ def right_when_held_out(X: Floats, y: Ints, folds: Ints, neighbours: int) -> Fla
 
 def standard_error(share: Floats, n: int) -> Floats:
     """About how far luck moves a share that is measured on n rows."""
-    return np.asarray(np.sqrt(share * (1 - share) / n))
+    return np.sqrt(share * (1 - share) / n)
 
 
 def centroid_rule(X: Floats, y: Ints) -> tuple[Floats, Floats]:
@@ -64,7 +64,7 @@ class Contest:
     def leaders(self) -> Ints:
         """After each try, the candidate with the best validation score so far."""
         scores = self.validation.mean(axis=1)
-        return np.asarray(np.searchsorted(best := np.maximum.accumulate(scores), best))
+        return np.searchsorted(best := np.maximum.accumulate(scores), best)
 
 
 def contest(sizes: tuple[int, int, int], candidates: int, rng: np.random.Generator) -> Contest:
@@ -86,7 +86,7 @@ def winners_scores(
     scores = [
         [part.mean(axis=1)[run.leaders] for part in (run.validation, run.test)] for run in runs
     ]
-    return np.asarray(np.mean(scores, axis=0))
+    return np.mean(scores, axis=0)
 
 
 def coin_flips(n: int, columns: int, rng: np.random.Generator) -> tuple[Floats, Ints]:

@@ -57,7 +57,7 @@ def direction(degrees: Floats | float) -> Floats:
 
 def length(vectors: Floats) -> Floats:
     """The length (...) of each vector (..., d)."""
-    return np.asarray(np.linalg.norm(vectors, axis=-1))
+    return np.linalg.norm(vectors, axis=-1)
 
 
 def line_angle(along: Floats) -> float:
@@ -69,7 +69,7 @@ def angle_between(vectors: Floats, other: Floats) -> Floats:
     """The angle in degrees (m,) from each of the vectors (m, d) to another. NaN if one is zero."""
     lengths = length(vectors) * length(other)
     cosines = vectors @ other / np.where(lengths > 1e-9, lengths, np.nan)
-    return np.asarray(np.degrees(np.arccos(cosines.clip(-1, 1))))
+    return np.degrees(np.arccos(cosines.clip(-1, 1)))
 
 
 def strip(normal: Floats, low: float, high: float, box: Box) -> Floats:
@@ -100,7 +100,7 @@ def ellipse(mean: Floats, covariance: Floats, deviations: float = 2.0) -> Floats
     """The points (49, 2) that lie this many standard deviations from the mean."""
     variances, axes = np.linalg.eigh(covariance)
     circle = deviations * direction(np.linspace(0, 360, 49))
-    return np.asarray(mean + (circle * np.sqrt(variances.clip(0))) @ axes.T)
+    return mean + (circle * np.sqrt(variances.clip(0))) @ axes.T
 
 
 def level_lines(grid: Floats, heights: Floats, levels: Floats | list[float]) -> Floats:

@@ -26,7 +26,7 @@ class Eigen:
 
 def determinant(M: Floats) -> Floats:
     """What matrices (..., 2, 2) multiply an area by. It is negative if they flip the plane."""
-    return np.asarray(M[..., 0, 0] * M[..., 1, 1] - M[..., 0, 1] * M[..., 1, 0])
+    return M[..., 0, 0] * M[..., 1, 1] - M[..., 0, 1] * M[..., 1, 0]
 
 
 def eigen(M: Floats) -> Eigen:
@@ -57,7 +57,7 @@ def turn_between(u: Floats, v: Floats) -> Floats:
 
 def part_way(M: Floats, done: Floats) -> Floats:
     """Matrices (T, 2, 2) on the straight way from I to M. They all have M's eigenvectors."""
-    return np.asarray(np.eye(2) + done[:, None, None] * (M - np.eye(2)))
+    return np.eye(2) + done[:, None, None] * (M - np.eye(2))
 
 
 def power_iteration(M: Floats, vectors: Floats, times: int) -> tuple[Floats, Floats]:
@@ -92,7 +92,7 @@ class TurnStretchTurn:
         """The matrix after so many moves: turn, stretch, flip if it must, and turn."""
         shares = np.clip(moves - np.arange(4), 0, 1)
         scales = (1 + shares[1] * (self.stretches - 1)) * [1, 1 - 2 * shares[2] * self.flips]
-        return np.asarray(
+        return (
             rotation(shares[2 + self.flips] * self.last) * scales @ rotation(shares[0] * self.first)
         )
 

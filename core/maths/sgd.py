@@ -36,7 +36,7 @@ def line_loss(weights: Floats, x: Floats, y: Floats) -> Floats:
     """Half the mean squared error of each line (..., 2), multiplied out so that it is quick."""
     A = np.column_stack([np.ones_like(x), x])
     squares = ((weights @ (A.T @ A)) * weights).sum(axis=-1) - 2 * weights @ (A.T @ y) + y @ y
-    return np.asarray(squares / (2 * len(y)))
+    return squares / (2 * len(y))
 
 
 def sgd(

@@ -60,7 +60,7 @@ def tuning_map(
 
 def largest_stable_rate(curvature: float, beta: Floats | float = 0.0) -> Floats:
     """On a quadratic, descent with momentum beta converges only below 2 (1 + beta) / L."""
-    return np.asarray(2 * (1 + beta) / curvature)
+    return np.divide(2 * (1 + beta), curvature)
 
 
 def height_ranks(heights: Floats) -> Floats:

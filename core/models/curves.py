@@ -27,14 +27,14 @@ def polynomial(x: Floats, y: Floats, at: Floats, degrees: Floats) -> Floats:
     Q, R = np.linalg.qr(legvander(x, top))
     # Each column of Q adds one degree, and leaves the fit by the earlier columns as it is.
     terms = np.linalg.solve(R.T, legvander(at, top).T) * (Q.T @ y)[:, None]
-    return np.asarray(terms.cumsum(axis=0)[np.minimum(degrees, top).astype(int)])
+    return terms.cumsum(axis=0)[np.minimum(degrees, top).astype(int)]
 
 
 def nearest_neighbours(x: Floats, y: Floats, at: Floats, ks: Floats) -> Floats:
     """The mean y of the k nearest training points, or of them all if there are fewer."""
     nearest_first = np.argsort(np.abs(at[:, None] - x), axis=1, kind="stable")
     counts = np.minimum(ks, len(x)).astype(int)
-    return np.asarray((y[nearest_first].cumsum(axis=1)[:, counts - 1] / counts).T)
+    return (y[nearest_first].cumsum(axis=1)[:, counts - 1] / counts).T
 
 
 def tree(x: Floats, y: Floats, at: Floats, depths: Floats) -> Floats:
@@ -48,10 +48,10 @@ def tree(x: Floats, y: Floats, at: Floats, depths: Floats) -> Floats:
         goes_left = at <= nodes.threshold[here]
         child = np.where(goes_left, nodes.children_left[here], nodes.children_right[here])
         here = np.where(child < 0, here, child)  # a leaf has no children
-    return np.asarray(np.array(by_depth)[depths.astype(int)])
+    return np.array(by_depth)[depths.astype(int)]
 
 
 def ridge(x: Floats, y: Floats, at: Floats, penalties: Floats) -> Floats:
     """A degree-12 polynomial that pays a penalty for its squared Legendre coefficients."""
     A, B = legvander(x, RIDGE_DEGREE)[:, 1:], legvander(at, RIDGE_DEGREE)[:, 1:]
-    return np.asarray(ridge_path(A, y, penalties) @ with_ones(B).T)
+    return ridge_path(A, y, penalties) @ with_ones(B).T

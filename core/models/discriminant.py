@@ -70,7 +70,7 @@ class GaussianClasses(ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+        return validate_data(self, X, dtype=np.float64, reset=False)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The discriminants (n, K), or for two classes the log-odds (n,) of the second."""
@@ -80,13 +80,13 @@ class GaussianClasses(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         """The class with the largest discriminant."""
         best = self.discriminants(self._checked(X)).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        return self.classes_[best]
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
-        return np.asarray(log_softmax(self.discriminants(self._checked(X)), axis=1))
+        return log_softmax(self.discriminants(self._checked(X)), axis=1)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        return np.asarray(np.exp(self.predict_log_proba(X)))
+        return np.exp(self.predict_log_proba(X))
 
 
 class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GaussianClasses):
@@ -119,11 +119,11 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GaussianClasses):
         return self
 
     def discriminants(self, X: Floats) -> Floats:
-        return np.asarray((X - self.xbar_) @ self._slopes.T + self._offsets)
+        return (X - self.xbar_) @ self._slopes.T + self._offsets
 
     def transform(self, X: ArrayLike) -> Floats:
         """Each row's position (n, k) on the axes that part the classes best."""
-        return np.asarray((self._checked(X) - self.xbar_) @ self.scalings_)
+        return (self._checked(X) - self.xbar_) @ self.scalings_
 
     def _how_many(self, most: int) -> int:
         wanted = most if self.n_components is None else self.n_components
@@ -178,7 +178,7 @@ def part_sphering(covariance: Floats, done: float) -> Floats:
     """
     variances, axes = np.linalg.eigh(covariance)
     typical = np.exp(np.log(variances).mean())
-    return np.asarray(axes * (typical / variances) ** (done / 2) @ axes.T)
+    return axes * (typical / variances) ** (done / 2) @ axes.T
 
 
 def elongation(covariance: Floats) -> float:
@@ -189,4 +189,4 @@ def elongation(covariance: Floats) -> float:
 
 def nearness(X: Floats, means: Floats) -> Floats:
     """Minus the squared distance (..., K) from each point (..., p) to each mean (K, p)."""
-    return np.asarray(-((X[..., None, :] - means) ** 2).sum(axis=-1))
+    return -((X[..., None, :] - means) ** 2).sum(axis=-1)

@@ -19,7 +19,7 @@ class Forest:
 
     def predict(self, X: Floats) -> Ints:
         shares = sum(nodes.value[leaves_of(nodes, X), 0] for nodes in self.trees)
-        return np.asarray(np.argmax(shares, axis=1))
+        return np.argmax(shares, axis=1)
 
     def accuracy(self, X: Floats, y: Ints) -> float:
         return float((self.predict(X) == y).mean())

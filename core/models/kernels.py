@@ -18,16 +18,16 @@ LARGEST = 1e30  # libsvm keeps kernel values in single precision
 
 def rbf(A: Floats, B: Floats, gamma: float) -> Floats:
     """For rows A (m, p) and B (n, p), a value (m, n): 1 for twins, and fading with distance."""
-    return np.asarray(np.exp(-gamma * cdist(A, B, "sqeuclidean")))
+    return np.exp(-gamma * cdist(A, B, "sqeuclidean"))
 
 
 def polynomial(A: Floats, B: Floats, gamma: float, degree: int) -> Floats:
-    return np.asarray((gamma * A @ B.T + 1) ** degree)
+    return (gamma * A @ B.T + 1) ** degree
 
 
 def height(X: Floats, shape: str) -> Floats:
     """A third coordinate (n,) for points (n, 2)."""
-    return np.asarray((X**2).sum(axis=1) if shape == "bowl" else X[:, 0] * X[:, 1])
+    return (X**2).sum(axis=1) if shape == "bowl" else X[:, 0] * X[:, 1]
 
 
 def lift(X: Floats, shape: str, h: float) -> Floats:
@@ -37,7 +37,7 @@ def lift(X: Floats, shape: str, h: float) -> Floats:
 
 def lift_kernel(A: Floats, B: Floats, shape: str, h: float) -> Floats:
     """The inner products (m, n) of the lifted points, from the flat ones."""
-    return np.asarray(A @ B.T + h**2 * np.outer(height(A, shape), height(B, shape)))
+    return A @ B.T + h**2 * np.outer(height(A, shape), height(B, shape))
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class KernelFit:
 
     def terms(self, K: Floats) -> Floats:
         """Each support vector's say (m, s), from the kernel (m, s) between places and them."""
-        return np.asarray(K * self.weights)
+        return K * self.weights
 
     def decision(self, K: Floats) -> Floats:
-        return np.asarray(K @ self.weights + self.b)
+        return K @ self.weights + self.b
 
 
 def kernel_svm(K: Floats, y: Ints, C: float) -> KernelFit:

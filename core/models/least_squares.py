@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr, solve_triangular
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -32,7 +32,7 @@ def standard_design(X: Floats) -> tuple[Floats, Floats]:
 
 def independent_columns(A: Floats) -> Flags:
     """Which columns of A (n, p) cannot be made from the ones before them."""
-    R = np.asarray(np.linalg.qr(A, mode="r"))  # the same columns, in the fewest rows
+    R = qr(A, mode="r", check_finite=False)[0][: A.shape[1]]  # the same columns, in the fewest rows
     basis, new = R[:, :0], []
     for column in R.T:
         rest = column - basis @ (basis.T @ column)
@@ -70,13 +70,16 @@ class LeastSquares(RegressorMixin, BaseEstimator):
             raise InputError(f"alpha={self.alpha!r} is no penalty. Choose 0 or more.")
         A, back = standard_design(rows)
         n, level = len(rows), target.mean(dtype=float)
-        if self.alpha:  # the penalty is extra rows that ask each coefficient to be 0
-            A = np.vstack([A, np.sqrt(self.alpha) * back[1:]])
+        # The penalty is extra rows that ask each coefficient to be 0.
+        penalty = np.sqrt(self.alpha) * np.eye(len(back))[1 : len(back) if self.alpha else 1]
+        A = np.vstack([A, penalty @ back])
         used = independent_columns(A)
         Q, R = np.linalg.qr(A[:, used])
-        solver = back[:, used] @ solve_triangular(R, Q[:n].T)  # (p + 1, n): from y to coefficients
-        beta = solver @ (target - level)
-        self.intercept_, self.coef_ = float(beta[0] + level), beta[1:]
+        beta = np.append(level, np.zeros(len(back) - 1))
+        for _ in range(2):  # the second pass fits what rounding left over from the first
+            left = np.append(target - with_ones(rows) @ beta, -penalty @ beta)
+            beta += back[:, used] @ solve_triangular(R, Q.T @ left)
+        self.intercept_, self.coef_ = float(beta[0]), beta[1:]
         self.aliased_: Flags = ~used[1:]
         warn_of_repeats(self.aliased_)
 
@@ -84,19 +87,21 @@ class LeastSquares(RegressorMixin, BaseEstimator):
         self.residuals_: Floats = target - level - Q[:n] @ (Q[:n].T @ (target - level))
         self.df_residual_ = round(n - float(self.leverage_.sum()), 8)
         self.sigma_ = float(np.linalg.norm(self.residuals_) / np.sqrt(self.df_residual_ or np.nan))
-        errors = np.where(used, self.sigma_ * np.linalg.norm(solver, axis=1), np.nan)
+        # How far each coefficient moves for a unit change in each y: (p + 1, n)
+        pulls = back[:, used] @ solve_triangular(R, Q[:n].T)
+        errors = np.where(used, self.sigma_ * np.linalg.norm(pulls, axis=1), np.nan)
         self.intercept_stderr_, self.coef_stderr_ = float(errors[0]), errors[1:]
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.asarray(rows @ self.coef_ + self.intercept_)
+        return rows @ self.coef_ + self.intercept_
 
 
 def squared_errors(lines: Floats, x: Floats, y: Floats) -> Floats:
     """The sum of squared errors (...) of lines (..., 2), each an intercept and a slope."""
-    return np.asarray(((y - lines @ with_ones(x).T) ** 2).sum(axis=-1))
+    return ((y - lines @ with_ones(x).T) ** 2).sum(axis=-1)
 
 
 def ridge_path(X: Floats, y: Floats, penalties: Floats) -> Floats:

@@ -20,12 +20,12 @@ from .least_squares import independent_columns, standard_design, warn_of_repeats
 
 def probability(z: Floats) -> Floats:
     """From the log-odds: 1 / (1 + exp(−z))."""
-    return np.asarray(expit(z))
+    return expit(z)
 
 
 def odds_ratio(w: Floats) -> Floats:
     """What one more unit multiplies the odds by. It stops short of overflowing."""
-    return np.asarray(np.exp(w.clip(-700, 700)))
+    return np.exp(w.clip(-700, 700))
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ class LogLoss:
     def value(self, w: Floats) -> Floats:
         """w: (..., p)."""
         margins = (w @ self.A.T) * (2 * self.y - 1)
-        return np.asarray(-log_expit(margins).sum(axis=-1) + w**2 @ self.penalty / 2)
+        return -log_expit(margins).sum(axis=-1) + w**2 @ self.penalty / 2
 
     def gradient(self, w: Floats) -> Floats:
-        return np.asarray(self.A.T @ (expit(self.A @ w) - self.y) + self.penalty * w)
+        return self.A.T @ (expit(self.A @ w) - self.y) + self.penalty * w
 
     def hessian(self, w: Floats) -> Floats:
         z = self.A @ w
-        return np.asarray((self.A.T * expit(z) * expit(-z)) @ self.A + np.diag(self.penalty))
+        return (self.A.T * expit(z) * expit(-z)) @ self.A + np.diag(self.penalty)
 
     def least_curvature(self, w: Floats) -> float:
         """It is never negative, since the loss is convex."""
@@ -59,18 +59,27 @@ class LogLoss:
         return ellipse(w + step, inverse, abs(float(gradient @ step)) ** 0.5)
 
 
+def newton_step(gradient: Floats, hessian: Floats) -> Floats:
+    """−H⁻¹g, to the bottom of the bowl with this slope and curvature. It is 0 at the bottom."""
+    step = -np.linalg.lstsq(hessian, gradient)[0]
+    return step * (-gradient @ step >= 1e-13)  # twice what is left to gain
+
+
+def downhill(loss: LogLoss, w: Floats, step: Floats) -> Floats:
+    """The step, halved until the loss does not rise. Far from the bottom it can overshoot."""
+    ceiling = loss.value(w) * (1 + 1e-12)
+    while loss.value(w + step) > ceiling:
+        step = step / 2
+    return step
+
+
 def newton(loss: LogLoss, start: Floats, most_steps: int = 100) -> Floats:
-    """The weights (steps + 1, p) at the start and after each step."""
-    path = [start]
-    while len(path) <= most_steps:
-        w, gradient = path[-1], loss.gradient(path[-1])
-        step = -np.linalg.lstsq(loss.hessian(w), gradient)[0]
-        if -gradient @ step < 1e-13:  # twice what is left to gain
-            break
-        ceiling = loss.value(w) * (1 + 1e-12)
-        while loss.value(w + step) > ceiling:  # far from the bottom, a whole step can overshoot
-            step /= 2
-        path.append(w + step)
+    """The weights (steps + 1, p) at any start, and after each step from there."""
+    path = [w := start]
+    while (
+        len(path) <= most_steps and (step := newton_step(loss.gradient(w), loss.hessian(w))).any()
+    ):
+        path.append(w := w + downhill(loss, w, step))
     return np.array(path)
 
 
@@ -94,27 +103,43 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """X: (n, p). y: (n,)."""
+        loss = self._loss(X, y)
+        w = np.zeros(loss.A.shape[1])
+        path = [w]
+        for _ in range(self.max_iter):
+            gradient, hessian = loss.gradient(w), loss.hessian(w)
+            step = newton_step(gradient, hessian)
+            if not step.any():
+                break
+            w = w + downhill(loss, w, step)
+            path.append(w)
+        self._record(loss, np.array(path))
+        return self
+
+    def _loss(self, X: ArrayLike, y: ArrayLike) -> LogLoss:
+        """The loss of weights for standardised columns, less any that follow from the others."""
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         index = self._two_classes(labels)
         if not self.C > 0:
             raise InputError(f"C={self.C!r} is not possible. Choose a number above 0.")
         A, back = standard_design(rows)
-        penalty, free = np.append(0, np.diag(back)[1:] ** 2 / self.C), np.inf == self.C
-        used = independent_columns(A) if free else np.ones(len(back), bool)
-        loss, back = LogLoss(A[:, used], index, penalty[used]), back[:, used]
-        path = newton(loss, np.zeros(used.sum()), self.max_iter)
+        penalty = np.append(0, np.diag(back)[1:] ** 2 / self.C)
+        used = independent_columns(A) if np.isinf(self.C) else np.ones(len(back), bool)
+        self.aliased_: Flags = ~used[1:]
+        self._back = back[:, used]  # from those weights to the columns' own units
+        return LogLoss(A[:, used], index, penalty[used])
 
+    def _record(self, loss: LogLoss, path: Floats) -> None:
+        back, used = self._back, np.append(True, ~self.aliased_)
         self.path_: Floats = path @ back.T
         self.intercept_, self.coef_ = self.path_[-1, :1], self.path_[-1:, 1:]
         self.n_iter_ = np.array([len(path) - 1])
-        self.aliased_: Flags = ~used[1:]
         certain = np.abs(loss.A @ path[-1]).max() > 15  # only then is the slow check needed
-        self.separated_ = bool(free and certain and is_separated(loss.A, index))
+        self.separated_ = bool(np.isinf(self.C) and certain and is_separated(loss.A, loss.y))
         covariance = back @ np.linalg.pinv(loss.hessian(path[-1]), hermitian=True) @ back.T
         errors = np.where(used & (not self.separated_), np.diag(covariance).clip(0) ** 0.5, np.nan)
         self.intercept_stderr_, self.coef_stderr_ = errors[:1], errors[None, 1:]
         self._warn()
-        return self
 
     def _two_classes(self, labels: Floats) -> Ints:
         check_classification_targets(labels)
@@ -126,31 +151,31 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
                 f"Only binary classification is supported. There are {len(self.classes_)} "
                 "classes: choose two, or use scikit-learn's OneVsRestClassifier."
             )
-        return np.asarray(index)
+        return index
 
     def _warn(self) -> None:
         warn_of_repeats(self.aliased_)
         if self.separated_:
             words = "The classes are separated, so the weights grow without end. Give a finite C."
-            warnings.warn(words, FitWarning, stacklevel=3)
+            warnings.warn(words, FitWarning, stacklevel=4)
         elif self.n_iter_[0] >= self.max_iter:
-            warnings.warn("The fit has not settled. Raise max_iter.", FitWarning, stacklevel=3)
+            warnings.warn("The fit has not settled. Raise max_iter.", FitWarning, stacklevel=4)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The log-odds (n,) of the second class."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.asarray(rows @ self.coef_[0] + self.intercept_[0])
+        return rows @ self.coef_[0] + self.intercept_[0]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        return np.asarray(expit(np.outer(self.decision_function(X), [-1, 1])))
+        return expit(np.outer(self.decision_function(X), [-1, 1]))
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
-        return np.asarray(log_expit(np.outer(self.decision_function(X), [-1, 1])))
+        return log_expit(np.outer(self.decision_function(X), [-1, 1]))
 
     def predict(self, X: ArrayLike) -> Floats:
         second = self.decision_function(X) > 0
-        return np.asarray(self.classes_[second.astype(int)])
+        return self.classes_[second.astype(int)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -51,12 +51,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """Each row's position (n, k) along the components."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.asarray((rows - self.mean_) @ self.components_.T)
+        return (rows - self.mean_) @ self.components_.T
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
         """Rows (n, p) rebuilt from their positions (n, k)."""
         check_is_fitted(self)
-        return np.asarray(check_array(X) @ self.components_ + self.mean_)
+        return check_array(X) @ self.components_ + self.mean_
 
     def _how_many(self, shares: Floats) -> int:
         wanted = len(shares) if self.n_components is None else self.n_components

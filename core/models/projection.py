@@ -29,19 +29,19 @@ def rebuild(rows: Floats, mean: Floats, axes: Floats) -> Floats:
     """
     positions = (rows - mean) @ axes.T
     pieces = positions.T[:, :, None] * axes[:, None, :]
-    return np.asarray(mean + np.cumsum([np.zeros_like(rows), *pieces], axis=0))
+    return mean + np.cumsum([np.zeros_like(rows), *pieces], axis=0)
 
 
 def share_lost(X: Floats, axes: Floats) -> Floats:
     """The share (k + 1,) of X's variance that the first 0, 1, ... k orthonormal axes miss."""
     centred = X - X.mean(axis=0)
     kept = np.cumsum([0, *((centred @ axes.T) ** 2).sum(axis=0)])
-    return np.asarray(1 - kept / (centred**2).sum()).clip(0, 1)
+    return (1 - kept / (centred**2).sum()).clip(0, 1)
 
 
 def busiest_columns(X: Floats) -> Floats:
     """Axes (p, p) that each keep one column, the most varied first."""
-    return np.asarray(np.eye(X.shape[1])[np.argsort(-X.var(axis=0), kind="stable")])
+    return np.eye(X.shape[1])[np.argsort(-X.var(axis=0), kind="stable")]
 
 
 def random_axes(p: int, rng: np.random.Generator) -> Floats:

@@ -21,16 +21,16 @@ def huber(error: Floats, delta: float) -> Floats:
 
 def log_odds(p: Floats) -> Floats:
     """The margin at which the true class gets the probability p."""
-    return np.asarray(np.log(p / (1 - p)))
+    return np.log(p / (1 - p))
 
 
 def cross_entropy(margin: Floats) -> Floats:
     """−log p, where p = 1 / (1 + exp(−margin)) is the probability given to the true class."""
-    return np.asarray(-log_expit(margin))
+    return -log_expit(margin)
 
 
 def hinge(margin: Floats) -> Floats:
-    return np.asarray(np.maximum(0, 1 - margin))
+    return np.maximum(0, 1 - margin)
 
 
 def zero_one(margin: Floats) -> Floats:
@@ -39,7 +39,7 @@ def zero_one(margin: Floats) -> Floats:
 
 def likelihood(p: Floats, outcomes: Floats) -> Floats:
     """For each p (m,), the chance of exactly these outcomes (n,) of 0 and 1, in this order."""
-    return np.asarray(np.where(outcomes, p[:, None], 1 - p[:, None]).prod(axis=1))
+    return np.where(outcomes, p[:, None], 1 - p[:, None]).prod(axis=1)
 
 
 def squares_line(x: Floats, y: Floats, weights: Floats | float = 1.0) -> Floats:
@@ -52,7 +52,7 @@ def squares_line(x: Floats, y: Floats, weights: Floats | float = 1.0) -> Floats:
 
 
 def errors_of(line: Floats, x: Floats, y: Floats) -> Floats:
-    return np.asarray(y - line[..., :1] - line[..., 1:] * x)
+    return y - line[..., :1] - line[..., 1:] * x
 
 
 def huber_line(x: Floats, y: Floats, delta: float) -> Floats:
@@ -68,4 +68,4 @@ def absolute_line(x: Floats, y: Floats) -> Floats:
     i, j = np.nonzero(x[:, None] < x)
     slopes = (y[j] - y[i]) / (x[j] - x[i])
     lines = np.column_stack([y[i] - slopes * x[i], slopes])
-    return np.asarray(lines[absolute(errors_of(lines, x, y)).sum(axis=1).argmin()])
+    return lines[absolute(errors_of(lines, x, y)).sum(axis=1).argmin()]

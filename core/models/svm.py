@@ -39,7 +39,7 @@ class Margin:
 
     @property
     def slack(self) -> Floats:
-        return np.asarray(np.maximum(0, 1 - self.signed))
+        return np.maximum(0, 1 - self.signed)
 
     @property
     def support(self) -> Flags:
@@ -127,4 +127,4 @@ def gap_across(X: Floats, y: Ints, normal: Floats) -> tuple[float, float]:
 
 def margin_feet(X: Floats, y: Ints, fit: Margin) -> Floats:
     """Where each point (n, p) would have to move to lose its slack."""
-    return np.asarray(X + np.outer(signs(y) * fit.slack, fit.w) / (fit.w @ fit.w))
+    return X + np.outer(signs(y) * fit.slack, fit.w) / (fit.w @ fit.w)

@@ -18,7 +18,7 @@ def grow(X: Floats, y: Floats, depth: int) -> Any:
 
 def leaves_of(nodes: Any, X: Floats) -> Ints:
     """The leaf (n,) that each row falls into."""
-    return np.asarray(nodes.apply(np.asarray(X, np.float32)))
+    return nodes.apply(np.asarray(X, np.float32))
 
 
 def top_nodes(nodes: Any, depth: int) -> dict[int, int]:

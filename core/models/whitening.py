@@ -24,19 +24,19 @@ class Whitening:
         """
         centre, turn, scale, back = np.clip(moves - np.arange(4), 0, 1)
         turned = (X - centre * self.mean) @ rotation(-turn * self.angle).T
-        return np.asarray(turned * self.scales**scale @ rotation(back * self.angle).T)
+        return turned * self.scales**scale @ rotation(back * self.angle).T
 
 
 def covariance(X: Floats) -> Floats:
     """The covariance (..., p, p) of rows (..., n, p)."""
     centred = X - X.mean(axis=-2, keepdims=True)
-    return np.asarray(centred.swapaxes(-1, -2) @ centred / (X.shape[-2] - 1))
+    return centred.swapaxes(-1, -2) @ centred / (X.shape[-2] - 1)
 
 
 def correlation(S: Floats) -> Floats:
     """The correlation (...) that covariances (..., 2, 2) hold. NaN if a column is constant."""
     product = S[..., 0, 0] * S[..., 1, 1]
-    return np.asarray(S[..., 0, 1] / np.sqrt(np.where(product > 1e-20, product, np.nan)))
+    return S[..., 0, 1] / np.sqrt(np.where(product > 1e-20, product, np.nan))
 
 
 def whitening(X: Floats, epsilon: float = 0.0) -> Whitening:

@@ -41,7 +41,7 @@ ACTIVATIONS = activations()
 def softmax(logits: Floats) -> Floats:
     """Probabilities along the last axis. Taking off the largest logit changes none of them."""
     raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
 
 
 def cross_entropy(logits: Floats, y: Ints) -> tuple[float, Floats]:

@@ -32,4 +32,4 @@ def jostle(X: Floats, degrees: float, pixels: float, rng: np.random.Generator) -
         across + row * np.sin(angle) + column * np.cos(angle),
     )
     moved = map_coordinates(X.reshape(n, SIDE, SIDE), sources, order=1, mode="grid-constant")
-    return np.asarray(moved).reshape(n, -1)
+    return (moved).reshape(n, -1)

@@ -85,13 +85,12 @@ def epoch(
     plan, order = network.plan, torch.tensor(network.order.permutation(len(y)))
     if not network.training:
         network.train()
-    parameters = optimizer.param_groups[0]["params"]
     weights = [layer.weight for layer in network.layers]
     for rows in torch.split(order, plan.batch)[: max(len(y) // plan.batch, 1)]:
         loss = loss_of(network(X[rows]), y[rows])
         yield loss.item()
-        for each, slope in zip(parameters, torch.autograd.grad(loss, parameters), strict=True):
-            each.grad = slope
+        optimizer.zero_grad()
+        loss.backward()
         hold_back(weights, plan)
         optimizer.step()
 

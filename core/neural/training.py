@@ -38,7 +38,7 @@ def _state(network: Network) -> list[Tensor]:
 
 
 def _finite(each: Sequence[Tensor]) -> Floats:
-    return np.asarray(torch.stack(list(each)).nan_to_num().clip(-HUGE, HUGE).numpy())
+    return torch.stack(list(each)).nan_to_num().clip(-HUGE, HUGE).numpy()
 
 
 def accuracy_of(output: Tensor, y: Tensor) -> float:
@@ -123,7 +123,7 @@ class Run:
 
     def weight_lengths(self, moments: Sequence[Moment]) -> Floats:
         """The length (moments,) of all the weights together, without the biases."""
-        return np.asarray(np.sqrt(sum((W**2).sum(axis=(1, 2)) for W in self.weights(moments))))
+        return np.sqrt(sum((W**2).sum(axis=(1, 2)) for W in self.weights(moments)))
 
     def dead(self, moments: Sequence[Moment]) -> Flags:
         """Whether each hidden unit (moments, units) is a ReLU that is 0 for every training row."""

@@ -26,7 +26,7 @@ def ridge_for_each_row(targets: Sparse, inputs: Floats, penalties: Floats) -> Fl
         rows = slice(start, start + 2000)
         grams = (filled[rows] @ products)[:, place] + np.diag(penalties)
         weights[rows] = np.linalg.solve(grams, weights[rows, :, None])[..., 0]
-    return np.asarray(weights)
+    return weights
 
 
 def _inputs(side: Floats) -> Floats:
@@ -78,7 +78,7 @@ class MatrixFactorization:
             yield self
 
     def _left_to_explain(self, rows: Sparse, other: Floats) -> Floats:
-        return np.asarray((rows.data - self.mean_) / self.unit_ - other[rows.indices, 0])
+        return (rows.data - self.mean_) / self.unit_ - other[rows.indices, 0]
 
     def _solve(self, rows: Sparse, other: Floats) -> Floats:
         return ridge_for_each_row(
@@ -101,16 +101,15 @@ class MatrixFactorization:
 
     def predict(self, pairs: pd.DataFrame) -> Floats:
         """A rating for each row of `user` and `item`, within the range that was seen."""
-        return np.asarray(self.parts(pairs).sum(axis=1).clip(*self.range_))
+        return self.parts(pairs).sum(axis=1).clip(*self.range_)
 
     def fold_in(self, rows: Sparse) -> Floats:
         """The bias and factors (people, 1 + factors) of newcomers. The items stay as they are."""
         return self._solve(rows, self.items_)
 
     def scores(self, rows: Sparse) -> Floats:
-        return np.asarray(
-            self.mean_
-            + self.unit_ * (self.fold_in(rows) @ _inputs(self.items_).T + self.items_[:, 0])
+        return self.mean_ + self.unit_ * (
+            self.fold_in(rows) @ _inputs(self.items_).T + self.items_[:, 0]
         )
 
     def stars(self, rows: Sparse) -> Floats:
@@ -122,4 +121,4 @@ class MatrixFactorization:
             rated.T @ rated + np.diag(self.penalties),
             rated.T * self._left_to_explain(row, self.items_),
         )
-        return np.asarray(self.unit_ * pulls.T @ _inputs(self.items_[wanted]).T)
+        return self.unit_ * pulls.T @ _inputs(self.items_[wanted]).T

@@ -17,9 +17,9 @@ MOST_CELLS = 60_000_000
 def _gram(X: Sparse) -> Floats:
     """XᵀX. Once a few cells in a hundred are filled, dense blocks are the quicker way."""
     if X.nnz < 0.03 * X.shape[0] * X.shape[1]:
-        return np.asarray((X.T @ X).toarray())
+        return (X.T @ X).toarray()
     blocks = (X[start : start + 4000].toarray() for start in range(0, X.shape[0], 4000))
-    return np.asarray(sum(block.T @ block for block in blocks))
+    return sum((block.T @ block for block in blocks), np.zeros((X.shape[1], X.shape[1]), X.dtype))
 
 
 class Recommender:
@@ -66,7 +66,7 @@ class Recommender:
         return scores
 
     def scores(self, rows: Sparse) -> Floats:
-        return np.asarray(self._weighed(self.liking_(rows)) + self.tie_break_)
+        return self._weighed(self.liking_(rows)) + self.tie_break_
 
     def reasons(self, row: Sparse, wanted: Ints) -> Floats:
         liking = self.liking_(row)

@@ -84,9 +84,8 @@ class Library:
         """Films of any of the genres, within the years. A limit shuts out films with no year."""
         year, wanted = self.films["year"], set(genres)
         in_time = year.between(*years) | (year.isna() & bool(np.isinf(years).all()))
-        return np.asarray(
-            in_time.to_numpy()
-            & np.array([not wanted or not wanted.isdisjoint(g) for g in self.films["genres"]])
+        return in_time.to_numpy() & np.array(
+            [not wanted or not wanted.isdisjoint(g) for g in self.films["genres"]]
         )
 
     def top(
@@ -166,7 +165,7 @@ class Library:
             (row.data[taken], row.indices[taken], np.cumsum([0, *range(n + 1)])),
             (n + 1, row.shape[1]),
         )
-        return np.asarray(self.method("factors").fold_in(rows)[:, 1:] @ self.latent()[1])
+        return self.method("factors").fold_in(rows)[:, 1:] @ self.latent()[1]
 
     def neighbours(self, item: int, n: int = 8) -> Ints:
         """The well-rated films whose factors point most nearly the same way."""

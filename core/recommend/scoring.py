@@ -24,7 +24,7 @@ def ndcg(hits: Flags, relevant: Ints) -> Floats:
     A hit in place k earns 1 / log2(k + 1). The total is divided by the most that could be earned.
     """
     gains = 1 / np.log2(np.arange(2, hits.shape[1] + 2))
-    return np.asarray(hits @ gains / gains.cumsum()[np.minimum(relevant, len(gains)) - 1])
+    return hits @ gains / gains.cumsum()[np.minimum(relevant, len(gains)) - 1]
 
 
 def liked(ratings: Ratings, held_out: Ratings) -> Ratings:

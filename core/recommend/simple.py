@@ -33,14 +33,14 @@ class Similar:
         self.tie_break = 1e-5 * ratings.counts() / ratings.counts().max()
 
     def spread(self, weights: Sparse) -> Floats:
-        return np.asarray((self.traits @ (weights @ self.traits).T.toarray()).T)
+        return (self.traits @ (weights @ self.traits).T.toarray()).T
 
     def scores(self, rows: Sparse) -> Floats:
-        return np.asarray(self.spread(self.liking(rows)) + self.tie_break)
+        return self.spread(self.liking(rows)) + self.tie_break
 
     def reasons(self, row: Sparse, wanted: Ints) -> Floats:
         similarity = (self.traits[row.indices] @ self.traits[wanted].T).toarray()
-        return np.asarray(self.liking(row).data[:, None] * similarity)
+        return self.liking(row).data[:, None] * similarity
 
 
 class ItemToItem(Similar):
@@ -60,7 +60,7 @@ class ItemToItem(Similar):
         people = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
         surprise = holding(rows, rows.data - usual[people, rows.indices])
         lean = self.spread(surprise) / (self.spread(holding(rows, 1.0)) + 0.1)
-        return np.asarray((usual + lean).clip(*self.biases.range_))
+        return (usual + lean).clip(*self.biases.range_)
 
 
 class ContentBased(Similar):

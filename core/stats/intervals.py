@@ -33,7 +33,7 @@ def _around_mean(samples: Floats, multiple: float) -> Floats:
     if (n := samples.shape[-1]) < 2:
         raise InputError("An interval needs two or more values. Bring more rows.")
     error = samples.std(axis=-1, ddof=1, keepdims=True) / np.sqrt(n)
-    return np.asarray(samples.mean(axis=-1, keepdims=True) + np.array([-1, 1]) * multiple * error)
+    return samples.mean(axis=-1, keepdims=True) + np.array([-1, 1]) * multiple * error
 
 
 def z_interval(samples: Floats, level: float) -> Floats:
@@ -67,4 +67,4 @@ def bootstrap(
 
 
 def covers(intervals: Floats, truth: float = 0.0) -> Flags:
-    return np.asarray((intervals[..., 0] <= truth) & (truth <= intervals[..., 1]))
+    return (intervals[..., 0] <= truth) & (truth <= intervals[..., 1])

@@ -12,23 +12,23 @@ from ..errors import InputError
 def t_statistic(samples: Floats) -> Floats:
     """How many standard errors the mean of each sample (..., n) lies from zero."""
     n = samples.shape[-1]
-    return np.asarray(samples.mean(axis=-1) / (samples.std(axis=-1, ddof=1) / np.sqrt(n)))
+    return samples.mean(axis=-1) / (samples.std(axis=-1, ddof=1) / np.sqrt(n))
 
 
 def p_value(t: Floats | float, n: Ints | int) -> Floats:
     """The chance, if the true mean is zero, of a t at least this far from zero."""
-    return np.asarray(2 * special.stdtr(n - 1, -np.abs(t)))
+    return 2 * special.stdtr(n - 1, -np.abs(t))
 
 
 def null_density(t: Floats, n: int) -> Floats:
     """How thickly the t of studies of n values falls at each place, if the true mean is zero."""
-    return np.asarray(stats.t.pdf(t, n - 1))
+    return stats.t.pdf(t, n - 1)
 
 
 def power(effect: Floats | float, n: int, alpha: float) -> Floats:
     """The chance that p < alpha, if the true mean is `effect` standard deviations."""
     limit = stats.t.isf(alpha / 2, n - 1)
-    return np.asarray(stats.ncf.sf(limit**2, 1, n - 1, np.maximum(n * np.square(effect), 1e-12)))
+    return stats.ncf.sf(limit**2, 1, n - 1, np.maximum(n * np.square(effect), 1e-12))
 
 
 def peeking(samples: Floats, per_look: int) -> Floats:
@@ -41,18 +41,18 @@ def peeking(samples: Floats, per_look: int) -> Floats:
 
 def ever_below(p: Floats, alpha: float) -> Floats:
     """The share (k,) of studies (studies, k) with a p below alpha among their first 1, 2, ... k."""
-    return np.asarray((np.minimum.accumulate(p, axis=1) < alpha).mean(axis=0))
+    return (np.minimum.accumulate(p, axis=1) < alpha).mean(axis=0)
 
 
 def any_false_alarm(alpha: float, tests: Ints) -> Floats:
     """The chance that any of so many independent tests has p < alpha, with no effect in any."""
-    return np.asarray(1 - (1 - alpha) ** tests)
+    return 1 - (1 - alpha) ** tests
 
 
 def bonferroni(p: Floats, alpha: float) -> Floats:
     """Like `ever_below`, but each of the first k tests must pass alpha / k."""
     tests = np.arange(1, p.shape[1] + 1)
-    return np.asarray((np.minimum.accumulate(p, axis=1) < alpha / tests).mean(axis=0))
+    return (np.minimum.accumulate(p, axis=1) < alpha / tests).mean(axis=0)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class PermutationTest:
 
     def p_after(self, shuffles: Ints | int) -> Floats:
         """The real labels count as one more shuffle, so p is never zero."""
-        return np.asarray((1 + self.extreme.cumsum()[shuffles - 1]) / (1 + shuffles))
+        return (1 + self.extreme.cumsum()[shuffles - 1]) / (1 + shuffles)
 
 
 def permutation_test(

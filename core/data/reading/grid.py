@@ -53,7 +53,7 @@ def _may_have_spaces(texts: Texts) -> bool:
 
 
 def flags(mask: Any) -> Flags:
-    return np.asarray(mask.fill_null(False).to_numpy(zero_copy_only=False))
+    return mask.fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Texts]:

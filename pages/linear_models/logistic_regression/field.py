@@ -6,7 +6,13 @@ from core.arrays import Floats
 from core.data.plane import Plane, on_plane
 from core.maths.geometry import Box, join, length, strip
 from core.models.least_squares import with_ones
-from core.models.logistic import LogisticRegression, is_separated, odds_ratio, probability
+from core.models.logistic import (
+    LogisticRegression,
+    is_separated,
+    newton_step,
+    odds_ratio,
+    probability,
+)
 from core.models.robust import cross_entropy, log_odds
 from ui.figures.axes import axis, chart, steps_axis
 from ui.figures.classes import POINTS, class_dots, points_panel
@@ -195,5 +201,5 @@ FIELD = View(
         ),
         PENALISED,
     ],
-    code=[LogisticRegression, is_separated],
+    code=[LogisticRegression, newton_step, is_separated],
 )

@@ -7,7 +7,7 @@ from core.data import standardise
 from core.maths.geometry import Box
 from core.maths.optimizers import Tuning, descend, gradient_descent
 from core.models.least_squares import with_ones
-from core.models.logistic import LogLoss, is_separated, newton, probability
+from core.models.logistic import LogLoss, is_separated, newton, newton_step, probability
 from ui.controls import Number, Scale, log_stops
 from ui.figures.axes import axis, chart, log_axis, steps_axis
 from ui.figures.classes import class_dots
@@ -222,5 +222,5 @@ NEWTON = View(
         ),
         PENALISED,
     ],
-    code=[newton, LogLoss],
+    code=[newton, newton_step, LogLoss],
 )

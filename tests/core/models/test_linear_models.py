@@ -157,3 +157,11 @@ def test_newtons_bowl_is_a_contour_of_the_quadratic_through_the_present_place():
     rises = steps @ loss.gradient(w) + ((steps @ loss.hessian(w)) * steps).sum(axis=1) / 2
     assert rises == pytest.approx(0, abs=1e-8)
     assert steps[:-1].mean(axis=0) == pytest.approx(newton(loss, w, 1)[1] - w)
+
+
+@pytest.mark.parametrize("ratio", [1, 0.1])
+def test_wamplers_polynomials_to_nine_digits(ratio):
+    """NIST's Wampler1 and Wampler2: y is exactly a polynomial of degree 5 in x = 0 to 20."""
+    powers, true = np.arange(21.0)[:, None] ** np.arange(6), ratio ** np.arange(6.0)
+    fit = LeastSquares().fit(powers[:, 1:], powers @ true)
+    np.testing.assert_allclose([fit.intercept_, *fit.coef_], true, rtol=1e-9)

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from core import InputError
 from core.data import as_two_classes, make_shape, select
 from core.maths.geometry import direction
-from core.models import svm
+from core.models import libsvm, svm
 
 
 def _points(shape, seed):
@@ -73,3 +73,17 @@ def test_degenerate_points():
     assert np.isnan(svm.cross_validated_error(np.eye(3), np.array([0, 0, 1]), np.ones(1))).all()
     with pytest.raises(InputError, match="each class"):
         svm.soft_margin(np.eye(2), np.zeros(2, int), 1)
+
+
+@pytest.mark.parametrize("most_iterations", [3, 10_000])
+def test_the_public_svc_stands_in_for_the_private_solver(monkeypatch, most_iterations):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 2)), np.arange(40) % 2
+    with monkeypatch.context() as patch:
+        patch.delattr(libsvm.svm, "SVC")  # so the private solver must still be there
+        quick = libsvm.solve(X @ X.T, y, 1, 1e-6, most_iterations)
+    monkeypatch.delattr(libsvm.svm, "_libsvm")
+    public = libsvm.solve(X @ X.T, y, 1, 1e-6, most_iterations)
+    assert quick.converged == (most_iterations > 3)
+    for ours, theirs in zip(quick, public, strict=True):
+        np.testing.assert_allclose(ours, theirs)
