@@ -10,23 +10,45 @@ export class Actions {
     this.pin = button("Pin this picture, to compare it with the next", () => this.togglePin());
     this.pin.removeAttribute("aria-label");
     this.compared = make("select", { "aria-label": "The panel to compare" });
-    this.compared.addEventListener("change", () => this.setPin(stage.memory.pin && { ...stage.memory.pin, key: this.compared.value }));
+    this.compared.addEventListener("change", () =>
+      this.setPin(stage.memory.pin && { ...stage.memory.pin, key: this.compared.value }),
+    );
     this.files = make("div");
     this.menu = make("details", { class: "stage-menu" }, make("summary", {}, "Save"), this.files);
-    this.menu.addEventListener("keydown", ({ key }) => key === "Escape" && (this.menu.open = false));
-    this.menu.addEventListener("focusout", ({ relatedTarget: to }) => to instanceof Node && !this.menu.contains(to) && (this.menu.open = false));
+    this.menu.addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && (this.menu.open = false),
+    );
+    this.menu.addEventListener(
+      "focusout",
+      ({ relatedTarget: to }) =>
+        to instanceof Node && !this.menu.contains(to) && (this.menu.open = false),
+    );
     this.offer("Picture (PNG)", "png", () => asPng(stage));
     this.offer("Picture (SVG)", "svg", () => asSvg(stage));
     this.offer("Numbers (CSV)", "csv", () => asCsv(stage));
-    this.element = make("div", { class: "stage-actions" }, this.compared, this.pin, this.menu, stage.presenter.button);
+    this.element = make(
+      "div",
+      { class: "stage-actions" },
+      this.compared,
+      this.pin,
+      this.menu,
+      stage.presenter.button,
+    );
   }
 
   /** @param {string} label @param {string} ending @param {() => Blob | Promise<Blob>} content */
   offer(label, ending, content) {
-    this.files.append(button(label, async () => {
-      this.menu.open = false;
-      download(`${this.name}.${ending}`, await content());
-    }, label));
+    this.files.append(
+      button(
+        label,
+        async () => {
+          this.menu.open = false;
+          download(`${this.name}.${ending}`, await content());
+        },
+        label,
+      ),
+    );
   }
 
   togglePin() {
@@ -42,10 +64,16 @@ export class Actions {
   }
 
   show() {
-    const { scene: { panels }, memory: { pin } } = this.stage;
+    const {
+      scene: { panels },
+      memory: { pin },
+    } = this.stage;
     this.pin.hidden = this.menu.hidden = !panels.length;
     this.pin.textContent = pin ? "Unpin" : "Pin as A";
     this.compared.hidden = !pin || panels.length < 2;
-    if (pin) this.compared.replaceChildren(...panels.map(({ key, title }) => new Option(title, key, false, key === pin.key)));
+    if (pin)
+      this.compared.replaceChildren(
+        ...panels.map(({ key, title }) => new Option(title, key, false, key === pin.key)),
+      );
   }
 }

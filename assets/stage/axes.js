@@ -4,8 +4,10 @@
 function scale({ type, range: [low, high] }, start, length) {
   const [log, unit] = [type === "log", length / (high - low)];
   return {
-    pixel: (/** @type {number} */ value) => start + ((log ? Math.log10(Math.max(value, 1e-300)) : value) - low) * unit,
-    value: (/** @type {number} */ pixel) => (log ? 10 ** (low + (pixel - start) / unit) : low + (pixel - start) / unit),
+    pixel: (/** @type {number} */ value) =>
+      start + ((log ? Math.log10(Math.max(value, 1e-300)) : value) - low) * unit,
+    value: (/** @type {number} */ pixel) =>
+      log ? 10 ** (low + (pixel - start) / unit) : low + (pixel - start) / unit,
   };
 }
 

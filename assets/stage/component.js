@@ -22,7 +22,10 @@ const sought = new Set();
 /** @type {WeakMap<HTMLElement, Mounted>} */
 const mounted = new WeakMap();
 
-const styles = make("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url).href });
+const styles = make("link", {
+  rel: "stylesheet",
+  href: new URL("stage.css", import.meta.url).href,
+});
 const ready = Promise.all([loadPlotly(), new Promise((resolve) => (styles.onload = resolve))]);
 document.head.append(styles);
 document.addEventListener("click", copyCode);
@@ -33,7 +36,10 @@ class Mounted {
     this.component = component;
     const liveSoon = soon(() => writeLiveNumbers(this.stage), 120);
     // Browsers limit how often the address may change.
-    const addressSoon = soon(() => this.stage.root.isConnected && writeAddress(this.stage, this.component.data), 320);
+    const addressSoon = soon(
+      () => this.stage.root.isConnected && writeAddress(this.stage, this.component.data),
+      320,
+    );
     const reports = new Reports((report) => this.component.setStateValue("report", report));
     /** @type {Stage} */
     this.stage = new Stage(component.parentElement, plotly, reports, () => {
@@ -43,7 +49,8 @@ class Mounted {
     this.room = component.data.teaching && this.teach();
     // Maths and Code may arrive after the stage does.
     this.arrivals = new MutationObserver((changes) => {
-      if (changes.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element))) liveSoon();
+      if (changes.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element)))
+        liveSoon();
     });
     this.arrivals.observe(document.body, { childList: true, subtree: true });
   }
@@ -51,7 +58,12 @@ class Mounted {
   /** Add what only a lesson has. */
   teach() {
     const { stage } = this;
-    const given = () => /** @type {const} */ ([stage, this.component.data, /** @type {any} */ (this.component.data.teaching)]);
+    const given = () =>
+      /** @type {const} */ ([
+        stage,
+        this.component.data,
+        /** @type {any} */ (this.component.data.teaching),
+      ]);
     stage.actions.offer("Page that works offline (HTML)", "html", () => offlineCopy(...given()));
     stage.presenter.button.before(button("Share", () => share(...given()), "Share"));
     this.asked = new URLSearchParams(location.search).get("present") === "1";
@@ -67,7 +79,8 @@ class Mounted {
     const seeking = !sought.has(seek.token);
     sought.add(seek.token);
     if (seeking && seek.afresh) {
-      for (const other of memories.keys()) if (other.startsWith(`${lesson}/`)) memories.delete(other);
+      for (const other of memories.keys())
+        if (other.startsWith(`${lesson}/`)) memories.delete(other);
     }
     const memory = memories.get(key) ?? { place: null, looks: {} };
     memories.set(key, memory);
@@ -76,11 +89,15 @@ class Mounted {
     const glide = seeking && seek.glide && seek.frame !== null;
     if (seeking && !glide) {
       stage.transport.pause();
-      memory.place = seek.frame === null ? null : { bar: scene.bar?.label ?? "", frame: seek.frame };
+      memory.place =
+        seek.frame === null ? null : { bar: scene.bar?.label ?? "", frame: seek.frame };
     }
     stage.reports.heard(handled, edits);
     stage.reports.settle();
-    const changed = scene !== stage.scene || memory !== stage.memory || new Theme(stage.root).dark !== stage.theme.dark;
+    const changed =
+      scene !== stage.scene ||
+      memory !== stage.memory ||
+      new Theme(stage.root).dark !== stage.theme.dark;
     if (changed || seeking) stage.show(scene, digest, memory);
     else stage.settle();
     stage.actions.name = `${lesson}-${view}`;

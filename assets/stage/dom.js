@@ -24,7 +24,11 @@ export function write(element, text) {
 
 /** @param {string} label @param {() => void} action @param {(Node | string)[]} children */
 export function button(label, action, ...children) {
-  const element = make("button", { type: "button", title: label, "aria-label": label }, ...children);
+  const element = make(
+    "button",
+    { type: "button", title: label, "aria-label": label },
+    ...children,
+  );
   element.addEventListener("click", action);
   return element;
 }

@@ -16,7 +16,13 @@ export class Figure {
     this.picture = make("div", { class: "stage-picture", role: "img" }, this.canvas);
     this.heading = make("figcaption");
     this.unzoom = button("Reset the view", () => this.forgetLook(), "Reset the view");
-    this.element = make("figure", { "data-panel": spec.key }, this.heading, this.picture, this.unzoom);
+    this.element = make(
+      "figure",
+      { "data-panel": spec.key },
+      this.heading,
+      this.picture,
+      this.unzoom,
+    );
     this.size = [0, 0];
     this.zoom = 1; // how much the page has enlarged it
     this.sizeWatch = new ResizeObserver(() => this.lay());
@@ -30,9 +36,13 @@ export class Figure {
   /** The learner's zoom or camera. A zoom lapses when the axes come to mean something else. */
   get look() {
     const { xaxis, yaxis } = this.spec.layout;
-    const axes = this.solid ? "3-D" : JSON.stringify([xaxis.title, xaxis.type, yaxis.title, yaxis.type]);
+    const axes = this.solid
+      ? "3-D"
+      : JSON.stringify([xaxis.title, xaxis.type, yaxis.title, yaxis.type]);
     const { looks } = this.stage.memory;
-    return looks[this.spec.key]?.axes === axes ? looks[this.spec.key] : (looks[this.spec.key] = { axes });
+    return looks[this.spec.key]?.axes === axes
+      ? looks[this.spec.key]
+      : (looks[this.spec.key] = { axes });
   }
 
   forgetLook() {
@@ -45,11 +55,16 @@ export class Figure {
     this.spec = spec;
     this.element.style.gridArea = spec.key;
     this.picture.setAttribute("aria-label", spec.alt);
-    this.element.classList.toggle("stage-slides", spec.handles.some((h) => h.kind === "DragFrame" && !h.knob));
+    this.element.classList.toggle(
+      "stage-slides",
+      spec.handles.some((h) => h.kind === "DragFrame" && !h.knob),
+    );
     const keys = spec.traces.filter((trace) => trace.name);
     this.heading.replaceChildren(
       make("b", {}, spec.title),
-      ...keys.map((trace) => make("span", {}, swatch(at(trace, 0), this.stage.theme), make("span", {}, trace.name))),
+      ...keys.map((trace) =>
+        make("span", {}, swatch(at(trace, 0), this.stage.theme), make("span", {}, trace.name)),
+      ),
     );
   }
 

@@ -13,7 +13,9 @@ import { Reports } from "./reports.js";
 
 const [SKIPPED, REMOVED] = [0, -1];
 
-document.head.append(make("link", { rel: "stylesheet", href: new URL("films.css", import.meta.url).href }));
+document.head.append(
+  make("link", { rel: "stylesheet", href: new URL("films.css", import.meta.url).href }),
+);
 
 class Shelves {
   /** @param {Component} component */
@@ -21,7 +23,12 @@ class Shelves {
     this.component = component;
     this.reports = new Reports((report) => this.component.setStateValue("report", report));
     this.root = make("div", { class: "films" });
-    this.search = make("input", { type: "search", placeholder: "Search by title", "aria-label": "Search by title", maxlength: "100" });
+    this.search = make("input", {
+      type: "search",
+      placeholder: "Search by title",
+      "aria-label": "Search by title",
+      maxlength: "100",
+    });
     this.search.addEventListener("input", () => this.reports.set({ query: this.search.value }));
     this.shape = "";
     component.parentElement.append(this.root);
@@ -37,7 +44,14 @@ class Shelves {
     if (shape !== this.shape) {
       this.shape = shape;
       const section = (/** @type {List} */ { key, search }) =>
-        make("section", { "data-list": key }, make("h3"), search ? this.search : "", make("p"), make("ol"));
+        make(
+          "section",
+          { "data-list": key },
+          make("h3"),
+          search ? this.search : "",
+          make("p"),
+          make("ol"),
+        );
       this.root.replaceChildren(...columns.map((lists) => make("div", {}, ...lists.map(section))));
     }
     for (const list of columns.flat()) this.fill(list);
@@ -45,7 +59,10 @@ class Shelves {
 
   /** Rows that have not changed are left alone, so a press on one is never lost. @param {List} list */
   fill(list) {
-    const [title, note, rows] = ["h3", "p", "ol"].map((tag) => /** @type {HTMLElement} */ (this.root.querySelector(`[data-list=${list.key}] > ${tag}`)));
+    const [title, note, rows] = ["h3", "p", "ol"].map(
+      (tag) =>
+        /** @type {HTMLElement} */ (this.root.querySelector(`[data-list=${list.key}] > ${tag}`)),
+    );
     write(title, list.title);
     write(note, list.note);
     list.films.forEach((film, i) => {
@@ -53,7 +70,9 @@ class Shelves {
       const old = /** @type {HTMLElement | undefined} */ (rows.children[i]);
       if (old?.dataset.shows === JSON.stringify(shown)) return;
       const row = this.row(shown, list.rate);
-      const focus = old ? [...old.querySelectorAll("button")].findIndex((each) => each === document.activeElement) : -1;
+      const focus = old
+        ? [...old.querySelectorAll("button")].findIndex((each) => each === document.activeElement)
+        : -1;
       if (old) old.replaceWith(row);
       else rows.append(row);
       row.querySelectorAll("button")[focus]?.focus({ preventScroll: true });
@@ -63,21 +82,36 @@ class Shelves {
 
   /** @param {Film} film @param {boolean} rate */
   row(film, rate) {
-    const words = make("div", {}, make("b", { title: film.title }, film.title), make("span", { title: film.why }, film.why || film.about));
+    const words = make(
+      "div",
+      {},
+      make("b", { title: film.title }, film.title),
+      make("span", { title: film.why }, film.why || film.about),
+    );
     const row = make("li", { "data-shows": JSON.stringify(film), title: film.about }, words);
     if (!rate) return row;
     const give = (/** @type {number} */ stars) => {
       this.reports.set({ [film.id]: stars });
       light(stars);
     };
-    const stars = [1, 2, 3, 4, 5].map((n) => button(`${n} of 5 stars for ${film.title}`, () => give(n)));
-    const light = (/** @type {number} */ given) => stars.forEach((star, i) => {
-      star.style.setProperty("--lit", `${100 * Math.min(Math.max(given - i, 0), 1)}%`);
-      star.setAttribute("aria-pressed", String(Math.ceil(given) === i + 1));
-    });
+    const stars = [1, 2, 3, 4, 5].map((n) =>
+      button(`${n} of 5 stars for ${film.title}`, () => give(n)),
+    );
+    const light = (/** @type {number} */ given) =>
+      stars.forEach((star, i) => {
+        star.style.setProperty("--lit", `${100 * Math.min(Math.max(given - i, 0), 1)}%`);
+        star.setAttribute("aria-pressed", String(Math.ceil(given) === i + 1));
+      });
     light(film.stars);
     row.append(make("div", { class: "films-stars" }, ...stars));
-    if (film.action) row.append(button(`${film.action}: ${film.title}`, () => give(film.action === "Remove" ? REMOVED : SKIPPED), film.action));
+    if (film.action)
+      row.append(
+        button(
+          `${film.action}: ${film.title}`,
+          () => give(film.action === "Remove" ? REMOVED : SKIPPED),
+          film.action,
+        ),
+      );
     return row;
   }
 }
@@ -87,7 +121,8 @@ const mounted = new WeakMap();
 
 /** @param {Component} component */
 export function show(component) {
-  if (!mounted.has(component.parentElement)) mounted.set(component.parentElement, new Shelves(component));
+  if (!mounted.has(component.parentElement))
+    mounted.set(component.parentElement, new Shelves(component));
   mounted.get(component.parentElement)?.update(component);
 }
 

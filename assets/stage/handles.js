@@ -25,13 +25,18 @@ export class Handles {
     const { picture } = panel;
     picture.addEventListener("pointerdown", (event) => this.press(event), true);
     picture.addEventListener("pointermove", (event) => {
-      if (!event.buttons) picture.style.cursor = this.grip(...this.panel.place(event), 10)?.cursor ?? "";
+      if (!event.buttons)
+        picture.style.cursor = this.grip(...this.panel.place(event), 10)?.cursor ?? "";
     });
     // A finger on a handle drags it. Anywhere else, it scrolls the page.
-    picture.addEventListener("touchstart", (event) => {
-      const grip = this.grip(...this.panel.place(event.touches[0]), 20);
-      if (grip && grip.cursor !== "ew-resize") event.preventDefault();
-    }, { passive: false, capture: true });
+    picture.addEventListener(
+      "touchstart",
+      (event) => {
+        const grip = this.grip(...this.panel.place(event.touches[0]), 20);
+        if (grip && grip.cursor !== "ew-resize") event.preventDefault();
+      },
+      { passive: false, capture: true },
+    );
   }
 
   get reports() {
@@ -50,7 +55,11 @@ export class Handles {
     const follow = (/** @type {PointerEvent} */ event) => {
       const [x, y] = this.panel.place(event);
       wandered ||= Math.hypot(x - x0, y - y0) > (grip ? 1 : STILL);
-      if (wandered) grip?.move(clamp(x, axes.left, axes.left + axes.width), clamp(y, axes.top, axes.top + axes.height));
+      if (wandered)
+        grip?.move(
+          clamp(x, axes.left, axes.left + axes.width),
+          clamp(y, axes.top, axes.top + axes.height),
+        );
     };
     const release = (/** @type {PointerEvent} */ event) => {
       listening.abort();
@@ -85,13 +94,17 @@ export class Handles {
   grip(x, y, reach) {
     const { axes, spec, stage } = this.panel;
     if (!axes?.holds(x, y, reach)) return null;
-    const near = (/** @type {number[]} */ [u, v]) => Math.hypot(axes.x(u) - x, axes.y(v) - y) <= reach + 3;
+    const near = (/** @type {number[]} */ [u, v]) =>
+      Math.hypot(axes.x(u) - x, axes.y(v) - y) <= reach + 3;
     for (const handle of spec.handles) {
       if (handle.kind === "DragSpot" && near(this.spotPlace(handle))) {
         return { cursor: "grab", move: (u, v) => this.moveSpot(handle, axes, u, v) };
       }
       if (handle.kind === "DragFrame" && (!handle.knob || near(this.knobPlace(handle)))) {
-        return { cursor: handle.knob ? "grab" : "ew-resize", move: (u, v) => stage.scrub(nearestFrame(handle, axes, u, v)) };
+        return {
+          cursor: handle.knob ? "grab" : "ew-resize",
+          move: (u, v) => stage.scrub(nearestFrame(handle, axes, u, v)),
+        };
       }
       const grip = handle.kind === "DragPoints" && this.gripPoint(handle, axes, x, y, reach);
       if (grip) return grip;
@@ -106,19 +119,28 @@ export class Handles {
     const tool = handle.classes.length ? stage.tools.chosen : "move";
     if (typeof tool === "number") {
       const id = this.freeId(handle);
-      return axes.holds(x, y) ? { cursor: "copy", move: (u, v) => this.put(handle, id, axes, u, v, tool), atOnce: true } : null;
+      return axes.holds(x, y)
+        ? { cursor: "copy", move: (u, v) => this.put(handle, id, axes, u, v, tool), atOnce: true }
+        : null;
     }
     const away = (/** @type {number[]} */ [u, v]) => Math.hypot(axes.x(u) - x, axes.y(v) - y);
-    const [near] = this.points().filter(({ place }) => away(place) <= reach).sort((a, b) => away(a.place) - away(b.place));
+    const [near] = this.points()
+      .filter(({ place }) => away(place) <= reach)
+      .sort((a, b) => away(a.place) - away(b.place));
     if (!near) return null;
-    if (tool === "move") return { cursor: "grab", move: (u, v) => this.put(handle, near.id, axes, u, v) };
+    if (tool === "move")
+      return { cursor: "grab", move: (u, v) => this.put(handle, near.id, axes, u, v) };
     return { cursor: "pointer", move: () => this.remove(handle, near.id), atOnce: true };
   }
 
   /** Every point that can be taken hold of. @returns {{id: number, place: number[]}[]} */
   points() {
-    const traces = this.panel.painted.filter((trace) => trace.customdata).map((each) => this.edited(at(each, this.panel.stage.frame)));
-    const all = [...traces, ...this.added()].flatMap(({ x, y, customdata }) => Array.from(x, (_, i) => ({ id: customdata[i], place: [x[i], y[i]] })));
+    const traces = this.panel.painted
+      .filter((trace) => trace.customdata)
+      .map((each) => this.edited(at(each, this.panel.stage.frame)));
+    const all = [...traces, ...this.added()].flatMap(({ x, y, customdata }) =>
+      Array.from(x, (_, i) => ({ id: customdata[i], place: [x[i], y[i]] })),
+    );
     return all.filter(({ place }) => !Number.isNaN(place[0]));
   }
 
@@ -131,7 +153,9 @@ export class Handles {
 
   /** @param {DragPoints} handle @param {number} id @param {Axes} axes @param {number} x @param {number} y */
   put({ control }, id, axes, x, y, kind = this.reports.edits(control)[id]?.[2] ?? 0) {
-    const [across, up] = [axes.valueAtX(x), axes.valueAtY(y)].map((value) => Math.round(value * 100) / 100);
+    const [across, up] = [axes.valueAtX(x), axes.valueAtY(y)].map(
+      (value) => Math.round(value * 100) / 100,
+    );
     this.reports.edit(control, id, [across, up, kind]);
     this.panel.paint();
   }
@@ -147,7 +171,11 @@ export class Handles {
     const place = [spot.x ? axes.valueAtX(x) : spot.at[0], spot.y ? axes.valueAtY(y) : spot.at[1]];
     this.reports.spots.set(spotKey(spot), place);
     const [across, up] = place.map((value, j) => value - spot.origin[j]);
-    this.reports.set({ ...spot.also, ...(spot.x && { [spot.x]: across }), ...(spot.y && { [spot.y]: up }) });
+    this.reports.set({
+      ...spot.also,
+      ...(spot.x && { [spot.x]: across }),
+      ...(spot.y && { [spot.y]: up }),
+    });
     this.panel.paint();
   }
 
@@ -167,7 +195,9 @@ export class Handles {
     const { points } = this.reports;
     if (!trace.customdata || !points.size) return trace;
     const moved = (/** @type {number[]} */ values, /** @type {number} */ j) =>
-      Array.from(values, (value, i) => (points.has(trace.customdata[i]) ? (points.get(trace.customdata[i])?.[j] ?? NaN) : value));
+      Array.from(values, (value, i) =>
+        points.has(trace.customdata[i]) ? (points.get(trace.customdata[i])?.[j] ?? NaN) : value,
+      );
     return { ...trace, x: moved(trace.x, 0), y: moved(trace.y, 1) };
   }
 
@@ -176,7 +206,9 @@ export class Handles {
     const handle = this.panel.spec.handles.find((each) => each.kind === "DragPoints");
     return [...this.reports.points].flatMap(([id, edit]) => {
       const style = edit && id >= FIRST_ADDED && handle?.classes[edit[2]]?.[1];
-      return style ? [{ ...marker(edit, 9, style.color, style.symbol, "white", 0.8), customdata: [id] }] : [];
+      return style
+        ? [{ ...marker(edit, 9, style.color, style.symbol, "white", 0.8), customdata: [id] }]
+        : [];
     });
   }
 
@@ -186,14 +218,22 @@ export class Handles {
       if (handle.kind === "DragSpot") return [this.spotPlace(handle)];
       return handle.kind === "DragFrame" && handle.knob ? [this.knobPlace(handle)] : [];
     });
-    const knob = (/** @type {number[]} */ place) => [marker(place, 15, "white", "circle", "black", 2), marker(place, 5, "black")];
+    const knob = (/** @type {number[]} */ place) => [
+      marker(place, 15, "white", "circle", "black", 2),
+      marker(place, 5, "black"),
+    ];
     return [...this.added(), ...knobs.flatMap(knob)];
   }
 }
 
 /** @param {number[]} place @param {number} size @param {string} color */
 function marker([x, y], size, color, symbol = "circle", rim = "white", width = 0) {
-  return { mode: "markers", x: [x], y: [y], marker: { size, color, symbol, line: { color: rim, width } } };
+  return {
+    mode: "markers",
+    x: [x],
+    y: [y],
+    marker: { size, color, symbol, line: { color: rim, width } },
+  };
 }
 
 /** @param {DragFrame} handle @param {Axes} axes @param {number} x @param {number} y */

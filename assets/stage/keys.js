@@ -15,7 +15,10 @@ export class Keys {
     this.index = -1;
     /** @type {Target | null} */
     this.chosen = null;
-    this.help = make("p", { class: "stage-keys", id: `keys-${Math.random().toString(36).slice(2)}` });
+    this.help = make("p", {
+      class: "stage-keys",
+      id: `keys-${Math.random().toString(36).slice(2)}`,
+    });
     panel.picture.after(this.help);
     panel.picture.addEventListener("keydown", (event) => this.key(event));
     panel.picture.addEventListener("blur", () => this.choose(null));
@@ -33,7 +36,9 @@ export class Keys {
       moves && "Enter picks the next handle. Arrows move it, and Shift goes further.",
       classes && `Delete removes a point. ${classes > 1 ? `1 to ${classes} add` : "1 adds"} one.`,
       tilesOf(this.panel) && "Enter shows the next unit.",
-    ].filter(Boolean).join(" ");
+    ]
+      .filter(Boolean)
+      .join(" ");
     const attributes = { tabindex: "0", "aria-describedby": this.help.id };
     for (const [name, value] of Object.entries(attributes)) {
       if (this.help.textContent) picture.setAttribute(name, value);
@@ -51,9 +56,14 @@ export class Keys {
   /** @param {import("./axes.js").Axes} axes @returns {Target[]} */
   targets(axes) {
     const { handles, spec } = this.panel;
-    const spots = spec.handles.flatMap((spot) => (spot.kind === "DragSpot" ? [{ spot, place: handles.spotPlace(spot) }] : []));
+    const spots = spec.handles.flatMap((spot) =>
+      spot.kind === "DragSpot" ? [{ spot, place: handles.spotPlace(spot) }] : [],
+    );
     const points = this.points ? handles.points().sort((a, b) => a.place[0] - b.place[0]) : [];
-    return [...spots, ...points].map((each) => ({ ...each, place: [axes.x(each.place[0]), axes.y(each.place[1])] }));
+    return [...spots, ...points].map((each) => ({
+      ...each,
+      place: [axes.x(each.place[0]), axes.y(each.place[1])],
+    }));
   }
 
   /** @param {KeyboardEvent} event */
@@ -70,16 +80,32 @@ export class Keys {
       else this.choose(targets[this.index] ?? null);
     } else if (way && chosen) {
       const step = event.shiftKey ? 30 : 6;
-      const x = clamp(chosen.place[0] + step * way[0] * Number(chosen.spot?.x !== null), axes.left, axes.left + axes.width);
-      const y = clamp(chosen.place[1] + step * way[1] * Number(chosen.spot?.y !== null), axes.top, axes.top + axes.height);
+      const x = clamp(
+        chosen.place[0] + step * way[0] * Number(chosen.spot?.x !== null),
+        axes.left,
+        axes.left + axes.width,
+      );
+      const y = clamp(
+        chosen.place[1] + step * way[1] * Number(chosen.spot?.y !== null),
+        axes.top,
+        axes.top + axes.height,
+      );
       chosen.place = [x, y];
       if (chosen.spot) handles.moveSpot(chosen.spot, axes, x, y);
       else if (points && chosen.id !== undefined) handles.put(points, chosen.id, axes, x, y);
-    } else if (points?.classes.length && chosen?.id !== undefined && ["Delete", "Backspace"].includes(event.key)) {
+    } else if (
+      points?.classes.length &&
+      chosen?.id !== undefined &&
+      ["Delete", "Backspace"].includes(event.key)
+    ) {
       handles.remove(points, chosen.id);
       this.choose(null);
     } else if (points?.classes[Number(event.key) - 1]) {
-      const [id, x, y] = [handles.freeId(points), axes.left + axes.width / 2, axes.top + axes.height / 2];
+      const [id, x, y] = [
+        handles.freeId(points),
+        axes.left + axes.width / 2,
+        axes.top + axes.height / 2,
+      ];
       handles.put(points, id, axes, x, y, Number(event.key) - 1);
       this.choose({ id, place: [x, y] });
     } else return;
@@ -90,6 +116,8 @@ export class Keys {
   marks(axes) {
     const [x, y] = this.chosen?.place ?? [];
     const marker = { size: 26, color: "red", symbol: "circle-open", line: { width: 3 } };
-    return this.chosen ? [{ mode: "markers", x: [axes.valueAtX(x)], y: [axes.valueAtY(y)], marker }] : [];
+    return this.chosen
+      ? [{ mode: "markers", x: [axes.valueAtX(x)], y: [axes.valueAtY(y)], marker }]
+      : [];
   }
 }

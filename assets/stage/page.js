@@ -5,7 +5,9 @@ import { at } from "./wire.js";
 /** The settings and the frame. A question brings its own frame.
  * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
 export function queryOf({ frame, scene }, { query, teaching }) {
-  return scene.bar && frame !== scene.bar.start && teaching?.trial?.right !== null ? `${query}&at=${frame}` : `${query}`;
+  return scene.bar && frame !== scene.bar.start && teaching?.trial?.right !== null
+    ? `${query}&at=${frame}`
+    : `${query}`;
 }
 
 /** Replacing the address causes no rerun, and adds no step to the Back button.
@@ -13,8 +15,14 @@ export function queryOf({ frame, scene }, { query, teaching }) {
 export function writeAddress(stage, delivery) {
   if (delivery.query === null) return;
   if (!location.pathname.endsWith(`/${delivery.lesson}`)) return; // the visitor has just left
-  const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
-  const parts = [queryOf(stage, delivery), stage.presenter.on && "present=1", String(new URLSearchParams(embedding))];
+  const embedding = [...new URLSearchParams(location.search)].filter(([name]) =>
+    name.startsWith("embed"),
+  );
+  const parts = [
+    queryOf(stage, delivery),
+    stage.presenter.on && "present=1",
+    String(new URLSearchParams(embedding)),
+  ];
   const search = `?${parts.filter(Boolean).join("&")}`;
   if (search !== location.search) history.replaceState(history.state, "", search);
 }

@@ -9,7 +9,20 @@
  */
 
 const DASHES = { solid: [], dash: [4.5, 3.5], dot: [1, 2.2] };
-const PLUS = [[-1, -3], [1, -3], [1, -1], [3, -1], [3, 1], [1, 1], [1, 3], [-1, 3], [-1, 1], [-3, 1], [-3, -1], [-1, -1]];
+const PLUS = [
+  [-1, -3],
+  [1, -3],
+  [1, -1],
+  [3, -1],
+  [3, 1],
+  [1, 1],
+  [1, 3],
+  [-1, 3],
+  [-1, 1],
+  [-3, 1],
+  [-3, -1],
+  [-1, -1],
+];
 
 /** @param {number[][]} corners @param {number} degrees @param {number} scale */
 function turned(corners, degrees, scale) {
@@ -17,8 +30,17 @@ function turned(corners, degrees, scale) {
   return corners.map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
 }
 
-const TRIANGLE = [[0, -1.25], [1.15, 0.75], [-1.15, 0.75]];
-const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const TRIANGLE = [
+  [0, -1.25],
+  [1.15, 0.75],
+  [-1.15, 0.75],
+];
+const SQUARE = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
 
 /** Each symbol's corners, for a radius of 1. @type {Record<string, number[][]>} */
 const CORNERS = {
@@ -56,7 +78,8 @@ export function paint(pen, trace, to, theme) {
     if (trace.meta?.widths) paintThreads(pen, xs, ys, trace, theme);
     else if (trace.mode.includes("lines")) paintLine(pen, xs, ys, trace.line, theme);
     if (trace.mode === "lines+markers") paintHeads(pen, xs, ys, trace.marker, theme);
-    else if (trace.mode === "markers" && xs.length > 20 && !trace.marker.size.length && pen.canvas) stampMarkers(pen, xs, ys, trace.marker, theme);
+    else if (trace.mode === "markers" && xs.length > 20 && !trace.marker.size.length && pen.canvas)
+      stampMarkers(pen, xs, ys, trace.marker, theme);
     else if (trace.mode.includes("markers")) paintMarkers(pen, xs, ys, trace.marker, theme);
     if (trace.mode.includes("text")) paintText(pen, xs, ys, trace, theme);
   }
@@ -84,7 +107,9 @@ function follow(pen, xs, ys) {
 function paintLine(pen, xs, ys, line, theme) {
   pen.strokeStyle = theme.shade(line.color);
   pen.lineWidth = line.width;
-  pen.setLineDash(DASHES[/** @type {keyof DASHES} */ (line.dash)].map((d) => d * Math.max(line.width, 1.4)));
+  pen.setLineDash(
+    DASHES[/** @type {keyof DASHES} */ (line.dash)].map((d) => d * Math.max(line.width, 1.4)),
+  );
   follow(pen, xs, ys);
   pen.stroke();
   pen.setLineDash([]);
@@ -128,15 +153,26 @@ const stamps = new Map();
  * @param {Pen} pen @param {Float64Array} xs @param {Float64Array} ys @param {Spec} marker @param {Theme} theme */
 function stampMarkers(pen, xs, ys, marker, theme) {
   const density = pen.getTransform().a;
-  const [key, half] = [JSON.stringify([marker, theme.dark, density]), Math.ceil(0.7 * marker.size + 2)];
+  const [key, half] = [
+    JSON.stringify([marker, theme.dark, density]),
+    Math.ceil(0.7 * marker.size + 2),
+  ];
   const stamp = stamps.get(key) ?? document.createElement("canvas");
   if (!stamps.has(key)) {
     if (stamps.size > 200) stamps.clear();
     stamps.set(key, stamp);
-    paintMarkers(cleanPen(stamp, 2 * half, 2 * half, density / devicePixelRatio), Float64Array.of(half), Float64Array.of(half), marker, theme);
+    paintMarkers(
+      cleanPen(stamp, 2 * half, 2 * half, density / devicePixelRatio),
+      Float64Array.of(half),
+      Float64Array.of(half),
+      marker,
+      theme,
+    );
   }
   pen.resetTransform();
-  xs.forEach((x, i) => pen.drawImage(stamp, Math.round((x - half) * density), Math.round((ys[i] - half) * density)));
+  xs.forEach((x, i) =>
+    pen.drawImage(stamp, Math.round((x - half) * density), Math.round((ys[i] - half) * density)),
+  );
 }
 
 /** @param {Pen} pen @param {Float64Array} xs @param {Float64Array} ys @param {Spec} marker @param {Theme} theme */
@@ -147,7 +183,15 @@ function paintHeads(pen, xs, ys, marker, theme) {
     const size = Math.min(marker.size, Math.hypot(dx, dy));
     if (!(size > 1) || !Number.isNaN(xs[i + 1] ?? NaN)) continue;
     pen.beginPath();
-    const head = turned([[0.2, 0], [-0.9, 0.45], [-0.9, -0.45]], (Math.atan2(dy, dx) * 180) / Math.PI, size);
+    const head = turned(
+      [
+        [0.2, 0],
+        [-0.9, 0.45],
+        [-0.9, -0.45],
+      ],
+      (Math.atan2(dy, dx) * 180) / Math.PI,
+      size,
+    );
     for (const [x, y] of head) pen.lineTo(xs[i] + x, ys[i] + y);
     pen.fill();
   }
@@ -182,15 +226,28 @@ const shaded = new WeakMap();
 function paintField(pen, trace, to, theme) {
   if (!trace.z.length) return;
   let [dark, image] = shaded.get(trace.z) ?? [];
-  if (!image || dark !== theme.dark) shaded.set(trace.z, [theme.dark, (image = shade(trace, theme))]);
+  if (!image || dark !== theme.dark)
+    shaded.set(trace.z, [theme.dark, (image = shade(trace, theme))]);
   const [left, bottom] = [trace.x0 - trace.dx / 2, trace.y0 - trace.dy / 2];
   /** @type {number[][]} */
-  const tiles = trace.meta?.tiles ?? [[left, left + image.width * trace.dx, bottom, bottom + image.height * trace.dy]];
+  const tiles = trace.meta?.tiles ?? [
+    [left, left + image.width * trace.dx, bottom, bottom + image.height * trace.dy],
+  ];
   const rows = image.height / tiles.length;
   pen.imageSmoothingEnabled = Boolean(trace.zsmooth);
   tiles.forEach(([l, r, b, t], i) => {
     const top = image.height - (i + 1) * rows;
-    pen.drawImage(image, 0, top, image.width, rows, to.x(l), to.y(t), to.x(r) - to.x(l), to.y(b) - to.y(t));
+    pen.drawImage(
+      image,
+      0,
+      top,
+      image.width,
+      rows,
+      to.x(l),
+      to.y(t),
+      to.x(r) - to.x(l),
+      to.y(b) - to.y(t),
+    );
   });
 }
 
@@ -198,22 +255,31 @@ function paintField(pen, trace, to, theme) {
 export function blend(stops, share) {
   const place = Math.min(Math.max(share || 0, 0), 1) * (stops.length - 1);
   const low = Math.min(Math.floor(place), stops.length - 2);
-  return stops[low].map((channel, c) => Math.round(channel + (place - low) * (stops[low + 1][c] - channel)));
+  return stops[low].map((channel, c) =>
+    Math.round(channel + (place - low) * (stops[low + 1][c] - channel)),
+  );
 }
 
 /** A heatmap as an image with one pixel for each cell. @param {Spec} trace @param {Theme} theme */
 function shade({ z, zmin, zmax, colorscale }, theme) {
   const stops = colorscale.map((/** @type {[number, string]} */ [, name]) => theme.channels(name));
   const image = new ImageData(z[0].length, z.length);
-  const ramp = new Uint32Array(Uint8Array.from(Array.from({ length: 256 }, (_, i) => [...blend(stops, i / 255), 255]).flat()).buffer);
+  const ramp = new Uint32Array(
+    Uint8Array.from(Array.from({ length: 256 }, (_, i) => [...blend(stops, i / 255), 255]).flat())
+      .buffer,
+  );
   const pixels = new Uint32Array(image.data.buffer);
   let pixel = 0;
   for (let row = z.length - 1; row >= 0; row--) {
     for (const value of z[row]) {
-      pixels[pixel++] = ramp[Math.round(Math.min(Math.max((value - zmin) / (zmax - zmin), 0), 1) * 255)] ?? 0; // NaN is clear
+      pixels[pixel++] =
+        ramp[Math.round(Math.min(Math.max((value - zmin) / (zmax - zmin), 0), 1) * 255)] ?? 0; // NaN is clear
     }
   }
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: image.width,
+    height: image.height,
+  });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
 }
@@ -237,10 +303,19 @@ export function swatch(trace, theme) {
   canvas.style.cssText = `width: ${width}px; height: 14px`;
   const places = trace.fill
     ? { x: [1, 19, 19, 1], y: [2, 2, 12, 12] }
-    : trace.mode === "markers" ? { x: [7], y: [7] } : { x: [1, 18], y: [7, 7] };
+    : trace.mode === "markers"
+      ? { x: [7], y: [7] }
+      : { x: [1, 18], y: [7, 7] };
   const marker = trace.marker && { ...trace.marker, size: 9 };
   const line = trace.line && { ...trace.line, width: Math.min(Math.max(trace.line.width, 1.5), 3) };
-  const sample = { ...trace, ...places, marker, line, meta: null, opacity: Math.max(trace.opacity ?? 1, trace.fill ? 0.2 : 0.6) };
+  const sample = {
+    ...trace,
+    ...places,
+    marker,
+    line,
+    meta: null,
+    opacity: Math.max(trace.opacity ?? 1, trace.fill ? 0.2 : 0.6),
+  };
   paint(cleanPen(canvas, width, 14, 2), sample, { x: (x) => x, y: (y) => y }, theme);
   return canvas;
 }

@@ -16,7 +16,9 @@ import { at, moves } from "./wire.js";
 
 /** Plotly is slow with many markers, gives a label no halo, and knows no tiles or arrows. @param {Spec} trace */
 const betterPainted = (trace) =>
-  trace.meta || ["text", "lines+markers"].includes(trace.mode) || (trace.mode === "markers" && trace.x.length > 40);
+  trace.meta ||
+  ["text", "lines+markers"].includes(trace.mode) ||
+  (trace.mode === "markers" && trace.x.length > 40);
 
 export class Panel extends Figure {
   /** @param {import("./stage.js").Stage} stage @param {import("./types.js").PanelSpec} spec */
@@ -47,7 +49,9 @@ export class Panel extends Figure {
     if (!this.resized()) return;
     const { plotly, theme } = this.stage;
     const { traces } = this.spec;
-    const first = traces.findIndex((trace) => moves(trace) || trace.customdata || betterPainted(trace));
+    const first = traces.findIndex(
+      (trace) => moves(trace) || trace.customdata || betterPainted(trace),
+    );
     const back = first < 0 ? traces : traces.slice(0, first);
     this.painted = traces.slice(back.length);
 
@@ -64,7 +68,8 @@ export class Panel extends Figure {
       this.drawn = wanted;
       const data = back.map((trace) => dressed(trace, theme));
       this.drawing = plotly.react(this.plot, data, layout, CONFIG).then(() => this.measure());
-      if (isNew) this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.looked(change));
+      if (isNew)
+        this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.looked(change));
     }
     this.measure();
   }
@@ -90,19 +95,28 @@ export class Panel extends Figure {
     const { axes, stage } = this;
     if (!axes) return;
     const shrink = clamp(this.size[0] / (this.spec.layout.meta?.width ?? 1), 0.6, 1);
-    for (const trace of peeked(this, this.painted.map((each) => at(each, stage.frame)))) {
+    for (const trace of peeked(
+      this,
+      this.painted.map((each) => at(each, stage.frame)),
+    )) {
       if (trace.textfont) trace.textfont.size *= shrink;
       if (typeof trace.marker?.size === "number") trace.marker.size *= shrink;
       // Markers and labels on the edge may stand a little outside it.
       const spare = trace.mode === "text" ? 14 : trace.mode === "markers" ? 6 : 0.5;
       pen.save();
       pen.beginPath();
-      pen.rect(axes.left - spare, axes.top - spare, axes.width + 2 * spare, axes.height + 2 * spare);
+      pen.rect(
+        axes.left - spare,
+        axes.top - spare,
+        axes.width + 2 * spare,
+        axes.height + 2 * spare,
+      );
       pen.clip();
       paint(pen, this.handles.edited(trace), axes, stage.theme);
       pen.restore();
     }
-    for (const trace of [...this.handles.marks(), ...this.keys.marks(axes)]) paint(pen, trace, axes, stage.theme);
+    for (const trace of [...this.handles.marks(), ...this.keys.marks(axes)])
+      paint(pen, trace, axes, stage.theme);
   }
 
   remove() {
@@ -115,6 +129,7 @@ export class Panel extends Figure {
 function fingerprint(_, value) {
   if (!ArrayBuffer.isView(value)) return value;
   let hash = value.byteLength;
-  for (const byte of new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) hash = (Math.imul(hash, 31) + byte) | 0;
+  for (const byte of new Uint8Array(value.buffer, value.byteOffset, value.byteLength))
+    hash = (Math.imul(hash, 31) + byte) | 0;
   return hash;
 }

@@ -25,11 +25,19 @@ export function watchTiles(panel) {
     if (!trace || !axes) return;
     const [u, v] = panel.place(event);
     const [x, y] = [axes.valueAtX(u), axes.valueAtY(v)];
-    peekAt(panel, trace.meta.tiles.findIndex((/** @type {number[]} */ [l, r, b, t]) => x >= l && x <= r && y >= b && y <= t));
+    peekAt(
+      panel,
+      trace.meta.tiles.findIndex(
+        (/** @type {number[]} */ [l, r, b, t]) => x >= l && x <= r && y >= b && y <= t,
+      ),
+    );
   };
   panel.picture.addEventListener("pointermove", point);
   panel.picture.addEventListener("pointerdown", point);
-  panel.picture.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && tilesOf(panel) && peekAt(panel, -1));
+  panel.picture.addEventListener(
+    "pointerleave",
+    ({ pointerType }) => pointerType === "mouse" && tilesOf(panel) && peekAt(panel, -1),
+  );
 }
 
 /** A panel's traces at this frame, changed to show the tile that is pointed at.
@@ -41,13 +49,33 @@ export function peeked(panel, traces) {
   if (!box) return traces;
   const [l, r, b, t] = box;
   if (peek.panel === panel) {
-    return [...traces, { mode: "lines", x: [l, r, r, l, l], y: [b, b, t, t, b], line: { color: "black", width: 3, dash: "solid" } }];
+    return [
+      ...traces,
+      {
+        mode: "lines",
+        x: [l, r, r, l, l],
+        y: [b, b, t, t, b],
+        line: { color: "black", width: 3, dash: "solid" },
+      },
+    ];
   }
   if (source.meta.enlarge !== panel.spec.key) return traces;
   const { z, meta, ...style } = at(source, frame);
   const rows = z.length / meta.tiles.length;
   const [across, up] = [panel.spec.layout.xaxis.range, panel.spec.layout.yaxis.range];
-  const large = { ...style, z: z.slice(peek.tile * rows, (peek.tile + 1) * rows), meta: { tiles: [[...across, ...up]] }, opacity: 0.7 };
-  const name = { mode: "text", x: [across[0]], y: [up[1]], text: meta.names[peek.tile], textposition: "bottom right", textfont: { color: "black", size: 15 } };
+  const large = {
+    ...style,
+    z: z.slice(peek.tile * rows, (peek.tile + 1) * rows),
+    meta: { tiles: [[...across, ...up]] },
+    opacity: 0.7,
+  };
+  const name = {
+    mode: "text",
+    x: [across[0]],
+    y: [up[1]],
+    text: meta.names[peek.tile],
+    textposition: "bottom right",
+    textfont: { color: "black", size: 15 },
+  };
   return [large, ...traces.filter((trace) => trace.mode === "markers"), name];
 }

@@ -11,8 +11,13 @@ const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /** Read a number as ui/numbers.py writes it. @param {string} text */
 export function numberIn(text) {
-  const plain = text.replace("×10", "e").replace(/[−⁻]/g, "-").replace(/,(?=\d{3})|[%°]$/g, "");
-  return Number([...plain].map((c) => (RAISED.includes(c) ? RAISED.indexOf(c) : c)).join("") || NaN);
+  const plain = text
+    .replace("×10", "e")
+    .replace(/[−⁻]/g, "-")
+    .replace(/,(?=\d{3})|[%°]$/g, "");
+  return Number(
+    [...plain].map((c) => (RAISED.includes(c) ? RAISED.indexOf(c) : c)).join("") || NaN,
+  );
 }
 
 /** How a readout has changed. @param {string | undefined} a @param {string} b */
@@ -21,7 +26,9 @@ export function difference(a, b) {
   const change = numberIn(b) - numberIn(a);
   if (a === b || Number.isNaN(change)) return a === b ? "as in A" : `A: ${a}`;
   const decimals = Math.max(...[a, b].map((text) => text.match(/\.(\d+)/)?.[1].length ?? 0));
-  const size = `${a}${b}`.includes("×") ? Math.abs(change).toPrecision(2) : Math.abs(change).toFixed(decimals);
+  const size = `${a}${b}`.includes("×")
+    ? Math.abs(change).toPrecision(2)
+    : Math.abs(change).toFixed(decimals);
   return `A: ${a}, ${change < 0 ? "−" : "+"}${size}${b.endsWith("%") ? " points" : ""}`;
 }
 
@@ -38,17 +45,30 @@ function shared(own, other) {
 /** @param {Spec} own @param {Spec} other @returns {Spec} */
 function sameAxes(own, other) {
   if (own.scene) return { scene: sameAxes(own.scene, other.scene ?? {}) };
-  return Object.fromEntries(Object.entries(own).map(([name, part]) => [name, shared(part, other[name])]));
+  return Object.fromEntries(
+    Object.entries(own).map(([name, part]) => [name, shared(part, other[name])]),
+  );
 }
 
 /** The two panels to show in place of a scene's own. @param {Pin} pin @param {Scene} scene */
 export function sideBySide(pin, scene) {
-  const [a, b] = [pin.scene, scene].map(({ panels }) => panels.find((panel) => panel.key === pin.key) ?? panels[0]);
+  const [a, b] = [pin.scene, scene].map(
+    ({ panels }) => panels.find((panel) => panel.key === pin.key) ?? panels[0],
+  );
   const { bar } = pin.scene;
   const place = bar ? `, at ${bar.label} = ${bar.texts[pin.frame]}` : "";
-  const traces = a.traces.map((trace) => at(trace, pin.frame)).map((trace) => ({ ...trace, customdata: undefined, meta: trace.meta ?? {} }));
+  const traces = a.traces
+    .map((trace) => at(trace, pin.frame))
+    .map((trace) => ({ ...trace, customdata: undefined, meta: trace.meta ?? {} }));
   return [
-    { ...a, key: "pinned", title: `A${place}`, layout: sameAxes(a.layout, b.layout), traces, handles: [] },
+    {
+      ...a,
+      key: "pinned",
+      title: `A${place}`,
+      layout: sameAxes(a.layout, b.layout),
+      traces,
+      handles: [],
+    },
     { ...b, title: `B: ${b.title}`, layout: sameAxes(b.layout, a.layout) },
   ];
 }

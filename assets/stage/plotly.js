@@ -19,7 +19,13 @@ export function loadPlotly() {
   }));
 }
 
-export const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, typesetMath: false, showAxisRangeEntryBoxes: false };
+export const CONFIG = {
+  displayModeBar: false,
+  showTips: false,
+  doubleClick: false,
+  typesetMath: false,
+  showAxisRangeEntryBoxes: false,
+};
 
 /** Plotly reads tags such as <br> in text. @param {string} text */
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
@@ -64,11 +70,18 @@ export function fullLayout(layout, theme, width, height) {
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: theme.font, color: theme.shade("black") },
   };
-  const unlabelled = (/** @type {Spec} */ { tickvals, showticklabels }) => tickvals?.length === 0 || showticklabels === false;
-  const room = (/** @type {Spec} */ spec) => (unlabelled(spec) ? 4 : 24) + (spec.title.text ? 18 : 0);
+  const unlabelled = (/** @type {Spec} */ { tickvals, showticklabels }) =>
+    tickvals?.length === 0 || showticklabels === false;
+  const room = (/** @type {Spec} */ spec) =>
+    (unlabelled(spec) ? 4 : 24) + (spec.title.text ? 18 : 0);
   return {
     ...common,
-    margin: { l: room(layout.yaxis) + (unlabelled(layout.yaxis) ? 0 : 14), r: 14, t: 6, b: room(layout.xaxis) - 2 },
+    margin: {
+      l: room(layout.yaxis) + (unlabelled(layout.yaxis) ? 0 : 14),
+      r: 14,
+      t: 6,
+      b: room(layout.xaxis) - 2,
+    },
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger must be able to scroll
     xaxis: axis(layout.xaxis, theme, width / 7),
     yaxis: { automargin: true, ...axis(layout.yaxis, theme, height / 6) },

@@ -11,12 +11,18 @@ export class Presenter {
   constructor(stage) {
     this.stage = stage;
     this.on = false;
+    this.filled = false; // the browser is full screen for the present turn of presenting
     this.button = button("Fill the screen, or leave it (P)", () => this.set(!this.on), "Present");
     this.button.removeAttribute("aria-label");
     this.title = make("h2", { class: "stage-title" });
     const options = { signal: stage.listening.signal };
     addEventListener("resize", () => this.on && this.fit(), options);
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.set(false), options);
+    // This event comes late. The one that ends an earlier turn must not end the present one.
+    document.addEventListener(
+      "fullscreenchange",
+      () => this.filled && !document.fullscreenElement && this.set(false),
+      options,
+    );
   }
 
   /** @param {boolean} on */
@@ -24,6 +30,7 @@ export class Presenter {
     if (on === this.on) return;
     const { root } = this.stage;
     this.on = on;
+    this.filled = false;
     this.button.textContent = on ? "Leave" : "Present";
     root.classList.toggle("stage-presenting", on);
     root.popover = on ? "manual" : null; // a popover is above all else, wherever it is in the page
@@ -31,7 +38,7 @@ export class Presenter {
       root.showPopover();
       root.focus();
       // A link has no key press behind it, so it may fill only the window.
-      if (navigator.userActivation?.isActive) document.documentElement.requestFullscreen?.().catch(() => {});
+      if (navigator.userActivation?.isActive) this.fillScreen();
     } else if (document.fullscreenElement) {
       document.exitFullscreen();
     }
@@ -39,18 +46,38 @@ export class Presenter {
     this.stage.onFrame();
   }
 
+  async fillScreen() {
+    try {
+      await document.documentElement.requestFullscreen();
+    } catch {
+      return; // an iPhone has no full screen, so the stage fills the window
+    }
+    if (this.on) this.filled = Boolean(document.fullscreenElement);
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
   fit() {
     const zoom = Math.max(Math.min(innerWidth / LAYOUT.width, innerHeight / LAYOUT.height), 1);
-    const filling = { width: `${innerWidth / zoom}px`, height: `${innerHeight / zoom}px`, transform: `scale(${zoom})` };
-    Object.assign(this.stage.root.style, this.on ? filling : { width: "", height: "", transform: "" });
+    const filling = {
+      width: `${innerWidth / zoom}px`,
+      height: `${innerHeight / zoom}px`,
+      transform: `scale(${zoom})`,
+    };
+    Object.assign(
+      this.stage.root.style,
+      this.on ? filling : { width: "", height: "", transform: "" },
+    );
     for (const panel of this.stage.panels.values()) panel.lay();
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const typing = /** @type {Element} */ (event.target).closest("input:not([type=range]), textarea, select, dialog");
+    const typing = /** @type {Element} */ (event.target).closest(
+      "input:not([type=range]), textarea, select, dialog",
+    );
     if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") this.set(false);
-    else if (event.key.toLowerCase() === "p" && document.querySelectorAll(".stage").length === 1) this.set(!this.on);
+    else if (event.key.toLowerCase() === "p" && document.querySelectorAll(".stage").length === 1)
+      this.set(!this.on);
   }
 }

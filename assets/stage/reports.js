@@ -43,7 +43,12 @@ export class Reports {
 
   /** @param {Record<string, any>} values */
   set(values) {
-    if (Object.entries(values).every(([name, value]) => JSON.stringify(this.values[name]) === JSON.stringify(value))) return;
+    if (
+      Object.entries(values).every(
+        ([name, value]) => JSON.stringify(this.values[name]) === JSON.stringify(value),
+      )
+    )
+      return;
     Object.assign(this.values, values);
     this.unsent = true;
     if (!this.awaited) this.flush();

@@ -11,10 +11,18 @@ export class Room {
     this.trial = null;
     this.card = make("div", { class: "stage-room" });
     this.list = make("div");
-    this.menu = make("details", { class: "stage-menu stage-ask" }, make("summary", {}, "Ask"), this.list);
+    this.menu = make(
+      "details",
+      { class: "stage-menu stage-ask" },
+      make("summary", {}, "Ask"),
+      this.list,
+    );
     stage.presenter.title.after(this.card);
     stage.actions.element.prepend(this.menu);
-    addEventListener("keydown", (event) => this.key(event), { capture: true, signal: stage.listening.signal });
+    addEventListener("keydown", (event) => this.key(event), {
+      capture: true,
+      signal: stage.listening.signal,
+    });
   }
 
   /** @param {string} order An experiment's number, "reveal" or "done". */
@@ -27,7 +35,10 @@ export class Room {
   /** @param {import("./types.js").Teaching} teaching */
   show({ experiments, trial }) {
     this.menu.hidden = !experiments.length;
-    if (!this.menu.open) this.list.replaceChildren(...experiments.map((title, i) => button(title, () => this.tell(`${i + 1}`), title)));
+    if (!this.menu.open)
+      this.list.replaceChildren(
+        ...experiments.map((title, i) => button(title, () => this.tell(`${i + 1}`), title)),
+      );
     this.card.hidden = !trial;
     if (JSON.stringify(trial) === JSON.stringify(this.trial)) return;
     this.trial = trial;
@@ -36,19 +47,46 @@ export class Room {
     const { question, answers, right, because } = trial;
     const done = button("Back to my settings", () => this.tell("done"), "Back to my settings");
     if (right !== null) {
-      return this.card.replaceChildren(make("p", { role: "status" }, make("b", {}, `${letter(right)}. ${answers[right]}. `), because), done);
+      return this.card.replaceChildren(
+        make(
+          "p",
+          { role: "status" },
+          make("b", {}, `${letter(right)}. ${answers[right]}. `),
+          because,
+        ),
+        done,
+      );
     }
-    const look = button("Show or hide the picture", () => this.card.classList.toggle("stage-question"), "Show or hide the picture");
+    const look = button(
+      "Show or hide the picture",
+      () => this.card.classList.toggle("stage-question"),
+      "Show or hide the picture",
+    );
     this.card.replaceChildren(
       make("p", {}, question),
-      make("ol", {}, ...answers.map((answer, i) => make("li", {}, make("b", {}, letter(i)), answer))),
-      make("div", {}, button("Reveal", () => this.tell("reveal"), "Reveal"), look, done),
+      make(
+        "ol",
+        {},
+        ...answers.map((answer, i) => make("li", {}, make("b", {}, letter(i)), answer)),
+      ),
+      make(
+        "div",
+        {},
+        button("Reveal", () => this.tell("reveal"), "Reveal"),
+        look,
+        done,
+      ),
     );
   }
 
   /** While the question fills the screen, the clicker's forward key reveals. @param {KeyboardEvent} event */
   key(event) {
-    if (!this.stage.presenter.on || this.trial?.right !== null || !this.card.classList.contains("stage-question")) return;
+    if (
+      !this.stage.presenter.on ||
+      this.trial?.right !== null ||
+      !this.card.classList.contains("stage-question")
+    )
+      return;
     if (["PageDown", "ArrowRight"].includes(event.key)) this.tell("reveal");
     if (/^(Page|Arrow)/.test(event.key)) event.preventDefault();
   }

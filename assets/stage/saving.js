@@ -21,7 +21,7 @@ export function download(name, content) {
 /** Each line of an element's text, with the box that the browser gave it. @param {Element} element */
 function* linesOf(element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node; (node = walker.nextNode());) {
     const [range, text] = [new Range(), node.textContent ?? ""];
     const boxOf = (/** @type {number} */ from, /** @type {number} */ to) => {
       range.setStart(node, from);
@@ -49,27 +49,52 @@ export function asSvg(stage) {
     width: box.width / zoom,
     height: box.height / zoom,
   });
-  const last = placed((stage.notes.textContent ? stage.notes : stage.caption).getBoundingClientRect());
-  const size = { width: root.offsetWidth + 2 * MARGIN, height: Math.ceil(last.y + last.height + MARGIN) };
-  const svg = shape("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": theme.font });
+  const last = placed(
+    (stage.notes.textContent ? stage.notes : stage.caption).getBoundingClientRect(),
+  );
+  const size = {
+    width: root.offsetWidth + 2 * MARGIN,
+    height: Math.ceil(last.y + last.height + MARGIN),
+  };
+  const svg = shape("svg", {
+    ...size,
+    viewBox: `0 0 ${size.width} ${size.height}`,
+    "font-family": theme.font,
+  });
   svg.append(shape("rect", { ...size, fill: theme.shade("white") }));
   for (const panel of stage.panels.values()) {
-    const group = shape("svg", { ...placed(panel.picture.getBoundingClientRect()), overflow: "visible" });
-    for (const layer of panel.picture.querySelectorAll(".main-svg")) group.append(layer.cloneNode(true));
+    const group = shape("svg", {
+      ...placed(panel.picture.getBoundingClientRect()),
+      overflow: "visible",
+    });
+    for (const layer of panel.picture.querySelectorAll(".main-svg"))
+      group.append(layer.cloneNode(true));
     const pen = /** @type {any} */ (new SvgPen(group));
     if (panel instanceof Solid) panel.paintBack(pen);
     panel.paintOn(pen);
     svg.append(group);
     for (const sample of panel.heading.querySelectorAll("canvas")) {
-      svg.append(shape("image", { ...placed(sample.getBoundingClientRect()), href: sample.toDataURL() }));
+      svg.append(
+        shape("image", { ...placed(sample.getBoundingClientRect()), href: sample.toDataURL() }),
+      );
     }
   }
-  for (const element of root.querySelectorAll(".stage-readouts, figcaption, .stage-place, .stage-caption, .stage-notes")) {
+  for (const element of root.querySelectorAll(
+    ".stage-readouts, figcaption, .stage-place, .stage-caption, .stage-notes",
+  )) {
     for (const { text, box, style } of linesOf(element)) {
       const { x, y, width, height } = placed(box);
-      const look = { fill: style.color, "font-size": style.fontSize, "font-weight": style.fontWeight };
+      const look = {
+        fill: style.color,
+        "font-size": style.fontSize,
+        "font-weight": style.fontWeight,
+      };
       // The reader may not have our font, so each line is held to its width.
-      const fit = { textLength: width, lengthAdjust: "spacingAndGlyphs", style: "white-space: pre" };
+      const fit = {
+        textLength: width,
+        lengthAdjust: "spacingAndGlyphs",
+        style: "white-space: pre",
+      };
       if (width) svg.append(shape("text", { x, y: y + 0.76 * height, ...look, ...fit }, text));
     }
   }
@@ -81,14 +106,18 @@ export async function asPng(stage) {
   const image = make("img", { src: URL.createObjectURL(asSvg(stage)) });
   await image.decode();
   URL.revokeObjectURL(image.src);
-  const canvas = Object.assign(make("canvas"), { width: 2 * image.width, height: 2 * image.height });
+  const canvas = Object.assign(make("canvas"), {
+    width: 2 * image.width,
+    height: 2 * image.height,
+  });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return new Promise((resolve) => canvas.toBlob((blob) => blob && resolve(blob)));
 }
 
 /** A spreadsheet would run text that starts like a formula. @param {string | number | undefined} value */
 function cell(value) {
-  if (typeof value === "number") return Number.isNaN(value) ? "" : String(Number(value.toPrecision(7)));
+  if (typeof value === "number")
+    return Number.isNaN(value) ? "" : String(Number(value.toPrecision(7)));
   return value ? `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"` : "";
 }
 
@@ -102,18 +131,35 @@ export function asCsv({ scene, frame }) {
     rows.push(["Readout", label, "", "", Number.isNaN(value) ? shown : value]);
   }
   for (const [name, [values]] of Object.entries(scene.listing?.columns ?? {})) {
-    Array.from(at(values, frame), (value, i) => rows.push(["Table", name, i + 1, "", /** @type {any} */ (value)]));
+    Array.from(at(values, frame), (value, i) =>
+      rows.push(["Table", name, i + 1, "", /** @type {any} */ (value)]),
+    );
   }
   for (const { title, traces } of scene.panels) {
-    traces.map((trace) => at(trace, frame)).forEach(({ type, mode, name, x, y, z, text, x0, dx, y0, dy, meta }, k) => {
-      const series = name || `${mode ?? "field"} ${k + 1}`;
-      if (type === "heatmap" && !meta?.tiles && !(z[0] instanceof Uint8Array)) { // bytes are only shades
-        z.forEach((/** @type {number[]} */ row, /** @type {number} */ i) => row.forEach((v, j) => rows.push([title, series, x0 + j * dx, y0 + i * dy, v])));
-      }
-      for (let i = 0; mode && i < x.length; i++) {
-        if (!Number.isNaN(x[i])) rows.push([title, series, x[i], y[i], z?.[i] ?? (Array.isArray(text) ? text[i] : text)]);
-      }
-    });
+    traces
+      .map((trace) => at(trace, frame))
+      .forEach(({ type, mode, name, x, y, z, text, x0, dx, y0, dy, meta }, k) => {
+        const series = name || `${mode ?? "field"} ${k + 1}`;
+        if (type === "heatmap" && !meta?.tiles && !(z[0] instanceof Uint8Array)) {
+          // bytes are only shades
+          z.forEach((/** @type {number[]} */ row, /** @type {number} */ i) =>
+            row.forEach((v, j) => rows.push([title, series, x0 + j * dx, y0 + i * dy, v])),
+          );
+        }
+        for (let i = 0; mode && i < x.length; i++) {
+          if (!Number.isNaN(x[i]))
+            rows.push([
+              title,
+              series,
+              x[i],
+              y[i],
+              z?.[i] ?? (Array.isArray(text) ? text[i] : text),
+            ]);
+        }
+      });
   }
-  return new Blob([`\ufeffpart,name,x,y,value\r\n${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`], { type: "text/csv" });
+  return new Blob(
+    [`\ufeffpart,name,x,y,value\r\n${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`],
+    { type: "text/csv" },
+  );
 }

@@ -16,10 +16,24 @@ const ours = (path) => fetch(new URL(`../${path}`, import.meta.url));
 
 /** @param {string[]} rows */
 function qrCode(rows) {
-  const d = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x + QUIET} ${y + QUIET}h1v1h-1z` : ""))).join("");
+  const d = rows
+    .flatMap((row, y) =>
+      [...row].map((dark, x) => (dark === "1" ? `M${x + QUIET} ${y + QUIET}h1v1h-1z` : "")),
+    )
+    .join("");
   const side = rows.length + 2 * QUIET;
-  const attributes = { viewBox: `0 0 ${side} ${side}`, role: "img", "aria-label": "The link as a QR code", "shape-rendering": "crispEdges" };
-  return shape("svg", attributes, shape("rect", { width: side, height: side, fill: "#fff" }), shape("path", { d }));
+  const attributes = {
+    viewBox: `0 0 ${side} ${side}`,
+    role: "img",
+    "aria-label": "The link as a QR code",
+    "shape-rendering": "crispEdges",
+  };
+  return shape(
+    "svg",
+    attributes,
+    shape("rect", { width: side, height: side, fill: "#fff" }),
+    shape("path", { d }),
+  );
 }
 
 /** @param {URL} link @param {number | null} squares @param {Teaching} teaching */
@@ -27,9 +41,12 @@ function warnings(link, squares, teaching) {
   return [
     squares === null && "The server did not answer, so there is no QR code.",
     squares === 0 && "This link is too long for a QR code. Send the link itself.",
-    (squares ?? 0) > DENSE && "This link is long, so its code is too dense to scan across a room. Undo some changes, or send the link itself.",
-    /^(localhost|127\.|\[::1)/.test(link.hostname) && "This address works only on this computer. For a room, start Chalkplot with its classroom flag.",
-    teaching.private && "Your own table or text never travels in a link. Others will see the built-in one.",
+    (squares ?? 0) > DENSE &&
+      "This link is long, so its code is too dense to scan across a room. Undo some changes, or send the link itself.",
+    /^(localhost|127\.|\[::1)/.test(link.hostname) &&
+      "This address works only on this computer. For a room, start Chalkplot with its classroom flag.",
+    teaching.private &&
+      "Your own table or text never travels in a link. Others will see the built-in one.",
   ].flatMap((text) => (text ? [make("p", { class: "stage-warning" }, text)] : []));
 }
 
@@ -37,19 +54,31 @@ function warnings(link, squares, teaching) {
 export function share(stage, delivery, teaching) {
   const query = new URLSearchParams(queryOf(stage, delivery));
   const only = query.get("only")?.split(",");
-  const boxes = Object.keys(teaching.controls).map((value) => Object.assign(make("input", { type: "checkbox", value }), { checked: only?.includes(value) ?? true }));
-  const [code, notes, text] = [make("div", { class: "stage-qr" }), make("div", { role: "status" }), make("p", { class: "stage-link", tabindex: "0" })];
+  const boxes = Object.keys(teaching.controls).map((value) =>
+    Object.assign(make("input", { type: "checkbox", value }), {
+      checked: only?.includes(value) ?? true,
+    }),
+  );
+  const [code, notes, text] = [
+    make("div", { class: "stage-qr" }),
+    make("div", { role: "status" }),
+    make("p", { class: "stage-link", tabindex: "0" }),
+  ];
 
   async function refresh() {
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
     if (chosen.length < boxes.length) query.set("only", chosen.join(","));
     else query.delete("only");
-    const link = new URL(teaching.address ? `${teaching.address}/${delivery.lesson}` : location.href);
+    const link = new URL(
+      teaching.address ? `${teaching.address}/${delivery.lesson}` : location.href,
+    );
     link.search = String(query).replaceAll("%2C", ",");
     link.hash = "";
     text.textContent = link.href;
     code.replaceChildren();
-    const rows = await ours(`qr?link=${encodeURIComponent(link.href)}`).then((answer) => answer.json()).catch(() => null);
+    const rows = await ours(`qr?link=${encodeURIComponent(link.href)}`)
+      .then((answer) => answer.json())
+      .catch(() => null);
     if (text.textContent !== link.href) return; // a later choice has overtaken this one
     if (rows?.length) code.replaceChildren(qrCode(rows));
     notes.replaceChildren(...warnings(link, rows && rows.length, teaching));
@@ -59,13 +88,30 @@ export function share(stage, delivery, teaching) {
     refresh();
   };
   const choices = make(
-    "fieldset", {},
-    make("legend", {}, "Controls to show ", button("All", tick(true), "All"), " ", button("None", tick(false), "None")),
+    "fieldset",
+    {},
+    make(
+      "legend",
+      {},
+      "Controls to show ",
+      button("All", tick(true), "All"),
+      " ",
+      button("None", tick(false), "None"),
+    ),
     ...boxes.map((box) => make("label", {}, box, teaching.controls[box.value])),
   );
   choices.addEventListener("change", refresh);
   const copy = make("button", { type: "button", "data-copy": "" }, "Copy");
-  const side = make("div", {}, make("h2", {}, teaching.title), copy, text, notes, choices, button("Close", () => dialog.close(), "Close"));
+  const side = make(
+    "div",
+    {},
+    make("h2", {}, teaching.title),
+    copy,
+    text,
+    notes,
+    choices,
+    button("Close", () => dialog.close(), "Close"),
+  );
   const dialog = make("dialog", { class: "stage-share", "aria-label": "Share" }, code, side);
   dialog.addEventListener("close", () => dialog.remove());
   stage.root.append(dialog);
@@ -78,6 +124,8 @@ export function share(stage, delivery, teaching) {
 export async function offlineCopy({ frame }, { wire }, { title, words: [before, after] }) {
   const page = await (await ours("offline")).text();
   const scene = `<div><script type="application/json" data-scene="${frame}">${wire.replaceAll("<", "\\u003c")}</script></div>`;
-  const filled = page.replace("{title}", () => make("p", {}, title).innerHTML).replace("{body}", () => before + scene + after);
+  const filled = page
+    .replace("{title}", () => make("p", {}, title).innerHTML)
+    .replace("{body}", () => before + scene + after);
   return new Blob([filled], { type: "text/html" });
 }

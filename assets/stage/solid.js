@@ -19,7 +19,12 @@ export class Solid extends Figure {
     this.picture.classList.add("stage-solid");
     this.picture.addEventListener("pointerdown", (down) => this.press(down));
     this.picture.addEventListener("keydown", (event) => {
-      const by = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] }[event.key];
+      const by = {
+        ArrowLeft: [-15, 0],
+        ArrowRight: [15, 0],
+        ArrowUp: [0, -15],
+        ArrowDown: [0, 15],
+      }[event.key];
       if (!by) return;
       event.preventDefault();
       this.turn(by[0], by[1]);
@@ -53,20 +58,29 @@ export class Solid extends Figure {
     const listening = new AbortController();
     const options = { signal: listening.signal };
     let [last, wandered] = [this.place(down), false];
-    addEventListener("pointermove", (event) => {
-      const [x, y] = this.place(event);
-      wandered ||= Math.hypot(x - last[0], y - last[1]) > 4;
-      if (!wandered) return;
-      this.turn(x - last[0], y - last[1]);
-      last = [x, y];
-    }, options);
+    addEventListener(
+      "pointermove",
+      (event) => {
+        const [x, y] = this.place(event);
+        wandered ||= Math.hypot(x - last[0], y - last[1]) > 4;
+        if (!wandered) return;
+        this.turn(x - last[0], y - last[1]);
+        last = [x, y];
+      },
+      options,
+    );
     addEventListener("pointercancel", () => listening.abort(), options);
-    addEventListener("pointerup", () => {
-      listening.abort();
-      const spot = this.spec.handles.find((handle) => handle.kind === "DragSpot");
-      const picked = !wandered && this.still && this.space.pick(this.spec.traces[0], ...last);
-      if (picked && spot?.x && spot.y) this.stage.reports.set({ [spot.x]: picked[0], [spot.y]: picked[1] });
-    }, options);
+    addEventListener(
+      "pointerup",
+      () => {
+        listening.abort();
+        const spot = this.spec.handles.find((handle) => handle.kind === "DragSpot");
+        const picked = !wandered && this.still && this.space.pick(this.spec.traces[0], ...last);
+        if (picked && spot?.x && spot.y)
+          this.stage.reports.set({ [spot.x]: picked[0], [spot.y]: picked[1] });
+      },
+      options,
+    );
   }
 
   lay() {
@@ -84,6 +98,10 @@ export class Solid extends Figure {
 
   /** @param {Pen} pen */
   paintOn(pen) {
-    this.space.draw(pen, this.spec.traces.slice(this.still).map((trace) => at(trace, this.stage.frame)), this.stage.theme);
+    this.space.draw(
+      pen,
+      this.spec.traces.slice(this.still).map((trace) => at(trace, this.stage.frame)),
+      this.stage.theme,
+    );
   }
 }

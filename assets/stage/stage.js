@@ -22,10 +22,16 @@ import { at } from "./wire.js";
 function stackedHeights({ rows, widths, heights }, keys) {
   const cells = rows.map((row) => row.split(" "));
   const share = (/** @type {number[]} */ sizes, /** @type {(i: number) => boolean} */ own) =>
-    sizes.reduce((sum, size, i) => sum + size * Number(own(i)), 0) / sizes.reduce((sum, size) => sum + size);
-  const shapes = keys.map((key) => [share(widths, (j) => cells.some((row) => row[j] === key)), share(heights, (i) => cells[i].includes(key))]);
+    sizes.reduce((sum, size, i) => sum + size * Number(own(i)), 0) /
+    sizes.reduce((sum, size) => sum + size);
+  const shapes = keys.map((key) => [
+    share(widths, (j) => cells.some((row) => row[j] === key)),
+    share(heights, (i) => cells[i].includes(key)),
+  ]);
   const largest = Math.max(...shapes.map(([wide, high]) => wide * high));
-  return shapes.map(([wide, high]) => (wide < 1 || high === 1 ? (wide * high === largest ? 290 : 230) : Math.round(60 + 240 * high)));
+  return shapes.map(([wide, high]) =>
+    wide < 1 || high === 1 ? (wide * high === largest ? 290 : 230) : Math.round(60 + 240 * high),
+  );
 }
 
 export class Stage {
@@ -40,7 +46,16 @@ export class Stage {
     this.reports = reports;
     this.onFrame = onFrame;
     /** @type {Scene} */
-    this.scene = { frames: 1, caption: "", panels: [], grid: null, bar: null, numbers: {}, notes: [], listing: null };
+    this.scene = {
+      frames: 1,
+      caption: "",
+      panels: [],
+      grid: null,
+      bar: null,
+      numbers: {},
+      notes: [],
+      listing: null,
+    };
     this.digest = "";
     /** @type {Memory} */
     this.memory = { place: null, looks: {} };
@@ -75,13 +90,19 @@ export class Stage {
     );
     parent.append(this.root);
     this.theme = new Theme(this.root);
-    for (const part of [this.transport, this.presenter]) addEventListener("keydown", (event) => part.key(event), { signal: this.listening.signal });
+    for (const part of [this.transport, this.presenter])
+      addEventListener("keydown", (event) => part.key(event), { signal: this.listening.signal });
   }
 
   /** @param {Scene} scene @param {string} digest @param {Memory} memory */
   show(scene, digest, memory) {
     if (memory !== this.memory) this.transport.pause();
-    [this.scene, this.digest, this.memory, this.theme] = [scene, digest, memory, new Theme(this.root)];
+    [this.scene, this.digest, this.memory, this.theme] = [
+      scene,
+      digest,
+      memory,
+      new Theme(this.root),
+    ];
     const { place } = memory;
     const kept = place && place.bar === scene.bar?.label;
     this.frame = clamp(kept ? place.frame : (scene.bar?.start ?? 0), 0, scene.frames - 1);
@@ -111,7 +132,10 @@ export class Stage {
       if (pin) {
         const before = at(pin.scene.numbers[name]?.text, pin.frame);
         const change = item.appendChild(make("dd", { "data-change": name }));
-        this.readouts.push([change, (/** @type {number} */ frame) => difference(before, at(text, frame))]);
+        this.readouts.push([
+          change,
+          (/** @type {number} */ frame) => difference(before, at(text, frame)),
+        ]);
       }
       return item;
     });
@@ -119,23 +143,38 @@ export class Stage {
   }
 
   showPanels() {
-    const { scene, memory: { pin } } = this;
-    const { panels: specs, grid } = pin && scene.panels.length ? { panels: sideBySide(pin, scene), grid: null } : scene;
+    const {
+      scene,
+      memory: { pin },
+    } = this;
+    const { panels: specs, grid } =
+      pin && scene.panels.length ? { panels: sideBySide(pin, scene), grid: null } : scene;
     for (const [key, panel] of this.panels) {
-      if (specs.some((spec) => spec.key === key && Boolean(spec.layout.scene) === panel.solid)) continue;
+      if (specs.some((spec) => spec.key === key && Boolean(spec.layout.scene) === panel.solid))
+        continue;
       panel.remove();
       this.panels.delete(key);
     }
-    const { rows, widths, heights } = grid ?? { rows: [specs.map((spec) => spec.key).join(" ")], widths: specs.map(() => 1), heights: [1] };
-    const shares = (/** @type {number[]} */ sizes) => sizes.map((size) => `minmax(0, ${size}fr)`).join(" ");
+    const { rows, widths, heights } = grid ?? {
+      rows: [specs.map((spec) => spec.key).join(" ")],
+      widths: specs.map(() => 1),
+      heights: [1],
+    };
+    const shares = (/** @type {number[]} */ sizes) =>
+      sizes.map((size) => `minmax(0, ${size}fr)`).join(" ");
     this.grid.style.gridTemplateAreas = rows.map((row) => `"${row}"`).join(" ");
     this.grid.style.gridTemplateColumns = shares(widths);
     this.grid.style.gridTemplateRows = shares(heights);
-    const stacked = stackedHeights({ rows, widths, heights }, specs.map((spec) => spec.key));
+    const stacked = stackedHeights(
+      { rows, widths, heights },
+      specs.map((spec) => spec.key),
+    );
     specs.forEach((spec, i) => {
-      const panel = this.panels.get(spec.key) ?? new (spec.layout.scene ? Solid : Panel)(this, spec);
+      const panel =
+        this.panels.get(spec.key) ?? new (spec.layout.scene ? Solid : Panel)(this, spec);
       this.panels.set(spec.key, panel);
-      if (this.grid.children[i] !== panel.element) this.grid.insertBefore(panel.element, this.grid.children[i] ?? null);
+      if (this.grid.children[i] !== panel.element)
+        this.grid.insertBefore(panel.element, this.grid.children[i] ?? null);
       panel.element.style.setProperty("--stacked-height", `${stacked[i]}px`);
       panel.show(spec);
     });

@@ -8,16 +8,31 @@ import { readScene } from "./wire.js";
 function fix(panel) {
   const marker = { size: 12, color: "black", symbol: "circle-open", line: { width: 2.5 } };
   for (const handle of panel.layout.scene ? [] : panel.handles) {
-    if (handle.kind === "DragSpot") panel.traces.push({ mode: "markers", x: [handle.at[0]], y: [handle.at[1]], marker, meta: {} });
+    if (handle.kind === "DragSpot")
+      panel.traces.push({
+        mode: "markers",
+        x: [handle.at[0]],
+        y: [handle.at[1]],
+        marker,
+        meta: {},
+      });
   }
   panel.handles = panel.handles.filter((handle) => handle.kind === "DragFrame");
 }
 
 for (const script of document.querySelectorAll("script[data-scene]")) {
   const plotly = /** @type {any} */ (window).Plotly;
-  const stage = new Stage(/** @type {HTMLElement} */ (script.parentElement), plotly, new Reports(() => {}), () => {});
+  const stage = new Stage(
+    /** @type {HTMLElement} */ (script.parentElement),
+    plotly,
+    new Reports(() => {}),
+    () => {},
+  );
   const [scene, frame] = [readScene(script.textContent ?? ""), script.getAttribute("data-scene")];
   scene.panels.forEach(fix);
   stage.presenter.title.textContent = document.title;
-  stage.show(scene, "", { place: frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null, looks: {} });
+  stage.show(scene, "", {
+    place: frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null,
+    looks: {},
+  });
 }

@@ -75,11 +75,24 @@ export class SvgPen {
 
   get outline() {
     const dashes = this.dashes.join(" ") || "none";
-    return { fill: "none", stroke: this.strokeStyle, "stroke-width": this.lineWidth, "stroke-linejoin": "round", "stroke-dasharray": dashes };
+    return {
+      fill: "none",
+      stroke: this.strokeStyle,
+      "stroke-width": this.lineWidth,
+      "stroke-linejoin": "round",
+      "stroke-dasharray": dashes,
+    };
   }
 
   fill(rule = "nonzero") {
-    this.group.append(shape("path", { d: this.path, fill: this.fillStyle, "fill-rule": rule, opacity: this.globalAlpha }));
+    this.group.append(
+      shape("path", {
+        d: this.path,
+        fill: this.fillStyle,
+        "fill-rule": rule,
+        opacity: this.globalAlpha,
+      }),
+    );
   }
 
   stroke() {
@@ -91,7 +104,13 @@ export class SvgPen {
     if (Number.isNaN(x + y)) return;
     const anchor = { left: "start", right: "end" }[this.textAlign] ?? "middle";
     const dy = { top: "0.8em", bottom: "-0.2em" }[this.textBaseline] ?? "0.3em";
-    this.group.append(shape("text", { x, y, dy, "text-anchor": anchor, style: `font: ${this.font}`, ...look }, text));
+    this.group.append(
+      shape(
+        "text",
+        { x, y, dy, "text-anchor": anchor, style: `font: ${this.font}`, ...look },
+        text,
+      ),
+    );
   }
 
   /** @param {string} text @param {number} x @param {number} y */
@@ -105,6 +124,17 @@ export class SvgPen {
     const part = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
     part.getContext("2d")?.drawImage(image, -left, -top);
     const style = this.imageSmoothingEnabled ? "" : "image-rendering: pixelated";
-    this.group.append(shape("image", { href: part.toDataURL(), x, y, width, height, style, preserveAspectRatio: "none", opacity: this.globalAlpha }));
+    this.group.append(
+      shape("image", {
+        href: part.toDataURL(),
+        x,
+        y,
+        width,
+        height,
+        style,
+        preserveAspectRatio: "none",
+        opacity: this.globalAlpha,
+      }),
+    );
   }
 }

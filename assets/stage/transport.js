@@ -19,10 +19,14 @@ export class Transport {
     this.label = make("span");
     this.value = make("b");
     this.marks = make("span", { class: "stage-marks" });
-    const speed = button("Change the speed", () => {
-      this.speed = SPEEDS[(SPEEDS.indexOf(this.speed) + 1) % SPEEDS.length];
-      speed.textContent = `${this.speed}×`;
-    }, "1×");
+    const speed = button(
+      "Change the speed",
+      () => {
+        this.speed = SPEEDS[(SPEEDS.indexOf(this.speed) + 1) % SPEEDS.length];
+        speed.textContent = `${this.speed}×`;
+      },
+      "1×",
+    );
     speed.removeAttribute("aria-label"); // its name is what it shows
     speed.className = "stage-speed";
     this.element = make(
@@ -50,7 +54,9 @@ export class Transport {
     this.slider.setAttribute("aria-label", bar.label);
     write(this.label, bar.label);
     this.value.style.minWidth = `${Math.max(...bar.texts.map((text) => text.length))}ch`;
-    const jumps = Object.entries(bar.marks).map(([name, frame]) => button(`Go to: ${name}`, () => this.glide(frame), name));
+    const jumps = Object.entries(bar.marks).map(([name, frame]) =>
+      button(`Go to: ${name}`, () => this.glide(frame), name),
+    );
     this.marks.replaceChildren(...jumps);
   }
 
@@ -69,14 +75,20 @@ export class Transport {
   toggle() {
     if (this.request) return this.pause();
     if (this.stage.frame === this.last) this.stage.go(0);
-    this.run(() => this.last, () => this.speed * clamp(this.last / 6, 1.5, 30));
+    this.run(
+      () => this.last,
+      () => this.speed * clamp(this.last / 6, 1.5, 30),
+    );
   }
 
   /** Go to a frame, passing quickly through those on the way. @param {number} target */
   glide(target) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.stage.scrub(target);
     const rate = Math.max(Math.abs(target - this.stage.frame) / 0.9, 8);
-    this.run(() => Math.min(target, this.last), () => rate);
+    this.run(
+      () => Math.min(target, this.last),
+      () => rate,
+    );
   }
 
   /** @param {() => number} target @param {() => number} rate In frames a second. */
@@ -116,10 +128,13 @@ export class Transport {
   key(event) {
     const { root, scene } = this.stage;
     const target = /** @type {HTMLElement} */ (event.target);
-    if (!scene.bar || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!scene.bar || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)
+      return;
     const { top, bottom } = this.element.getBoundingClientRect();
     if (bottom < 0 || Math.min(top, root.getBoundingClientRect().top) > innerHeight) return;
-    const typing = target.closest("input, textarea, select, pre, dialog, [role=slider], [role=listbox], [role=menu]");
+    const typing = target.closest(
+      "input, textarea, select, pre, dialog, [role=slider], [role=listbox], [role=menu]",
+    );
     if (typing && target !== this.slider) return;
     const by = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
     if (by) this.step(by);

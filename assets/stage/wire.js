@@ -10,7 +10,9 @@ function unpack({ $, bytes, width }) {
   for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
   const flat = new TYPES[$](raw.buffer);
   if (!width) return flat;
-  return Array.from({ length: flat.length / width }, (_, i) => flat.subarray(i * width, (i + 1) * width));
+  return Array.from({ length: flat.length / width }, (_, i) =>
+    flat.subarray(i * width, (i + 1) * width),
+  );
 }
 
 /** @param {string} _ @param {any} value */

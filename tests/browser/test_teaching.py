@@ -40,6 +40,33 @@ def test_the_stage_fills_the_screen_and_the_clicker_steps_it(visitor, width, hei
     expect(me.page).to_have_url(re.compile("at=4&present=1$"))
 
 
+SLOW_SCREEN = """() => {
+    let element = null;
+    const waiting = [];
+    const later = (to) => () => new Promise((done) => waiting.push(() => {
+        element = to;
+        document.dispatchEvent(new Event("fullscreenchange"));
+        done();
+    }));
+    Object.defineProperty(document, "fullscreenElement", { get: () => element });
+    document.documentElement.requestFullscreen = later(document.documentElement);
+    document.exitFullscreen = later(null);
+    window.catchUp = async () => { while (waiting.length) await waiting.shift()(); };
+}"""
+
+
+def test_the_late_end_of_one_full_screen_does_not_end_the_next(visitor):
+    me = visitor().open("svm")
+    me.page.evaluate(SLOW_SCREEN)
+    for keys in (["p"], ["Escape", "p"]):
+        for key in keys:
+            me.page.keyboard.press(key)
+        me.page.evaluate("catchUp()")
+        assert "stage-presenting" in me.stage.get_attribute("class")
+    me.page.evaluate("document.exitFullscreen(), catchUp()")  # as the browser's own Escape does
+    assert "stage-presenting" not in me.stage.get_attribute("class")
+
+
 def test_a_knob_is_dragged_to_the_right_place_while_presenting(visitor):
     me = visitor(width=1920, height=1080).open("activations?view=softmax&present=1")
     me.changing(lambda: me.drag("logits", (0, 2), (0, -3)))
