@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint bench pictures
+.PHONY: run test check lint bench pictures
 
 run: .venv/.run
 	$(BIN)/python launch.py $(FLAGS)
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(FLAGS)
+	$(PYTEST) $(FLAGS)
+
+# All that needs no browser and no sweep.
+check: lint
+	$(PYTEST) --ignore tests/browser -m 'not sweep' $(FLAGS)
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
@@ -15,6 +20,7 @@ lint: .venv/.test .venv/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --yes --package typescript@5 tsc --project .
+	npx --yes prettier@3 --check --log-level warn 'assets/**/*.js'
 
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.lessons
@@ -36,9 +42,9 @@ $(BIN)/python:
 
 # Each of these files records that a set of packages is installed.
 .venv/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python tools/install.py
 	touch $@
 
 .venv/.test .venv/.lint .venv/.boosting .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(BIN)/python tools/install.py $*
 	touch $@ .venv/.run

@@ -1,6 +1,7 @@
 """What a lesson is made of. A lesson is a value: one shell shows them all."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from types import SimpleNamespace
@@ -10,6 +11,19 @@ from core import InputError
 
 from .scene import Scene
 from .settings import Declared, Settings
+
+
+@contextmanager
+def _needing_torch() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        if "torch" not in (error.name or str(error)):
+            raise
+        raise InputError(
+            "This view needs PyTorch, which is not installed here. There is none for Intel Macs, "
+            "or for the newest Python. Elsewhere, install it with: pip install torch."
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,9 @@ class Experiment:
     because: str
 
     def explain(self, before: Scene, after: Scene) -> str:
+        for scene in (before, after):
+            if not scene.panels:
+                return str(scene.caption)
         a = SimpleNamespace(**before.texts(before.frame(self.before.at)))
         b = SimpleNamespace(**after.texts(after.frame(self.after.at)))
         return self.because.format(a=a, b=b)
@@ -85,12 +102,19 @@ class View:
     code: Sequence[Callable[..., Any] | str]
 
     def shown_code(self) -> list[Callable[..., Any]]:
-        return [resolve_name(each) if isinstance(each, str) else each for each in self.code]
+        shown = []
+        for each in self.code:
+            with suppress(InputError), _needing_torch():
+                shown.append(
+                    resolve_name(":".join(each.rsplit(".", 1))) if isinstance(each, str) else each
+                )
+        return shown
 
     def scene(self, settings: Settings) -> Scene:
         """The view's scene, or a sentence that says why there is none."""
         try:
-            return self.draw(settings)
+            with _needing_torch():
+                return self.draw(settings)
         except InputError as error:
             return Scene(caption=str(error))
 

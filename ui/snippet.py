@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
-INSTALLED = Path(__file__).parents[1].parent.name in ("site-packages", "dist-packages")
+INSTALLED = not (Path(__file__).parents[1] / "pyproject.toml").exists()
 PACKAGE = "chalkplot.core" if INSTALLED else "core"
+
+WHERE = "wherever Chalkplot is installed" if INSTALLED else "in Chalkplot's own folder"
 
 
 def _gathered(imports: set[str]) -> str:

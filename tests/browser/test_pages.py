@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from pages.catalog import CATALOG, LESSONS
 from tools import harness
-from ui.settings import Settings
 
 ONE_COLUMN = """() => document.querySelector("[data-testid=stMain]").scrollWidth <= 390
     && new Set([...document.querySelectorAll("[data-panel]")].map((e) => e.offsetLeft)).size == 1"""
@@ -13,11 +12,11 @@ PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c
 
 
 @pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
-def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry):
+def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry, drawn):
     """And on a phone, the panels stack and nothing scrolls sideways."""
     me = visitor()
     for i, view in enumerate(reversed(entry.lesson().views)):
-        scene = view.scene(Settings(view.controls, {}))
+        scene = drawn(view)
         (me.hop if i else me.open)(f"{entry.slug}?view={view.key}")
         expect(me.stage).to_have_attribute("data-frames", str(scene.frames))
         bottom = me.page.locator(".stage-caption").evaluate("e => e.getBoundingClientRect().bottom")

@@ -67,6 +67,7 @@ def words(scene):
     return " ".join([caption, *scene.notes])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("view", DATA_VIEWS.values(), ids=DATA_VIEWS)
 def test_awkward_tables(view, check_scene, subtests):
     for name, raw in AWKWARD.items():
@@ -170,6 +171,7 @@ def real_tables(folder):
     return [upload_source(name, read_table(folder / name)) for name in names]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("view", DATA_VIEWS.values(), ids=DATA_VIEWS)
 def test_real_tables_give_a_picture_or_a_remedy(view, shared, check_scene, subtests):
     pictures = 0

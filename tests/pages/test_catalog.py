@@ -59,8 +59,8 @@ def test_a_lesson_is_whole(entry):
 
 
 @each_view
-def test_the_defaults_give_a_picture_with_maths_and_code(lesson, view):
-    scene = view.scene(Settings(view.controls, {}))
+def test_the_defaults_give_a_picture_with_maths_and_code(lesson, view, drawn):
+    scene = drawn(view)
     assert scene.panels
     assert len(to_wire(scene)) < 1_000_000
     assert any(number.label for number in scene.numbers.values())
@@ -71,12 +71,12 @@ def test_the_defaults_give_a_picture_with_maths_and_code(lesson, view):
         quoted = {name for _, name, _, _ in Formatter().parse(equation.worked) if name}
         settings = Settings(view.controls, equation.when)
         assert equation.applies(settings)
-        assert quoted <= set((view.scene(settings) if settings.link() else scene).texts(0))
+        assert quoted <= set(drawn(view, settings).texts(0))
 
 
 @each_view
-def test_the_picture_asks_for_no_move_that_an_offline_copy_lacks(lesson, view):
-    scene = view.scene(Settings(view.controls, {}))
+def test_the_picture_asks_for_no_move_that_an_offline_copy_lacks(lesson, view, drawn):
+    scene = drawn(view)
     kinds = [{type(handle) for handle in panel.handles} for panel in scene.panels]
     words = []
     for panel, own in zip(scene.panels, kinds, strict=True):
@@ -88,7 +88,16 @@ def test_the_picture_asks_for_no_move_that_an_offline_copy_lacks(lesson, view):
 
 
 @each_view
-def test_a_frame_is_a_valid_plotly_figure(lesson, view):
+def test_an_installed_snippet_asks_for_nothing_that_only_a_checkout_has(
+    view, lesson, drawn, monkeypatch
+):
+    monkeypatch.setattr("ui.snippet.PACKAGE", "chalkplot.core")
+    imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", drawn(view).snippet.program(0))
+    assert set(imported) <= {"chalkplot", "numpy", "pandas", "scipy", "sklearn", "functools"}
+
+
+@each_view
+def test_a_frame_is_a_valid_plotly_figure(lesson, view, drawn):
     def first(value):
         if isinstance(value, dict):
             return {key: first(item) for key, item in value.items()}
@@ -96,13 +105,14 @@ def test_a_frame_is_a_valid_plotly_figure(lesson, view):
             return value.values
         return value.each[0] if isinstance(value, Moving) else value
 
-    for panel in view.scene(Settings(view.controls, {})).panels:
+    for panel in drawn(view).panels:
         figure = go.Figure([first(trace) for trace in panel.traces], panel.layout)
         assert len(figure.data) == len(panel.traces)
 
 
+@pytest.mark.sweep
 @each_view
-def test_each_end_of_each_control(lesson, view, check_scene, subtests):
+def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
     """The scene is valid, its snippet gives the page's number, and the link brings it back."""
     tried = []
     for texts in extremes(view):
@@ -112,8 +122,10 @@ def test_each_end_of_each_control(lesson, view, check_scene, subtests):
             if settings.values in tried:  # an end that is also the default
                 continue
             tried.append(settings.values)
-            assert not {"view", "at", "only", "ask", "present", "own_text"} & set(settings.controls)
-            scene = view.scene(settings)
+            assert not {"view", "at", "only", "ask", "present", "own_text", "add"} & set(
+                settings.controls
+            )
+            scene = drawn(view, settings)
             check_scene(scene)
             if scene.snippet:
                 frame = scene.frame() if texts else scene.frames // 2
@@ -133,13 +145,13 @@ def test_each_end_of_each_control(lesson, view, check_scene, subtests):
 
 
 @pytest.mark.parametrize(("view", "experiment"), EXPERIMENTS.values(), ids=EXPERIMENTS)
-def test_an_experiments_answer_holds(view, experiment, numbers_at):
+def test_an_experiments_answer_holds(view, experiment, drawn, numbers_at):
     setups = (experiment.before, experiment.after)
     settings = [Settings(view.controls, setup.texts()) for setup in setups]
     for setup, own in zip(setups, settings, strict=True):
         assert set(setup.texts()) <= set(own.controls)
         assert not own.refused
-    before, after = map(view.scene, settings)
+    before, after = (drawn(view, own) for own in settings)
     a, b = numbers_at(before, experiment.before.at), numbers_at(after, experiment.after.at)
     assert experiment.holds(a, b)
     assert 2 <= len(experiment.answers) <= 4

@@ -20,7 +20,7 @@ WORKBENCH = [f"{slug}?view={view}" for pairs in analyze.LESSONS.values() for slu
 
 
 @pytest.mark.parametrize("link", sorted({*(term.link for term in terms()), *OUTLINES, *WORKBENCH}))
-def test_a_link_opens(link):
+def test_a_link_opens(link, drawn):
     slug, _, query = link.partition("?")
     texts = dict(parse_qsl(query, keep_blank_values=True))
     if not ENTRIES[slug].is_lesson:
@@ -34,7 +34,7 @@ def test_a_link_opens(link):
     assert set(texts) <= {"view", "at", "only", "ask", "present", *settings.controls}
     assert set(texts.get("only", "").split(",")) - {""} <= set(settings.controls)
     if "at" in texts:
-        assert int(texts["at"]) < visit.view.scene(settings).frames
+        assert int(texts["at"]) < drawn(visit.view, settings).frames
 
 
 def test_every_term_in_bold_is_in_the_glossary():

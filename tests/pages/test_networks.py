@@ -14,12 +14,17 @@ VIEWS = {
 BUILD = VIEWS["neural-network/build"]
 
 
-def scene_of(view, **texts):
-    return view.scene(Settings(view.controls, {name: str(text) for name, text in texts.items()}))
+@pytest.fixture
+def scene_of(drawn):
+    def draw(view, **texts):
+        return drawn(view, Settings(view.controls, {k: str(text) for k, text in texts.items()}))
+
+    return draw
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
-def test_each_finding_holds_on_four_of_five_seeds(view, numbers_at, subtests):
+def test_each_finding_holds_on_four_of_five_seeds(view, scene_of, numbers_at, subtests):
     for experiment in view.experiments:
         failed = []
         for seed in range(5):
@@ -33,19 +38,20 @@ def test_each_finding_holds_on_four_of_five_seeds(view, numbers_at, subtests):
             assert len(failed) <= 1, failed
 
 
-def test_the_preset_solves_the_spirals(numbers_at):
+@pytest.mark.sweep
+def test_the_preset_solves_the_spirals(scene_of, numbers_at):
     scores = [numbers_at(scene_of(BUILD, preset="spirals", seed=seed)).score for seed in range(5)]
     assert scores[0] >= 0.95
     assert sorted(scores)[1] >= 0.95
 
 
-def test_training_on_keeps_the_past(numbers_at):
+def test_training_on_keeps_the_past(scene_of, numbers_at):
     first, longer = scene_of(BUILD), scene_of(BUILD, more=1)
     assert numbers_at(longer).bar == 200
     assert numbers_at(longer, 100).held_out == numbers_at(first).held_out
 
 
-def test_divergence_and_dead_units_are_told(numbers_at, check_scene):
+def test_divergence_and_dead_units_are_told(scene_of, numbers_at, check_scene):
     wild = scene_of(BUILD, preset="number", activation="linear", optimizer="sgd", rate=10)
     check_scene(wild)
     assert "diverged at step" in wild.caption[-1]

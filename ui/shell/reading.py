@@ -14,7 +14,7 @@ from pygments.lexers import PythonLexer
 
 from ..lesson import Equation
 from ..scene import Scene
-from ..snippet import PACKAGE
+from ..snippet import PACKAGE, WHERE
 from .terms import linked
 
 
@@ -60,7 +60,8 @@ def show_code(shown: Sequence[Callable[..., Any]], scene: Scene) -> None:
         value = _live("exact", repr(scene.values(frame)["bar"]))
         result = _live(scene.snippet.shows, scene.texts(frame)[scene.snippet.shows])
         st.html(
-            "<p>This program works out one number in the picture. It follows your settings.</p>"
+            "<p>This program works out one number in the picture. It follows your settings. "
+            f"Run it {WHERE}.</p>"
             '<div class="chalk-code"><button type="button" data-copy>Copy</button>'
             f'<pre tabindex="0">{before}{value}{after}'
             f'<span class="c1">  # on the page: {result}</span></pre></div>'

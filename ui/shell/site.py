@@ -43,6 +43,7 @@ def _show(entry: Entry) -> None:
 
 
 def lesson_link(slug: str, query: Mapping[str, str], lead: str = "Learn more") -> None:
+    """The link opens just what `query` says, unless that holds `ADD`."""
     label = f"{lead}: {entries()[slug].title} →"
     st.page_link(page_of(slug), label=label, query_params=dict(query))
 

@@ -7,6 +7,8 @@ from ..controls import Counter
 from ..settings import Declared, Settings
 from ..sources import UPLOAD, Source
 
+ADD = "add"  # in the app's own links: what they say goes on top of what the visitor has chosen
+
 
 class Form:
     def __init__(self) -> None:
@@ -42,6 +44,18 @@ class Form:
                 "The default stands in for it."
             )
         return settings
+
+    def added(
+        self, declared: Declared, texts: Mapping[str, str], upload: Source | None
+    ) -> dict[str, str]:
+        """The visitor's settings with these on top, as if they had made each change themselves."""
+        merged = dict(self.texts)
+        for name, text in texts.items():
+            now = Settings(declared, merged, upload)
+            if (control := now.controls.get(name)) and control.write(now.values[name]) != text:
+                merged = {k: v for k, v in merged.items() if k not in control.resets}
+            merged[name] = text
+        return merged
 
     def declared(self) -> Declared:
         raise NotImplementedError

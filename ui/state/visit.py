@@ -10,8 +10,8 @@ from ..controls import Number, Points, Scale
 from ..lesson import Experiment, Lesson, Setup, View
 from ..packing import MOST_EDITS
 from ..settings import Declared, Settings
-from ..sources import Source
-from .form import Form
+from ..sources import UPLOAD, Source
+from .form import ADD, Form
 
 OWN_TEXT = "own_text"  # in a link, it stands for text that was too long to go in
 
@@ -84,6 +84,11 @@ class Visit(Form):
                     "This link was made with a text that is too long for a link, "
                     "so you are seeing the built-in text."
                 )
+        if texts.pop(ADD, None):
+            self.texts = self.added(view.controls, texts, upload)
+            if self.texts.get("data") != UPLOAD or upload:
+                self.view = view
+                return
         settings = self.checked(view.controls, texts, upload)
         if view is not self.view or settings.link() != self.settings(upload).link():
             self.view, self.texts = view, settings.link()

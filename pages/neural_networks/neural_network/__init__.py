@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,10 +11,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import need_two_classes
 from core.data.plane import Plane, on_plane
 from core.neural.activations import ACTIVATIONS, softmax
-from core.neural.network import Network, epoch, hold_back, loss_of
 from core.neural.plan import FEATURES, Plan, features, heights_on_plane, split_points, with_features
-from core.neural.script import torch_script
-from core.neural.training import Moment, Run
 from ui.cache import kept
 from ui.controls import Choice, Control, Counter, Number, Scale, Several, Toggle, log_stops
 from ui.figures.axes import plane
@@ -34,6 +31,9 @@ from ui.turns import progress
 from ui.twins import checkpoints, history, run_snippet
 
 from .figures import TILE, network_panel
+
+if TYPE_CHECKING:
+    from core.neural.training import Moment, Run
 
 SHAPES = ("circles", "quarters", "moons", "spirals", "apart", "unlike", "clumps")
 MOST_ROUNDS, MOST_FRAMES = 4, 56
@@ -127,10 +127,12 @@ def _plan(s: Settings) -> Plan:
     return replace(plan, dropout=s.dropout, residual=s.residual, seed=s.seed)
 
 
-def _run(s: Settings, recipe: Recipe, stops: list[tuple[int, ...]]) -> Run:
+def _run(s: Settings, recipe: Recipe, stops: list[tuple[int, ...]]) -> "Run":
     """Each round goes on from the one before, which is most likely still in the cache."""
 
-    def go_on() -> Run:
+    def go_on() -> "Run":
+        from core.neural.training import Run
+
         before = _run(s, recipe, stops[:-1]) if stops[1:] else Run(_plan(s), *recipe.run())
         return before.trained_on(stops[-1], progress)
 
@@ -164,7 +166,7 @@ def _plane_panel(data: Plane, training: Plane, held: Plane, outputs: Floats) -> 
     return Panel("plane", "Its answer", alt, plane(data.box, data.columns), traces, handles)
 
 
-def _diagram(s: Settings, run: Run, moments: list[Moment], data: Plane) -> tuple[Panel, Ints]:
+def _diagram(s: Settings, run: "Run", moments: list["Moment"], data: Plane) -> tuple[Panel, Ints]:
     """The network's picture, and how many of its units are dead in each frame."""
     grid = features(places(data.box, TILE), s.inputs)
     *hidden, last = run.outputs(moments, grid)
@@ -177,7 +179,7 @@ def _diagram(s: Settings, run: Run, moments: list[Moment], data: Plane) -> tuple
     return network_panel(inputs, outputs, maps, weights, dead), dead.sum(axis=1)
 
 
-def _captions(run: Run, training: Floats, held_out: Floats, dead: Ints) -> list[str]:
+def _captions(run: "Run", training: Floats, held_out: Floats, dead: Ints) -> list[str]:
     stories = [
         "The validation loss has risen from its low. The network is learning the training noise."
         if held > 1.25 * held_out[: t + 1].min() + 0.03 and held > 1.5 * loss
@@ -193,6 +195,8 @@ def _captions(run: Run, training: Floats, held_out: Floats, dead: Ints) -> list[
 
 
 def draw(s: Settings) -> Scene:
+    from core.neural.script import torch_script  # torch is slow to import, and may be absent
+
     recipe, classes = _picker(s).recipe(s), s.task == "classes"
     if classes:
         recipe = recipe.then(need_two_classes).then(on_plane, s.points)
@@ -332,7 +336,10 @@ LESSON = Lesson(
             draw=draw,
             experiments=EXPERIMENTS,
             maths=MATHS,
-            code=[Network, loss_of, epoch, hold_back],
+            code=[
+                f"core.neural.network.{name}"
+                for name in ("Network", "loss_of", "epoch", "hold_back")
+            ],
         )
     ],
 )

@@ -8,7 +8,6 @@ from core.data import Dataset
 from core.maths.geometry import Box
 from core.neural.augment import SIDE, few_digits, jostle
 from core.neural.plan import Plan
-from core.neural.training import train
 from core.progress import part
 from ui.cache import kept
 from ui.controls import Number, Scale, Toggle
@@ -56,6 +55,8 @@ def _pictures_panel(s: Settings, training: Dataset, frames: int) -> Panel:
 
 
 def draw_augmentation(s: Settings) -> Scene:
+    from core.neural.training import train  # torch is slow to import, and may be absent
+
     data, plan, stops = (
         few_digits(s.each, s.sloppy, s.seed),
         Plan((48,), batch=200, seed=s.seed),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from core.data import Dataset
 from core.data.dataset import hold_out
 from core.maths.geometry import Box, loose_box
 from core.neural.plan import Plan
-from core.neural.training import Run
 from ui.controls import Number, Scale
 from ui.figures.learned import loss_panel, places, twin_panel
 from ui.figures.palette import BLUE, GREEN, GREY
@@ -22,6 +21,9 @@ from ui.recipe import Recipe
 from ui.scene import Panel
 from ui.settings import Settings
 from ui.twins import checkpoints, history
+
+if TYPE_CHECKING:
+    from core.neural.training import Run
 
 MOONS = Picker("moons", ("moons",), "two classes", "two", 600, n=600, noise=2.0)
 EPOCHS = checkpoints(300)
@@ -53,7 +55,9 @@ def setting_of(s: Settings) -> Setting:
     )
 
 
-def twin_panels(setting: Setting, runs: Mapping[str, Run], titles: tuple[str, ...]) -> list[Panel]:
+def twin_panels(
+    setting: Setting, runs: Mapping[str, "Run"], titles: tuple[str, ...]
+) -> list[Panel]:
     return [
         twin_panel(
             name,
@@ -66,7 +70,7 @@ def twin_panels(setting: Setting, runs: Mapping[str, Run], titles: tuple[str, ..
     ]
 
 
-def gaps(runs: Mapping[str, Run], epochs: Ints) -> tuple[Panel, dict[str, Quantity]]:
+def gaps(runs: Mapping[str, "Run"], epochs: Ints) -> tuple[Panel, dict[str, Quantity]]:
     """The losses of each twin, and the gap between them."""
     series, numbers = [], dict[str, Quantity]()
     for colour, (name, run) in zip(COLOURS, runs.items(), strict=False):

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.neural.network import epoch, hold_back
 from ui.controls import Choice, Scale, log_stops
 from ui.figures.axes import axis_around, steps_axis
 from ui.figures.trend import Series, trend
@@ -140,5 +139,5 @@ DECAY = View(
             "The weights' length is {decay_size}",
         ),
     ],
-    code=[hold_back, epoch],
+    code=["core.neural.network.hold_back", "core.neural.network.epoch"],
 )

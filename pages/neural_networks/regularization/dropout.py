@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.neural.layers import dropout
-from core.neural.network import Network
 from ui.controls import Number
 from ui.figures.axes import axis, axis_around, chart
 from ui.figures.marks import area, boxes, dots, line, xy
@@ -141,5 +140,5 @@ DROPOUT = View(
             "1 / (1 − {p}) = {factor}",
         )
     ],
-    code=[dropout, Network],
+    code=[dropout, "core.neural.network.Network"],
 )

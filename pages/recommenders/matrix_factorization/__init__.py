@@ -10,7 +10,6 @@ from core import InputError
 from core.arrays import Floats, Ints
 from core.recommend import MatrixFactorization, Recommender
 from core.recommend.als import ridge_for_each_row
-from core.recommend.embedding import EmbeddingModel, train_embedding
 from core.recommend.films import load_movielens
 from core.recommend.ratings import Method, Ratings
 from core.recommend.scoring import liked, ndcg, some_people, top_ten_score
@@ -128,6 +127,8 @@ def draw_grid(s: Settings) -> Scene:
 @cache
 def _movielens() -> tuple[Ratings, Ratings, float, dict[str, float]]:
     """The split, the error of biases alone, and the top tens to compare with."""
+    from core.recommend.embedding import train_embedding
+
     train, test = Ratings.of(load_movielens()).split()
     seen = train.matrix()
 
@@ -148,6 +149,8 @@ def _top_tens(scores_of: Callable[[Ints], Floats], train: Ratings, test: Ratings
 
 
 def draw_movielens(s: Settings) -> Scene:
+    from core.recommend.embedding import train_embedding  # torch may be absent
+
     train, test, biases, rivals = _movielens()
     hidden = 16 if s.model == "deep" else 0
     run = train_embedding(train, test, int(s.size), s.strength, hidden, EPOCHS)
@@ -362,7 +365,11 @@ MOVIELENS = View(
             "This model has {ndcg}, and popularity has {popular}",
         ),
     ],
-    code=[EmbeddingModel, train_embedding, ndcg],
+    code=[
+        "core.recommend.embedding.EmbeddingModel",
+        "core.recommend.embedding.train_embedding",
+        ndcg,
+    ],
 )
 
 LESSON = Lesson(
