@@ -5,40 +5,37 @@ finds the table in the grid, and columns.py reads each column as numbers, dates 
 """
 
 import os
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from ...notes import Note
 from .columns import read_columns
 from .delimited import read_delimited
 from .encoding import as_utf8
 from .files import load, unpack
 from .layout import find_table
-from .options import Options, Reading
+from .options import Options, Reading, Rules
 from .typed_files import is_arff, is_parquet, read_arff, read_parquet
 from .workbooks import is_workbook, read_workbook
 
 __all__ = ["Options", "Table", "doubts", "read_table"]
 
-DOUBTFUL = re.compile(
-    "ambiguous|may be a code|could not be read|kept as text because|too few cells"
-)
-
 
 @dataclass(frozen=True)
 class Table:
     frame: pd.DataFrame
-    notes: list[str]  # each guess and warning, as a sentence
+    notes: list[str]  # each guess and warning, as a `Note`
     used: Options  # the options, with the guesses filled in
     sheets: tuple[str, ...] = ()  # of a workbook, or the files of a zip
+    rules: Rules = field(default_factory=Rules, repr=False)
 
 
 def doubts(notes: Sequence[str]) -> list[str]:
     """The reader's notes that someone should check."""
-    return [note for note in notes if DOUBTFUL.search(note)]
+    return [note for note in notes if isinstance(note, Note) and note.level == "warning"]
 
 
 def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) -> Table:
@@ -46,8 +43,15 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
 
     Each field of `Options` can be given to overrule a guess. Raises `InputError` for anything
     that is not such a table.
+
+    With `like=first`, the columns are read as that `Table`'s were, and every row under the header is
+    kept, in order: blank rows, notes and totals too.
     """
-    reading = Reading(Options(**options))
+    like: Table | None = options.pop("like", None)
+    if like is not None:
+        shared = ("missing", "not_missing", "merge_labels")
+        options = {name: getattr(like.used, name) for name in shared} | options
+    reading = Reading(Options(**options), like=like.rules if like else None)
     raw = unpack(load(path_or_bytes), reading)
     if is_parquet(raw):
         cells = read_parquet(raw, reading)
@@ -58,4 +62,6 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
     else:
         cells = find_table(read_delimited(raw, reading), reading)
     del raw
-    return Table(read_columns(cells, reading), reading.notes, reading.options, reading.sheets)
+    frame = read_columns(cells, reading)
+    reading.rules.used = reading.options
+    return Table(frame, reading.notes, reading.options, reading.sheets, reading.rules)

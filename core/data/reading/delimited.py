@@ -15,9 +15,11 @@ import pyarrow.csv
 from ...errors import InputError
 from .grid import SPARE_ROWS, Grid, columns_of, grid_of
 from .numbers import is_number
-from .options import MOST_ROWS, SAVE_AS_CSV, Reading, check_size
+from .options import MOST_ROWS, SAVE_AS_CSV, Reading, Rules, check_size
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
+LONG_SEPARATORS = ("::", "||", "~|~")
+STAND_IN = "\x1e"  # for one of those, since the libraries cut at single characters
 ONE_COLUMN = "\x1f"  # a separator that no text holds
 HEAD_ROWS = 50
 SAMPLE_BYTES = 2**19
@@ -28,6 +30,8 @@ csv.field_size_limit(max(csv.field_size_limit(), 2**24))
 def read_delimited(raw: bytes, reading: Reading) -> Grid:
     if b"\r" in raw and b"\r\r\n" in raw:  # Windows line endings, converted twice
         raw = raw.replace(b"\r\r\n", b"\n")
+    if reading.like:  # every row is kept, but the ends of lines that close the file are none
+        raw = raw.rstrip(b"\r\n")
     separator = reading.options.separator
     if declared := re.match(rb'"?sep=([!#-~\t ])"?[,;\t|]*(?:\r\n?|\n)', raw, re.IGNORECASE):
         separator, raw = separator or declared[1].decode(), raw[declared.end() :]
@@ -39,13 +43,37 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
             islice(io.StringIO(text, newline=None), 400 + (reading.options.skip_rows or 0))
         )
         whole = lines if len(raw) <= SAMPLE_BYTES or len(lines) < 2 else lines[:-1]
-        separator = _guess_separator(whole[reading.options.skip_rows or 0 :])
+        whole = whole[reading.options.skip_rows or 0 :]
+        separator = _known_separator(whole, reading.like) or _guess_separator(whole)
     if separator == ONE_COLUMN:
-        reading.note("No separator parts the lines, so the table has one column.")
+        reading.note("No separator parts the lines, so the table has one column.", "separator")
     else:
-        reading.note(f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.")
+        reading.note(
+            f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.", "separator"
+        )
         reading.settle(separator=separator)
+    if len(separator) > 1:
+        rows = _split(raw.replace(separator.encode(), STAND_IN.encode()), STAND_IN)
+        return grid_of([cell.replace(STAND_IN, separator) for cell in row] for row in rows)
     return _split_quickly(raw, separator) or grid_of(_split(raw, separator))
+
+
+def _known_separator(lines: list[str], like: Rules | None) -> str | None:
+    """The separator that lays bare the most names of a first file. A few rows tell too little."""
+    if like is None or not lines:
+        return None
+    first = like.used.separator or ONE_COLUMN
+    if not like.header and any(first in line for line in lines):
+        return first
+
+    def names(mark: str) -> int:
+        cells = (cell.strip().strip('"') for line in lines[:30] for cell in line.split(mark))
+        return len(set(cells) & (like.header | set(like.columns)))
+
+    best = max([first, *SEPARATORS], key=names)
+    if names(best) > 1 or (names(best) and best in lines[0]):
+        return best
+    return ONE_COLUMN if lines[0].strip().strip('"') in like.columns else None
 
 
 def _filled_lines(raw: bytes) -> int:
@@ -67,6 +95,13 @@ def _guess_separator(lines: list[str]) -> str:
     lines = [line for line in lines if not line.startswith("#")] or lines
     if not lines:
         raise InputError("The file has no rows of data. Choose a fuller file, or skip fewer rows.")
+    for mark in LONG_SEPARATORS:  # it is on every line, the first too, equally often
+        times, agreeing = Counter(line.count(mark) for line in lines).most_common(1)[0]
+        apart = not any(mark + mark[0] in line for line in lines[:1])
+        if times and agreeing > 0.9 * len(lines) and mark in lines[0] and apart:
+            rivals = [{line.replace(mark, "").count(c) for line in lines} for c in ",;\t|"]
+            if not any(len(counts) == 1 and min(counts) >= times for counts in rivals):
+                return mark
     cut = {mark: [row for row in _cells(lines, mark) if row] for mark in SEPARATORS}
 
     def agreement(mark: str) -> float:

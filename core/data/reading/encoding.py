@@ -46,9 +46,11 @@ def as_utf8(raw: bytes, reading: Reading) -> bytes:
         raise InputError(f"The file is not plain text: it holds control characters. {SAVE_AS_CSV}")
     if encoding is None:
         encoding = _code_page(raw)
-        reading.note(
+        reading.warn(
             f"The text is not UTF-8. It was read as {encoding} ({CODE_PAGES[encoding]}). "
-            "If letters look wrong, set the encoding."
+            "If letters look wrong, set the encoding.",
+            "encoding",
+            remedy="encoding",
         )
     elif encoding != "utf-8" and not given:
         reading.note(f"The text is {encoding.upper()}.")

@@ -35,7 +35,7 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
     try:
         if raw.startswith(b"\x1f\x8b"):
             raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(MOST_BYTES + 1)
-            reading.note("The file was unpacked from gzip.")
+            reading.note("The file was unpacked from gzip.", "unpacked")
         elif raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with ZipFile(BytesIO(raw)) as archive:
                 if not WORKBOOK_PARTS & set(archive.namelist()):
@@ -63,12 +63,12 @@ def _member(archive: ZipFile, reading: Reading) -> bytes:
     usual = max(sizes, key=lambda name: (name.lower().endswith(TABLE_ENDINGS), sizes[name]))
     if len(sizes) == 1:
         name = usual
-        reading.note(f"Unpacked “{name}” from the zip.")
+        reading.note(f"Unpacked “{name}” from the zip.", "unpacked")
     elif reading.options.sheet in sizes or not usual.lower().endswith((".xlsx", ".xls", ".ods")):
         name = reading.choose_sheet(list(sizes), usual, "file")
     else:
         name = usual
-        reading.note(f"Unpacked “{name}”, one of the zip's {len(sizes)} files.")
+        reading.note(f"Unpacked “{name}”, one of the zip's {len(sizes)} files.", "unpacked")
     check_bytes(sizes[name], "Unpacked, the file is")
     with archive.open(name) as file:
         return file.read(MOST_BYTES + 1)

@@ -1,5 +1,7 @@
 """What people write for a missing value, and numbers that may stand for one."""
 
+import re
+
 import numpy as np
 
 from ...arrays import Floats
@@ -8,9 +10,17 @@ from ...arrays import Floats
 AMONG_LABELS = {"", "?", "nan", "n/a", "#n/a", "null", "<na>", "\\n", "(null)"}
 AMONG_NUMBERS = AMONG_LABELS | {
     *("na", "n.a.", "n.d.", "nd", "nat", "none", "nil", "missing", "unknown", "not available"),
-    *("-", "--", "---", "–", "—", ".", "..", "...", ":", "*", "$-", "$ -"),
+    *("$-", "$ -", "n.a", "n/d", "not applicable", "no data", "suppressed"),
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 }
+# So does a run of signs, perhaps with a flag, or a letter in brackets: *** and ": c" and [x].
+NO_NUMBER = r"[-–—.…:*?#_/]+(?: [a-z]{1,2})?|[(\[](?:[a-z]|n/?a)[)\]]"
+_NO_NUMBER = re.compile(NO_NUMBER)
+
+
+def is_blank(cell: str) -> bool:
+    """Whether, among numbers, this cell would count as missing."""
+    return (lower := cell.lower()) in AMONG_NUMBERS or _NO_NUMBER.fullmatch(lower) is not None
 
 
 def likely_sentinel(values: Floats) -> float | None:

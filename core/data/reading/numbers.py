@@ -21,6 +21,9 @@ UNIT = (
     r"|m/s|bpm|mmHg|mg/dL|kcal|[kc]?m[²³]|cc|hp)| "
     r"(?:[mgtlLshVW]|in|(?:hour|day|week|month|year)s?))"
 )
+# What statistics offices put after a number: 7.7 p for provisional, 12.3* or 45 [2] for a footnote.
+FLAG = r"(?: [bcdefnprsuz]{1,3}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,3}\]| ?[*†‡]{1,3})"
+_FLAGGED = re.compile(rf"([0-9%]){FLAG}$")
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -55,6 +58,19 @@ def is_number(cell: str) -> bool:
     for pattern, new in _COMPILED:
         cell = pattern.sub(new, cell)
     return ANY_NUMBER.fullmatch(cell) is not None
+
+
+def is_amount(cell: str) -> bool:
+    """A number, with or without a flag."""
+    return is_number(_FLAGGED.sub(r"\1", cell))
+
+
+def without_flags(cells: pd.Series) -> tuple[pd.Series, list[str]]:
+    """The cells, and the different flags that came off. Letters on every cell may be units."""
+    bare = cells.str.replace(_FLAGGED.pattern, r"\1", regex=True)
+    found = cells[bare != cells].str.extract(f"({FLAG})$")[0].str.strip().unique().tolist()
+    units = found == ["s"] or ({"c", "f"} == set(found) and (bare != cells).all())
+    return (cells, []) if units else (bare, sorted(found))
 
 
 def without_units(cells: pd.Series) -> tuple[pd.Series, list[str]]:

@@ -1,10 +1,12 @@
 """What a caller can settle about a file, and the record of one reading."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...errors import InputError
+from ...notes import Note
 
 MOST_BYTES = 200 * 2**20
 MOST_ROWS = 2_000_000
@@ -19,7 +21,7 @@ class Options:
     """None leaves the choice to the reader."""
 
     encoding: str | None = None
-    separator: str | None = None  # one character; a space stands for any run of blanks
+    separator: str | None = None  # such as a comma or ::; a space stands for any run of blanks
     sheet: str | int | None = None  # a name, or a position from 0; also a file in a zip
     skip_rows: int | None = None  # above the header, blank ones included
     header_rows: int | None = None  # 0, 1, 2 or 3
@@ -30,10 +32,15 @@ class Options:
     not_missing: Sequence[str] = ()  # values that do not, such as "NA"
     kinds: Mapping[str, str] = field(default_factory=dict)  # by column: one of KINDS
     merge_labels: bool = True  # those that differ only by case or spacing
+    keep_totals: bool = False  # rows above or among the data that sum up the others
 
     def __post_init__(self) -> None:
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError("The separator must be one character, such as a comma or a tab.")
+        if self.separator is not None and not re.fullmatch(
+            r'[^"\r\n]|[^\w\s"]{2,3}', self.separator
+        ):
+            raise InputError(
+                "The separator must be one character, such as a comma or a tab, or a sign like ::."
+            )
         if self.decimal not in (None, ".", ","):
             raise InputError("The decimal mark must be a point or a comma.")
         if self.header_rows not in (None, 0, 1, 2, 3):
@@ -48,6 +55,27 @@ class Options:
             object.__setattr__(self, name, tuple(str(value).strip() for value in values))
 
 
+@dataclass(frozen=True)
+class Rule:
+    """How one column was read."""
+
+    kind: str  # one of KINDS, "duration" or "options"
+    decimal: str | None = None
+    day_first: bool | None = None
+    unit: str | None = None
+    labels: tuple[str, ...] = ()  # their spellings, or the options of a tick-box question
+    mark: str = ""  # between those options
+
+
+@dataclass
+class Rules:
+    """What one reading found out, so that a second file can be read in the same way."""
+
+    columns: dict[str, Rule] = field(default_factory=dict)  # by their names in the file
+    header: set[str] = field(default_factory=set)  # the cells of the header rows
+    used: Options = Options()
+
+
 @dataclass
 class Reading:
     options: Options
@@ -55,9 +83,21 @@ class Reading:
     sheets: tuple[str, ...] = ()
     declared: dict[str, str] = field(default_factory=dict)  # kinds that the file itself states
     day_first_seen: bool | None = None  # the order of an earlier column that left no doubt
+    rules: Rules = field(default_factory=Rules)
+    like: Rules | None = None  # a first file's. With them, every row is kept.
 
-    def note(self, sentence: str) -> None:
-        self.notes.append(sentence)
+    def note(self, sentence: str, kind: str = "", column: str | None = None) -> None:
+        self.notes.append(Note(sentence, kind, column))
+
+    def warn(
+        self,
+        sentence: str,
+        kind: str,
+        column: str | None = None,
+        remedy: str | None = None,
+        offers: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.notes.append(Note(sentence, kind, column, "warning", remedy, offers))
 
     def settle(self, **guesses: Any) -> None:
         self.options = replace(self.options, **guesses)
@@ -74,7 +114,7 @@ class Reading:
         self.sheets = tuple(names)
         self.settle(sheet=chosen)
         if len(names) > 1:
-            self.note(f"Read the {what} “{chosen}”. There are {len(names)}: {listed}.")
+            self.note(f"Read the {what} “{chosen}”. There are {len(names)}: {listed}.", "sheet")
         return chosen
 
 
