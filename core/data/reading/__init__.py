@@ -44,7 +44,7 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
     Each field of `Options` can be given to overrule a guess. Raises `InputError` for anything
     that is not such a table.
 
-    With `like=first`, the columns are read as that `Table`'s were, and every row under the header is
+    With `like=first`, columns are read as that `Table`'s were, and every row under the header is
     kept, in order: blank rows, notes and totals too.
     """
     like: Table | None = options.pop("like", None)
