@@ -9,9 +9,11 @@ from pandas.api.types import is_numeric_dtype
 from core import InputError
 from core.data import as_classes, as_two_classes, sample_rows, select, standardise
 from core.data.categories import encode
+from core.data.choosing import as_colours, rows_where, say_what_is_used, select_coloured
 from core.data.dataset import MOST_LEVELS
 from core.data.plane import first_two_components
 from core.data.roles import guess_score
+from core.data.scores import guess_positive, score_columns, score_for, scored_class
 from core.data.shapes import SHAPES
 from core.data.tables import TABLES
 
@@ -21,7 +23,8 @@ from .settings import Settings
 from .sources import UPLOAD, Source, shape_source, table_source
 
 EDITS = ("points", "means", "prior", "of")  # settings that belong to one picture of one table
-COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *EDITS)
+ROWS = ("where", "among", "sample")
+COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *ROWS, *EDITS)
 COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column
 MOST_COLUMNS = 64
 SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 450, 600, 1000, 2000)
@@ -76,6 +79,21 @@ class Picker:
         if source.key not in SHAPES:
             yield from self._target_controls(s, source)
             yield from self._column_controls(s, source)
+        if source.key == UPLOAD:
+            yield from self._row_controls(s, source)
+
+    def _row_controls(self, s: Settings, source: Source) -> Iterator[Control]:
+        if groups := [name for name, n in source.levels.items() if 2 <= n <= MOST_LEVELS]:
+            options = {NONE: "Every row"} | source.keyed(groups)
+            about = "Use every row, or only those with certain values in one column."
+            yield Choice("where", "Choose rows by", NONE, about, options, resets=("among", *EDITS))
+        if column := _chosen(s, "where"):
+            options = source.keyed(source.classes(column), among=source.classes(column))
+            about = "Rows with any other value are left out."
+            yield Several("among", "Rows to keep", tuple(options), about, options, resets=EDITS)
+        if len(source.frame) > self.most_rows:
+            about = f"This view takes {self.most_rows:,} rows. Each number draws others."
+            yield Number("sample", "Random sample", 0, about, 0, 99, resets=EDITS)
 
     def _target_controls(self, s: Settings, source: Source) -> Iterator[Control]:
         if self.target == "none":
@@ -86,20 +104,28 @@ class Picker:
             guess = curve[1] if curve else _quantities_first(source, names)[:2][-1:]
             yield from _column(source, "target", "Predict", guess, names, "The number to predict.")
             return
-        optional = {NONE: "Nothing"} if self.target == "optional" else {}
-        label = "Colour by" if optional else "Target"
-        guess = NONE if optional and source.levels[source.label] > MOST_LEVELS else source.label
+        if self.target == "optional":
+            colour = (
+                source.colour if source.levels.get(source.colour or "", 0) <= MOST_LEVELS else None
+            )
+            about, names = "It colours the points, and changes nothing else.", list(source.levels)
+            yield from _column(
+                source, "target", "Colour by", colour or NONE, names, about, {NONE: "Nothing"}
+            )
+            return
+        guess = source.truth if self.columns == "score" else source.label
         about = "The column that holds the classes."
         resets = ("pos", "other", "x", "y", "cols", "score", *EDITS)
         yield from _column(
-            source, "target", label, guess, list(source.levels), about, optional, resets
+            source, "target", "Target", guess, list(source.levels), about, resets=resets
         )
         if self.target == "two classes":
-            yield from _class_controls(s, source)
+            yield from _class_controls(s, source, scored=self.columns == "score")
 
     def _column_controls(self, s: Settings, source: Source) -> Iterator[Control]:
-        target = _chosen(s, "target")
-        names = [name for name in source.numbers if name != target]
+        colouring, uploaded = self.target == "optional", source.key == UPLOAD
+        target = source.colour if colouring else _chosen(s, "target")  # no colour changes the fit
+        names = [name for name in source.numbers if colouring or name != target]
         telling = [name for name in source.telling if name != target] or names
         best = _quantities_first(source, telling)
         if source.built_in:
@@ -125,12 +151,15 @@ class Picker:
         elif self.columns == "score":
             about = "A column of scores, or the probability that LDA gives to rows it has not seen."
             model = {MODEL: "A model's probability"}
-            yield from _column(
-                source, "score", "Score", guess_score(telling) or MODEL, names, about, model
-            )
+            score = guess_score(telling)
+            if uploaded and target:
+                scores = score_columns(source.frame, telling, target)
+                score = score_for(source.frame, scores, target, _chosen(s, "pos") or "")
+            yield from _column(source, "score", "Score", score or MODEL, names, about, model)
         if self.columns == "many" or COMPONENTS in s.values.values() or MODEL in s.values.values():
             measured = [name for name in telling if is_numeric_dtype(source.frame[name])]
-            usual = (measured if len(measured) > 2 else telling)[:MOST_COLUMNS]
+            enough = 2 if colouring and uploaded else 3
+            usual = (measured if len(measured) >= enough else telling)[:MOST_COLUMNS]
             yield Several(
                 "cols",
                 "Columns",
@@ -138,7 +167,7 @@ class Picker:
                 "The columns that are used.",
                 source.keyed(names),
                 most=MOST_COLUMNS,
-                more=True,
+                more=not uploaded,
                 resets=EDITS,
             )
 
@@ -157,25 +186,46 @@ class Picker:
             target = None
         elif target is None and self.target != "optional":
             raise InputError("The table has no column of numbers. Choose another table.")
-        recipe = Recipe(source).then(encode if self.columns == "any" else select, columns, target)
-        if self.target == "two classes":
-            positive = _chosen(s, "pos") or ("", *source.classes(target or ""))[-1]
-            recipe = recipe.then(as_two_classes, positive, _chosen(s, "other"))
-        elif target is not None and self.target != "number":
-            recipe = recipe.then(as_classes, self.most_classes, self.fewest_rows)
-        if len(source.frame) > self.most_rows:
-            recipe = recipe.then(sample_rows, self.most_rows)
+        recipe = self._rows(s, source, columns, target)
+        if source.key == UPLOAD:
+            recipe = recipe.then(say_what_is_used, columns, len(source.frame), self._roles(s))
         if scale and not made_up:
             recipe = recipe.then(standardise)
         return recipe.then(first_two_components) if s.values.get("x") == COMPONENTS else recipe
+
+    def _rows(self, s: Settings, source: Source, columns: list[str], target: str | None) -> Recipe:
+        recipe, colouring = Recipe(source), self.target == "optional" and target is not None
+        if where := _chosen(s, "where"):
+            recipe = recipe.then(rows_where, where, _several(s, "among"))
+        take = select_coloured if colouring else encode if self.columns == "any" else select
+        recipe = recipe.then(take, columns, target)
+        if self.target == "two classes":
+            positive = _chosen(s, "pos") or ("", *source.classes(target or ""))[-1]
+            recipe = recipe.then(as_two_classes, positive, _chosen(s, "other"))
+        elif self.target == "classes":
+            recipe = recipe.then(as_classes, self.most_classes, self.fewest_rows)
+        if len(source.frame) > self.most_rows:
+            seed = [s.sample] if s.values.get("sample") else []
+            recipe = recipe.then(sample_rows, self.most_rows, *seed)
+        return recipe.then(as_colours, self.most_classes) if colouring else recipe
+
+    def _roles(self, s: Settings) -> str:
+        """In words: the target, its positive class, and the choice of rows."""
+        target, positive, where = (_chosen(s, name) for name in ("target", "pos", "where"))
+        role = "colour" if self.target == "optional" else "target"
+        sought = f", and its positive class is {positive}" if positive else ""
+        words = [f"The {role} is “{target}”{sought}."] if target else []
+        if where:
+            words.append(f"Only rows whose “{where}” is {' or '.join(_several(s, 'among'))} count.")
+        return " ".join(words)
 
     def usual(self) -> Recipe:
         """The recipe at the defaults, for a view that does not show the picker."""
         return self.recipe(Settings([self.controls], {}))
 
     def _chosen_columns(self, s: Settings) -> list[str]:
-        if isinstance(control := s.controls.get("cols"), Several):
-            columns = [control.options[key] for key in s.cols]
+        if "cols" in s.controls:
+            columns = _several(s, "cols")
         else:
             columns = [name for key in ("x", "y", "score") if (name := _chosen(s, key))]
         fewest = 2 if self.columns in ("two", "many") else 1
@@ -220,21 +270,30 @@ def _column(
         yield Choice(name, label, (keys or list(options))[0], about, options, resets=resets)
 
 
-def _class_controls(s: Settings, source: Source) -> Iterator[Control]:
-    names = source.classes(_chosen(s, "target") or "")
+def _positive(source: Source, target: str, scored: bool) -> str | None:
+    """A first guess at the class to look for."""
+    if source.built_in:
+        return source.built_in.positive
+    if not scored:
+        return guess_positive(source.classes(target))
+    scores = score_columns(source.frame, [n for n in source.telling if n != target], target)
+    return scored_class(source.frame, scores, target, source.classes(target))
+
+
+def _class_controls(s: Settings, source: Source, scored: bool) -> Iterator[Control]:
+    names = source.classes(target := _chosen(s, "target") or "")
     if not (options := source.keyed(names, among=names)):
         return
-    hint = source.built_in and source.built_in.positive
-    default = hint if hint in options else list(options)[-1]
+    guess = _positive(source, target, scored)
+    default = next((key for key, name in options.items() if name == guess), list(options)[-1])
     about = "The class to look for. It is drawn in orange."
-    two = len(options) <= 2
-    yield Choice(
-        "pos", "Positive class", default, about, options, more=two, resets=("other", *EDITS)
-    )
+    two, folded = len(options) <= 2, source.key != UPLOAD
+    more, resets = two and folded and not scored, ("other", *EDITS)
+    yield Choice("pos", "Positive class", default, about, options, more=more, resets=resets)
     if not two:
         others = {REST: "All the others"} | {k: v for k, v in options.items() if k != s.pos}
         about = "What it is told apart from. It is drawn in blue."
-        yield Choice("other", "Against", REST, about, others, more=True, resets=EDITS)
+        yield Choice("other", "Against", REST, about, others, more=folded, resets=EDITS)
 
 
 def _chosen(s: Settings, name: str) -> str | None:
@@ -243,3 +302,9 @@ def _chosen(s: Settings, name: str) -> str | None:
     if not isinstance(control, Choice) or s.values[name] in (COMPONENTS, MODEL, REST, NONE):
         return None
     return control.options[s.values[name]]
+
+
+def _several(s: Settings, name: str) -> list[str]:
+    """The columns or classes that are ticked."""
+    control = s.controls[name]
+    return [control.options[key] for key in s.values[name]] if isinstance(control, Several) else []

@@ -9,6 +9,7 @@ import pandas as pd
 
 import core.data
 from core.data import Table, load_table, make_shape, roles
+from core.data.scores import guess_truth
 from core.data.shapes import SHAPES
 from core.data.tables import TABLES, BuiltIn
 
@@ -49,6 +50,16 @@ class Source:
     @cached_property
     def label(self) -> str:
         return self.built_in.label if self.built_in else roles.guess_label(self.frame, self.levels)
+
+    @cached_property
+    def colour(self) -> str | None:
+        if self.built_in:
+            return self.label
+        return roles.guess_colour(self.frame, self.levels)
+
+    @cached_property
+    def truth(self) -> str:
+        return self.label if self.built_in else guess_truth(self.frame, self.levels)
 
     @cached_property
     def target(self) -> str:

@@ -45,7 +45,7 @@ def select(frame: pd.DataFrame, columns: Sequence[str], target: str | None = Non
     wanted = list(dict.fromkeys([*columns, *([] if target is None else [target])]))
     if absent := [name for name in wanted if name not in frame]:
         raise InputError(f"The table has no column “{absent[0]}”. Choose another.")
-    usable = np.logical_and.reduce([_usable(frame[name]) for name in wanted])
+    usable = np.logical_and.reduce([usable_cells(frame[name]) for name in wanted])
     if not usable.any():
         raise InputError("Every row has a missing or infinite cell here. Choose other columns.")
     rows, notes = frame.loc[usable, wanted], []
@@ -61,7 +61,7 @@ def select(frame: pd.DataFrame, columns: Sequence[str], target: str | None = Non
     return Dataset(X, y, tuple(columns), target or "", notes=tuple(notes))
 
 
-def _usable(column: pd.Series) -> Flags:
+def usable_cells(column: pd.Series) -> Flags:
     return (column.abs() < LARGEST if is_numeric_dtype(column) else column.notna()).to_numpy()
 
 

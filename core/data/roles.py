@@ -12,6 +12,16 @@ LABEL_NAMES = re.compile(
     r"(^|[^a-z])(target|label|class|outcome|truth|true|actual|survived|churn|diagnosis)([^a-z]|$)|^y$"
 )
 SCORE_NAMES = re.compile(r"(^|[^a-z])(score|prob|proba|probability|pred|prediction)([^a-z]|$)")
+PREDICTION_NAMES = re.compile(
+    r"\b(preds?|predict(ed|ions?)?|probs?|probas?|probabilit(y|ies)|yhat|hat|guess(ed)?)\b"
+)
+
+
+def words_of(name: str) -> list[str]:
+    """The words and numbers in a name, in lower case: "predProb_1" has three."""
+    return re.findall(
+        r"[^\W\d_]+|(?:(?<![^\W_])-)?\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    )
 
 
 def levels_of(frame: pd.DataFrame) -> dict[str, int]:
@@ -46,10 +56,30 @@ def guess_label(frame: pd.DataFrame, levels: dict[str, int]) -> str:
     """A column with a few values: one named like a label, or the last, or the last with text."""
     names = list(levels)
     few = [name for name in names if 2 <= levels[name] <= MOST_LEVELS]
+    few = [name for name in few if not PREDICTION_NAMES.search(" ".join(words_of(name)))] or few
     named = [name for name in few if LABEL_NAMES.search(name.lower())]
     repeating = [name for name in few if levels[name] <= len(frame) / 2]
     texts = [name for name in few if not is_numeric_dtype(frame[name])]
     return (named or [n for n in repeating if n == names[-1]] or texts or repeating or names)[-1]
+
+
+def guess_colour(frame: pd.DataFrame, levels: dict[str, int]) -> str | None:
+    """A column that names groups and measures nothing, if there plainly is one.
+
+    Numbers qualify by their name, or by being the only column of codes such as 1, 2, 3.
+    """
+    few = [name for name, n in levels.items() if 2 <= n <= MOST_LEVELS]
+    named = [name for name in few if LABEL_NAMES.search(name.lower())]
+    texts = [name for name in few if not is_numeric_dtype(frame[name])]
+    codes = [
+        name
+        for name in few
+        if name not in texts
+        and levels[name] <= len(frame) / 2
+        and set(frame[name].dropna()) in ({*range(k, k + levels[name])} for k in (0, 1))
+    ]
+    spare = len(codes) == 1 and len(telling_columns(frame, levels)) > 2
+    return next(reversed(named or texts or (codes if spare else [])), None)
 
 
 def guess_target(frame: pd.DataFrame, levels: dict[str, int]) -> str:

@@ -18,7 +18,7 @@ from ui.controls import Choice, Scale, log_stops
 from ui.figures.axes import axis
 from ui.figures.marks import dots, xy
 from ui.figures.palette import GREEN, MISTAKE
-from ui.figures.threshold_scene import rate_readout, threshold_scene
+from ui.figures.threshold_scene import rate_readout, score_warnings, telling_form, threshold_scene
 from ui.figures.thresholds import (
     crowd_panel,
     pair_panels,
@@ -107,7 +107,7 @@ def draw_costs(s: Settings) -> Scene:
         bar=Bar(
             "Threshold",
             thresholds,
-            ".3g",
+            telling_form(thresholds, 3),
             len(thresholds) // 2,
             {"Cheapest": best, "Flag nobody": len(thresholds) - 1},
         ),
@@ -125,6 +125,7 @@ def draw_costs(s: Settings) -> Scene:
             "fp": Quantity(at.fp, ",.1f"),
         },
         notes=[
+            *score_warnings(data),
             *data.notes,
             f"In the data, {measured.prevalence:.1%} are positive. Its rates are carried over to "
             f"a crowd in which {s.share:g}% are.",
@@ -167,7 +168,7 @@ def draw_pairs(s: Settings) -> Scene:
             "share": Quantity([credit[:k].mean() for k in counted], ".3f", "Share, a tie as half"),
             "auc": Quantity(auc(data.y, scores), ".3f", "AUC of these rows", colour=GREEN),
         },
-        notes=data.notes,
+        notes=[*score_warnings(data), *data.notes],
         snippet=Snippet((recipe.code, code), "credit[:counted].mean()", "share", bar="counted"),
     )
 
@@ -285,7 +286,7 @@ COSTS = View(
             holds=lambda a, b: b.accuracy > a.accuracy and b.recall == 0,
             because=(
                 "Accuracy goes from {a.accuracy} to {b.accuracy}, while recall is {b.recall}. "
-                "When a class is rare, accuracy rewards ignoring it."
+                "When a class is rare, accuracy can reward ignoring it."
             ),
         ),
         Experiment(

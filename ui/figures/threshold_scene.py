@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from core.arrays import Floats
 from core.data import Dataset
 from core.evaluation.roc import Confusion, auc, confusion, roc_curve
 from core.evaluation.scoring import thresholds_for
+from core.notes import Note
 
-from ..numbers import Quantity
+from ..numbers import Quantity, show
 from ..scene import Bar, Grid, Scene, nearest
 from .palette import GREEN
 from .thresholds import histogram_panel, matrix_panel, precision_panel, roc_panel
@@ -18,6 +20,28 @@ def _counts(at: Confusion) -> dict[str, Quantity]:
 
 def rate_readout(at: Confusion, name: str, label: str = "") -> dict[str, Quantity]:
     return {name: Quantity(getattr(at, name), ".1%", label)}
+
+
+def telling_form(values: Floats, fewest: int) -> str:
+    """A format with enough digits to give each of the values a label of its own."""
+    forms, different = [f".{digits}g" for digits in range(fewest, 18)], len(set(values))
+    return next(form for form in forms if len({show(v, form) for v in values}) == different)
+
+
+def score_warnings(data: Dataset) -> list[str]:
+    """Signs that the wrong column, or the wrong class, has been chosen."""
+    scores, name, warnings = data.X[:, 0], data.columns[0], []
+    if len(np.unique(scores)) == 2:
+        warnings.append(
+            f"“{name}” has only two values, so this AUC is just the balanced accuracy. "
+            "Use graded scores, if you have them."
+        )
+    if auc(data.y, scores) < 0.5:
+        warnings.append(
+            f"AUC is below 0.5: {data.classes[1]} tends to score lower. "
+            "Check the positive class, and which class the score is for."
+        )
+    return [Note(words, "score", name, "warning") for words in warnings]
 
 
 def _threshold_caption(tp: int, fp: int, fn: int, tn: int) -> str:
@@ -35,9 +59,7 @@ def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
     thresholds = thresholds_for(scores)
     at, curve = confusion(data.y, scores, thresholds), roc_curve(data.y, scores).corners()
     area = auc(data.y, scores)
-    notes = [*data.notes, "Each class's bars are scaled to its own tallest."]
-    if area < 0.5:
-        notes.append("AUC is below 0.5: positives tend to score lower. Check the positive class.")
+    notes = [*score_warnings(data), *data.notes, "Each class's bars are scaled to its own tallest."]
     if usual is None:
         usual = 0.5 if thresholds[0] == 0 and thresholds[-1] < 1.1 else float(np.median(scores))
     return Scene(
@@ -54,6 +76,7 @@ def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
         bar=Bar(
             "Threshold",
             thresholds,
+            telling_form(thresholds, 6),
             start=nearest(thresholds, usual),
         ),
         numbers={

@@ -67,6 +67,7 @@ def draw_field(s: Settings) -> Scene:
         return Scene(
             caption="There is only one class. Add a point of each class.",
             panels=[points_panel(data, "No fit")],
+            notes=data.notes,
         )
     C = 1 / s.penalty if s.penalise else np.inf
     fit = LogisticRegression(C).fit(data.X, data.y)
@@ -106,7 +107,7 @@ def draw_field(s: Settings) -> Scene:
             if fit.separated_
             else "The probability climbs across the line, steeply where the classes part cleanly."
             if t >= arrived
-            else "Each step turns and steepens the slope to suit the points better."
+            else "Each step changes the weights to suit the points better."
             for t in STEPS
         ],
         panels=[points_panel(data, "Probability", under), _curve_panel(data, scores), growth],

@@ -7,7 +7,7 @@ from .line import LINE
 from .table import REAL_TABLE
 
 LESSON = Lesson(
-    "Principal component analysis finds the directions in which the data varies most. "
-    "Keep a few of them, and a wide table becomes a picture, with as little lost as is possible.",
+    "Principal component analysis finds the directions in which the data varies most. Keep a few "
+    "of them, and a wide table becomes a picture, and no other directions would lose less.",
     [LINE, REAL_TABLE, REBUILD],
 )

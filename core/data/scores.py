@@ -1,0 +1,102 @@
+"""First guesses at a table of a model's results: the truth, the positive class and the score."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from .dataset import MOST_LEVELS, label_classes
+from .roles import LABEL_NAMES, PREDICTION_NAMES, guess_label, words_of
+
+SCORE_WORDS = {"score", "risk", "logit", "confidence", "decision"}
+TRUTH_WORDS = {"true", "truth", "actual", "observed", "gold"}
+# What a test usually looks for, and what it usually clears.
+SOUGHT = {
+    "yes", "y", "true", "t", "positive", "pos", "sick", "ill", "disease", "diseased", "infected",
+    "malignant", "cancer", "case", "spam", "fraud", "abnormal", "anomaly", "present", "dead",
+    "died", "default", "churn", "churned", "defective", "faulty",
+}  # fmt: skip
+CLEARED = {
+    "no", "n", "not", "non", "false", "negative", "neg", "well", "healthy", "benign", "control",
+    "ham", "legit", "legitimate", "genuine", "normal", "absent", "alive", "ok", "none", "other",
+}  # fmt: skip
+
+
+def _named_like_a_score(name: str) -> bool:
+    words = words_of(name)
+    return bool(PREDICTION_NAMES.search(" ".join(words)) or SCORE_WORDS & set(words)) or (
+        words[:1] == ["p"]
+    )
+
+
+def _names_class(column: str, name: str) -> bool:
+    """Whether the column's name ends or begins with the class's, as "prob_1" and "cat score" do."""
+    words, own = words_of(column), words_of(name)
+    if not own or words[: -len(own)][-1:] in (["not"], ["non"], ["no"]):
+        return False
+    return own in (words[-len(own) :], words[: len(own)])
+
+
+def guess_truth(frame: pd.DataFrame, levels: dict[str, int]) -> str:
+    """The column of true classes, even if it holds only one. A score is the last resort."""
+    few = [name for name, n in levels.items() if 1 <= n <= MOST_LEVELS]
+    able = [name for name in few if not _named_like_a_score(name)]
+    plain = [name for name in able if TRUTH_WORDS & set(words_of(name))]
+    named = [name for name in able if LABEL_NAMES.search(" ".join(words_of(name)))]
+    varied = [name for name in able if levels[name] > 1]
+    two = [name for name in varied if levels[name] == 2]
+    choices = plain or named or two or varied or able or list(levels)
+    return guess_label(frame, {name: levels[name] for name in choices})
+
+
+def _rises_with(frame: pd.DataFrame, column: str, truth: str, name: str) -> bool:
+    """Whether the rows of that class rank higher in the column than the other rows do."""
+    rows = frame[[column, truth]].dropna()
+    codes, names = label_classes(rows[truth])
+    ranks, own = rows[column].rank(), codes == (names.index(name) if name in names else -1)
+    return bool(ranks[own].mean() > ranks[~own].mean())
+
+
+def score_columns(frame: pd.DataFrame, columns: Sequence[str], truth: str) -> list[str]:
+    """Those of the columns that look like scores. Hard predictions count only if none is graded."""
+    most = min(max(frame[truth].nunique(), 2), MOST_LEVELS)
+    named = [name for name in columns if _named_like_a_score(name)]
+    hard = [name for name in named if frame[name].nunique() <= most]
+    rest = [name for name in columns if name not in hard]
+    graded = [name for name in named if name in rest and is_numeric_dtype(frame[name])]
+    return graded or (rest if len(rest) == 1 else []) or (hard if not rest else [])
+
+
+def guess_positive(classes: Sequence[str]) -> str | None:
+    """The class that its name, or the other's, marks as the one to look for."""
+
+    def leaning(name: str) -> int:
+        words = set(words_of(name))
+        return -1 if words & CLEARED else 1 if words & SOUGHT else 0
+
+    top = max(map(leaning, classes), default=0)
+    best = [name for name in classes if leaning(name) == top]
+    return best[0] if len(best) == 1 else None
+
+
+def scored_class(
+    frame: pd.DataFrame, scores: Sequence[str], truth: str, classes: Sequence[str]
+) -> str | None:
+    """The class that the scores are for: by their names, by its own, or by who scores higher."""
+    named = [name for name in classes if any(_names_class(column, name) for column in scores)]
+    if len(named) == 1 and not is_numeric_dtype(frame[truth]):
+        return named[0]
+    if is_numeric_dtype(frame[truth]):  # "score_0" may be the first of several models
+        alone = len(named) == len(scores) == 1
+        return named[0] if alone else None
+    if by_name := guess_positive(classes):
+        return by_name
+    higher = [name for name in classes if scores and _rises_with(frame, scores[-1], truth, name)]
+    return higher[0] if len(higher) == 1 else None
+
+
+def score_for(frame: pd.DataFrame, scores: Sequence[str], truth: str, positive: str) -> str | None:
+    """Of several scores, the one that names the positive class, or else rises with it."""
+    named = [column for column in scores if _names_class(column, positive)]
+    rising = [column for column in scores if _rises_with(frame, column, truth, positive)]
+    return next(iter(named or rising or scores), None)
