@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from .doubts import show_doubts
 from .session import forget_columns
 from .text import say, say_all
 
@@ -69,6 +70,8 @@ def upload_box(key: str, with_notes: bool = True) -> None:
         return
     say(upload.about, "small")
     if with_notes:
+        if file := current_file():
+            show_doubts(file, key)
         with st.expander("How the file was read"):
             say_all(upload.notes, "small")
             say("To overrule a guess, go to Analyze a table.", "small")

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
 from core import InputError
 from core.data import Table, read_table
-from core.data.reading.delimited import SEPARATORS
+from core.data.reading.delimited import LONG_SEPARATORS, SEPARATORS
 from core.data.reading.encoding import CODE_PAGES
+from core.notes import Note
 
 from ..controls import Choice, Control, Text, Toggle
 from ..settings import Declared, Settings
@@ -17,12 +19,21 @@ from ..sources import UPLOAD, Source, upload_source
 from .form import Form
 
 GUESS = "(guess)"
-ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | {
+ENCODINGS = {form: form.upper() for form in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")} | {
     k: f"{v} ({k})" for k, v in CODE_PAGES.items()
 }
 COUNTS = {str(n): str(n) for n in range(201)}
 LARGE = 2**20  # bytes. Larger files are read one at a time, which bounds a room's memory.
 _reading_a_large_one = Lock()
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A remedy that was pressed, and the settings before it."""
+
+    label: str
+    texts: dict[str, str]
+    kinds: dict[str, str]
 
 
 class TableFile(Form):
@@ -43,6 +54,7 @@ class TableFile(Form):
         self.options: dict[str, Any] = {}  # those that gave `table`
         self.source: Source | None = None
         self.problem = ""
+        self.accepted: list[Accepted] = []
 
     def declared(self) -> Declared:
         return [self._controls]
@@ -64,11 +76,11 @@ class TableFile(Form):
                 "sheet", "Sheet or file", "Which one to read.", {s: s for s in self.table.sheets}
             )
         if used is None or used.encoding:
-            marks = SEPARATORS | {":": "colons"}
+            marks = SEPARATORS | {":": "colons"} | {mark: mark for mark in LONG_SEPARATORS}
             yield guessed("separator", "Separator", "What stands between cells.", marks, True)
-            yield guessed(
-                "encoding", "Encoding", "Change it if letters look wrong.", ENCODINGS, True
-            )
+            own = self.texts.get("encoding") or (used and used.encoding) or GUESS
+            pages = ENCODINGS if own == GUESS else ENCODINGS | {own: ENCODINGS.get(own, own)}
+            yield guessed("encoding", "Encoding", "Change it if letters look wrong.", pages, True)
         yield guessed("skip_rows", "Rows above the header", "Titles and blank rows.", COUNTS, True)
         yield guessed(
             "header_rows",
@@ -111,16 +123,48 @@ class TableFile(Form):
             "Labels that differ only by case or spacing.",
             more=True,
         )
+        yield Toggle(
+            "keep_totals",
+            "Keep rows of totals",
+            False,
+            "Rows above or among the data that sum up the others.",
+            more=True,
+        )
 
     def change(self, settings: Settings, name: str, value: Any) -> None:
         super().change(settings, name, value)
         if name in ("sheet", "separator", "encoding", "skip_rows", "header_rows"):
             self.kinds = {}  # the columns may get other names
+        self.accepted = []
         self.read()
 
     def set_kinds(self, kinds: dict[str, str]) -> None:
         self.kinds |= kinds
+        self.accepted = []
         self.read()
+
+    def doubts(self) -> list[Note]:
+        notes = self.table.notes if self.source else []
+        return [note for note in notes if isinstance(note, Note) and note.level == "warning"]
+
+    def accept(self, note: Note, label: str) -> None:
+        """Read the file with one of a warning's offers."""
+        earlier = [*self.accepted, Accepted(label, dict(self.texts), dict(self.kinds))]
+        name, value = str(note.remedy), note.offers[label]
+        if name == "kinds":
+            self.set_kinds({str(note.column): value})
+        else:
+            if name == "missing":
+                value = "; ".join(filter(None, [self.texts.get(name), value]))
+            settings = Settings(self.declared(), self.texts)
+            self.change(settings, name, value if name == "keep_totals" else str(value))
+        self.accepted = earlier
+
+    def undo(self) -> None:
+        if self.accepted:
+            before = self.accepted.pop()
+            self.texts, self.kinds = before.texts, before.kinds
+            self.read()
 
     def must_wait(self) -> bool:
         return len(self.raw) > LARGE and _reading_a_large_one.locked()

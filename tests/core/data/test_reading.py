@@ -11,6 +11,7 @@ import pytest
 
 from core import InputError
 from core.data import read_table
+from core.data.reading import doubts
 
 NAN = None
 PLAIN = {
@@ -162,12 +163,28 @@ def test_each_guess_can_be_overruled():
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        *(
-            (form, "Größe,都市")
-            for form in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-        ),
+        *((form, "Größe,都市") for form in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
         ("cp1252", "Côte,Prix en €"),
         ("cp1252", "Størrelse,Ålder"),
+        ("cp1252", "lunedì,martedì"),
+        ("cp1252", "año,temp °C"),
+    ],
+)
+def test_encodings(encoding, names):
+    assert list(cells(f"{names}\n1,2\n3,4\n".encode(encoding))) == names.split(",")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark_must_be_named(encoding):
+    with pytest.raises(InputError, match="If it is UTF-16, set the encoding"):
+        cells(CSV.encode(encoding))
+    assert cells(CSV.encode(encoding), encoding=encoding) == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("mac-roman", "Größe,Côte"),
         ("cp1250", "Příjmení žáka,Městská část"),
         ("cp1251", "Город,Население"),
         ("cp1253", "Πόλη,Πληθυσμός"),
@@ -178,8 +195,11 @@ def test_each_guess_can_be_overruled():
         ("cp949", "도시 이름,인구 합계"),
     ],
 )
-def test_encodings(encoding, names):
-    assert list(cells(f"{names}\n1,2\n3,4\n".encode(encoding))) == names.split(",")
+def test_a_guessed_code_page_shows_its_words_and_offers_the_right_one(encoding, names):
+    table = read_table(raw := f"{names}\n1,2\n3,4\n".encode(encoding))
+    (doubt,) = doubts(table.notes)
+    assert table.frame.columns[0].split()[0] in doubt
+    assert names.split(",") in [list(cells(raw, encoding=page)) for page in doubt.offers.values()]
 
 
 def _zipped(**files):
