@@ -12,6 +12,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from tools.harness import ROOT, chromium, new_page, serving
+from tools.swelling import FILES, read_under_caps
 
 TELCO = ROOT.parent / "shared" / "data" / "tables" / "Telco-Customer-Churn.csv"
 
@@ -63,6 +64,16 @@ def report_reading(folder: Path) -> None:
         print(f"| {name}, {whole.stat().st_size / 2**20:.0f} MB | {ratios} |", flush=True)
 
 
+def report_refusals(folder: Path) -> None:
+    print("\n| file | KB | seconds | peak MB | seconds in a classroom | peak MB there |")
+    print("|---|---|---|---|---|---|")
+    for name, make in FILES.items():
+        size = (path := folder / "swelling").write_bytes(make())
+        costs = [read_under_caps(path, classroom) for classroom in (False, True)]
+        cells = [f"{s:.1f} | {peak / 2**20:.0f}" if why else "read | " for why, s, peak in costs]
+        print(f"| {name} | {size / 1024:.0f} | {' | '.join(cells)} |", flush=True)
+
+
 def _until(page: Page, text: str) -> float:
     began = time.perf_counter()
     page.get_by_text(text).first.wait_for(timeout=300_000)
@@ -90,6 +101,7 @@ def report_workbench(page: Page, url: str, path: Path) -> None:
 def main() -> None:
     with TemporaryDirectory() as name:
         report_reading(folder := Path(name))
+        report_refusals(folder)
         made_up(1_000_000, labels=True).to_csv(million := folder / "million.csv", index=False)
         print("\n| seconds for | upload | look | target | first model | all models |")
         print("|---|---|---|---|---|---|")

@@ -63,7 +63,7 @@ def upload_box(key: str, with_notes: bool = True) -> None:
         say(f"{failed.name}: {failed.problem}{kept}", "problem")
     if upload is None:
         say(
-            "CSV, Excel, ODS, ARFF or Parquet. "
+            "CSV, Excel, ODS, JSON, SPSS, Stata, SAS, ARFF or Parquet. "
             "It stays in this visit's memory, and is never saved.",
             "small",
         )

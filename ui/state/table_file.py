@@ -166,8 +166,11 @@ class TableFile(Form):
             self.texts, self.kinds = before.texts, before.kinds
             self.read()
 
+    def _large(self) -> bool:
+        return len(self.raw) > LARGE or self.raw.startswith((b"\x1f\x8b", b"PK"))  # or packed
+
     def must_wait(self) -> bool:
-        return len(self.raw) > LARGE and _reading_a_large_one.locked()
+        return self._large() and _reading_a_large_one.locked()
 
     def read(self) -> None:
         settings, options = Settings(self.declared(), self.texts), dict[str, Any]()
@@ -183,7 +186,7 @@ class TableFile(Form):
         if self.kinds:
             options["kinds"] = dict(self.kinds)
         try:
-            with _reading_a_large_one if len(self.raw) > LARGE else nullcontext():
+            with _reading_a_large_one if self._large() else nullcontext():
                 self.table = read_table(self.raw, **options)
         except InputError as error:
             self.problem = str(error)

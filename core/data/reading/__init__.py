@@ -1,7 +1,8 @@
 """Read a table from whatever a person saved, and say what was guessed on the way.
 
-files.py unpacks. delimited.py, workbooks.py and typed_files.py give a grid of text. layout.py
-finds the table in the grid, and columns.py reads each column as numbers, dates or labels.
+files.py unpacks. delimited.py and workbooks.py give a grid of text, in which layout.py finds the
+table. typed_files.py and arff.py read the formats that name their own columns. columns.py reads
+each column. Libraries that could abort or swell run in another process: see isolated.py.
 """
 
 import os
@@ -12,13 +13,21 @@ from typing import Any
 import pandas as pd
 
 from ...notes import Note
+from .arff import is_arff, read_arff
 from .columns import read_columns
 from .delimited import read_delimited
 from .encoding import as_utf8
-from .files import load, unpack
+from .files import load, unpack, without_fence
 from .layout import find_table
 from .options import Options, Reading, Rules
-from .typed_files import is_arff, is_parquet, read_arff, read_parquet
+from .typed_files import (
+    is_json,
+    is_parquet,
+    read_json,
+    read_parquet,
+    read_statistics,
+    statistics_format,
+)
 from .workbooks import is_workbook, read_workbook
 
 __all__ = ["Options", "Table", "doubts", "read_table"]
@@ -39,7 +48,7 @@ def doubts(notes: Sequence[str]) -> list[str]:
 
 
 def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) -> Table:
-    """Read delimited text, Excel, ODS, ARFF or Parquet, or a gzip or zip of one of those.
+    """Read delimited text, Excel, ODS, JSON, ARFF, Parquet, SPSS, Stata or SAS, packed or not.
 
     Each field of `Options` can be given to overrule a guess. Raises `InputError` for anything
     that is not such a table.
@@ -55,10 +64,14 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
     raw = unpack(load(path_or_bytes), reading)
     if is_parquet(raw):
         cells = read_parquet(raw, reading)
+    elif form := statistics_format(raw):
+        cells = read_statistics(raw, form, reading)
     elif is_workbook(raw):
         cells = find_table(read_workbook(raw, reading), reading)
-    elif is_arff(raw := as_utf8(raw, reading)):
+    elif is_arff(raw := without_fence(as_utf8(raw, reading))):
         cells = read_arff(raw, reading)
+    elif is_json(raw):
+        cells = read_json(raw, reading)
     else:
         cells = find_table(read_delimited(raw, reading), reading)
     del raw

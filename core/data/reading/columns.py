@@ -13,7 +13,7 @@ from ...errors import InputError, no_such
 from ..dataset import count
 from .dates import is_date, parse_dates
 from .durations import are_durations, parse_durations
-from .grid import Texts
+from .grid import Texts, as_text
 from .labels import (
     MOST_LABELS,
     are_codes,
@@ -54,23 +54,24 @@ def read_columns(cells: dict[str, Texts], reading: Reading) -> pd.DataFrame:
     columns: dict[str, pd.Series] = {}
     for name, sample in samples.items():
         column = Column(name, reading, sample, habit)
-        for new, values in column.spread(column.read(cells.pop(name))).items():
+        for new, values in column.spread(column.read(as_text(cells.pop(name)))).items():
             while new != name and (new in samples or new in columns):
                 new += " (ticked)"
             columns[new] = values
-        reading.rules.columns[name] = column.rule
+            check_size(len(values), len(columns))
+        # Only delimited text says anything about the decimal mark of a second file.
+        rule = column.rule if reading.delimited else replace(column.rule, decimal=None)
+        reading.rules.columns.setdefault(name, rule)
     for name in reading.options.kinds:
         if name not in samples and name not in columns:
             raise no_such("column", name, samples)
-    frame = pd.DataFrame(columns, copy=False)
-    check_size(*frame.shape)
-    return frame
+    return pd.DataFrame(columns, copy=False)
 
 
 def _sample(texts: Texts) -> list[str]:
     """A few of the different values near the top, without those that may mean missing."""
     for length in (60, len(texts)):
-        values = texts.slice(0, length).unique().slice(0, 60).to_pylist()
+        values = as_text(texts.slice(0, length).unique().slice(0, 60)).to_pylist()
         if sample := [value for value in values if not is_blank(value)]:
             return sample[:30]
     return []
@@ -91,6 +92,8 @@ class Column:
         self.like = None if name in self.options.kinds else earlier.get(name)
         stated = self.like.kind if self.like else reading.declared.get(name)
         self.kind = self.options.kinds.get(name, stated)
+        if self.kind == "duration" and all(map(is_number, sample)):
+            self.kind = "number"  # in the first file's unit
         self.habit = self.options.decimal or habit
         # A second file keeps the first one's decimal mark, unless it plainly has the other.
         if self.like and self.like.decimal and not self.options.decimal:
@@ -252,14 +255,15 @@ class Column:
         return False
 
     def _durations(self, cells: pd.Series, counts: np.ndarray) -> pd.Series | None:
-        timed = self.like and self.like.kind == "duration"
+        timed = self.kind == "duration"
         values, unit = parse_durations(cells, self.like.unit if self.like and timed else None)
         if not self._all_read(values.isna().to_numpy(), cells, counts, "times"):
             return None
         self.rule = Rule("duration", unit=unit)
         if (first := values.first_valid_index()) is not None:
+            known = "" if cells[first].count(":") == 1 else f" of {unit}"  # 9:30 does not say
             self.note(
-                f"{self.name} holds times, which were read as numbers: "
+                f"{self.name} holds times, which were read as numbers{known}: "
                 f"{quoted(cells[first])} is {values[first]:.4g}.",
                 "durations",
             )

@@ -15,7 +15,16 @@ import pyarrow.csv
 from ...errors import InputError
 from .grid import SPARE_ROWS, Grid, columns_of, grid_of
 from .numbers import is_number
-from .options import MOST_ROWS, SAVE_AS_CSV, Reading, Rules, check_size
+from .options import (
+    CELL_BYTES,
+    LONGEST_LINE,
+    MOST_ROWS,
+    SAVE_AS_CSV,
+    Reading,
+    Rules,
+    check_size,
+    most_table_bytes,
+)
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
 LONG_SEPARATORS = ("::", "||", "~|~")
@@ -24,10 +33,12 @@ ONE_COLUMN = "\x1f"  # a separator that no text holds
 HEAD_ROWS = 50
 SAMPLE_BYTES = 2**19
 
-csv.field_size_limit(max(csv.field_size_limit(), 2**24))
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
 def read_delimited(raw: bytes, reading: Reading) -> Grid:
+    reading.delimited = True
+    _check_line_lengths(raw)
     if b"\r" in raw and b"\r\r\n" in raw:  # Windows line endings, converted twice
         raw = raw.replace(b"\r\r\n", b"\n")
     if reading.like:  # every row is kept, but the ends of lines that close the file are none
@@ -35,8 +46,6 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
     separator = reading.options.separator
     if declared := re.match(rb'"?sep=([!#-~\t ])"?[,;\t|]*(?:\r\n?|\n)', raw, re.IGNORECASE):
         separator, raw = separator or declared[1].decode(), raw[declared.end() :]
-    if b'"' not in raw:
-        check_size(_filled_lines(raw) - SPARE_ROWS, 1)
     if separator is None:
         text = raw[:SAMPLE_BYTES].decode(errors="ignore")
         lines = list(
@@ -52,6 +61,7 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
             f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.", "separator"
         )
         reading.settle(separator=separator)
+    _check_cells(raw, separator)
     if len(separator) > 1:
         rows = _split(raw.replace(separator.encode(), STAND_IN.encode()), STAND_IN)
         return grid_of([cell.replace(STAND_IN, separator) for cell in row] for row in rows)
@@ -76,11 +86,34 @@ def _known_separator(lines: list[str], like: Rules | None) -> str | None:
     return ONE_COLUMN if lines[0].strip().strip('"') in like.columns else None
 
 
-def _filled_lines(raw: bytes) -> int:
-    """About how many lines hold something. It is exact only where that matters: near the limit."""
-    pieces = np.array_split(np.frombuffer(raw, np.uint8), len(raw) // 2**18 + 1)
-    lines = int(sum(np.count_nonzero(piece == ord("\n")) for piece in pieces))
-    return lines if lines < MOST_ROWS else lines - raw.count(b"\n\n") - raw.count(b"\n\r\n")
+def _check_line_lengths(raw: bytes) -> None:
+    start = 0
+    while len(raw) - start > LONGEST_LINE:
+        end = max(raw.rfind(mark, start, start + LONGEST_LINE) for mark in (b"\n", b"\r"))
+        if end < 0:
+            line = raw.count(b"\n", 0, start) + 1
+            raise InputError(
+                f"Line {line:,} is over {LONGEST_LINE >> 20} MB long, so one of its cells is "
+                "probably huge. Shorten that cell, or leave its column out."
+            )
+        start = end + 1
+
+
+def _check_cells(raw: bytes, separator: str) -> None:
+    """Refuse a table that is too large before it is cut up, which would take time and memory."""
+    if len(raw) * CELL_BYTES <= most_table_bytes() and len(raw) < 2 * MOST_ROWS:
+        return
+    quoted, rows, cells, data = 0, 0, 0, np.frombuffer(raw, np.uint8)
+    for piece in np.array_split(data, len(raw) // 2**18 + 1):
+        ends, cuts = (piece == ord("\n")) | (piece == ord("\r")), piece == separator.encode()[0]
+        if separator == " ":
+            cuts[1:] &= ~cuts[:-1]
+        if quoted or (piece == ord('"')).any():
+            inside = np.bitwise_xor.accumulate(piece == ord('"')) ^ bool(quoted)
+            quoted, ends, cuts = int(inside[-1]), ends & ~inside, cuts & ~inside
+        rows += int(np.count_nonzero(ends[1:] & ~ends[:-1]))
+        cells += int(np.count_nonzero(cuts))
+    check_size(rows - SPARE_ROWS, 1, len(raw) + cells * (CELL_BYTES - 1))
 
 
 def _cells(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -100,7 +133,8 @@ def _guess_separator(lines: list[str]) -> str:
         apart = not any(mark + mark[0] in line for line in lines[:1])
         if times and agreeing > 0.9 * len(lines) and mark in lines[0] and apart:
             rivals = [{line.replace(mark, "").count(c) for line in lines} for c in ",;\t|"]
-            if not any(len(counts) == 1 and min(counts) >= times for counts in rivals):
+            rivalled = any(len(counts) == 1 and min(counts) >= times for counts in rivals)
+            if not rivalled or lines[-1].split(mark)[0].isdecimal():
                 return mark
     cut = {mark: [row for row in _cells(lines, mark) if row] for mark in SEPARATORS}
 
@@ -163,8 +197,10 @@ def _split(raw: bytes, separator: str) -> Iterator[list[str]]:
             taken.clear()
             yield row
     except csv.Error:
+        huge = f", or its cell is over {LONGEST_LINE >> 20} MB long"
+        cause = huge if sum(map(len, taken)) > LONGEST_LINE else ""
         raise InputError(
-            f"A quotation mark on line {number} is not closed properly. "
+            f"A quotation mark on line {number} is not closed properly{cause}. "
             "Mend it, or save the table as CSV again."
         ) from None
 

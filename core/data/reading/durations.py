@@ -15,7 +15,7 @@ WORDED = (
     rf"^p?(?:(?P<d>{AMOUNT}) ?d(?:ays?)?,? ?)?t?(?:(?P<h>{AMOUNT}) ?h(?:rs?|ours?)?,? ?)?"
     rf"(?:(?P<m>{AMOUNT}) ?m(?:ins?|inutes?)?,? ?)?(?:(?P<s>{AMOUNT}) ?s(?:ecs?|econds?)?)?$"
 )
-SECONDS = {"hours": 3600, "minutes": 60}
+SECONDS = {"hours": 3600, "minutes": 60, "seconds": 1}
 
 
 def are_durations(sample: list[str]) -> bool:
@@ -39,7 +39,7 @@ def parse_durations(cells: pd.Series, unit: str | None) -> tuple[pd.Series, str]
         unit = "hours" if of_day and a.notna().any() else "minutes"
     a = a.where(clock.half.isna(), a % 12 + 12 * (clock.half == "p"))
     seconds = 86400 * days.fillna(0) + 3600 * a + 60 * b + c.fillna(0)
-    seconds = seconds.mask(short, (a + b / 60) * SECONDS[unit]) * np.where(
+    seconds = seconds.mask(short, (a + b / 60) * max(SECONDS[unit], 60)) * np.where(
         clock.minus == "-", -1, 1
     )
     spelled = (worded * [86400, 3600, 60, 1]).sum(axis=1, min_count=1)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from contextlib import suppress
 from itertools import islice
 
@@ -28,11 +29,14 @@ CODE_PAGES = {
     "koi8-r": "Cyrillic, KOI8",
     "mac-roman": "old Mac",
 }
+EMPTY = "The file is empty. Choose a file with a header and some rows."
 WORD = re.compile(rb"[^\x00-\x2f;]{0,20}[\x80-\xff][^\x00-\x2f;]*")
 
 
 def as_utf8(raw: bytes, reading: Reading) -> bytes:
     """The text without a byte-order mark. Raises `InputError` if it is empty, or is not text."""
+    if not raw:
+        raise InputError(EMPTY)
     given = reading.options.encoding
     earlier = reading.like.used.encoding if reading.like else None
     if given:
@@ -44,11 +48,12 @@ def as_utf8(raw: bytes, reading: Reading) -> bytes:
         text = found.unicode_markup or ""
         encoding = codecs.lookup(found.original_encoding or "utf-8").name
         del found
+    text = unicodedata.normalize("NFC", text)  # macOS stores an accent apart from its letter
     # Old programs end a file with Ctrl+Z or zeros.
     utf8 = text.lstrip("\ufeff").encode(errors="replace").rstrip(b"\x1a\0")
     del text
     if not re.search(rb"\S", utf8):
-        raise InputError("The file is empty. Choose a file with a header and some rows.")
+        raise InputError(EMPTY)
     if b"\0" in utf8 or re.search(rb"[\x01-\x08\x0e-\x1a]", utf8[: 2**16]):
         raise InputError(
             "The file is not plain text: it holds control characters. If it is UTF-16, set the "

@@ -3,16 +3,35 @@
 import gzip
 import lzma
 import os
+import re
 import zlib
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from ...errors import InputError
-from .options import MOST_BYTES, Reading, check_bytes
+from .options import MOST_BYTES, Reading, check_bytes, most_table_bytes
 
 DAMAGED = (BadZipFile, EOFError, OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
-TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".data", ".dat")
+TABLE_ENDINGS = (
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".arff",
+    ".data",
+    ".dat",
+    ".json",
+    ".jsonl",
+    ".sav",
+    ".zsav",
+    ".por",
+    ".dta",
+    ".sas7bdat",
+    ".xpt",
+)
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -34,7 +53,7 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
     """What is inside a gzip or a zip. A workbook, though it is a zip, is left as it is."""
     try:
         if raw.startswith(b"\x1f\x8b"):
-            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(MOST_BYTES + 1)
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(min(MOST_BYTES, most_table_bytes()) + 1)
             reading.note("The file was unpacked from gzip.", "unpacked")
         elif raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with ZipFile(BytesIO(raw)) as archive:
@@ -49,6 +68,12 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
         ) from None
     check_bytes(len(raw), "Unpacked, the file is")
     return raw
+
+
+def without_fence(text: bytes) -> bytes:
+    """Text that was copied from a chat or a README can still have its code fence."""
+    opening, closing = re.match(rb"\s*```\w*[ \r]*\n", text), text.rfind(b"```", -20)
+    return text[opening.end() : closing] if opening and closing >= opening.end() else text
 
 
 def _member(archive: ZipFile, reading: Reading) -> bytes:
@@ -71,4 +96,4 @@ def _member(archive: ZipFile, reading: Reading) -> bytes:
         reading.note(f"Unpacked “{name}”, one of the zip's {len(sizes)} files.", "unpacked")
     check_bytes(sizes[name], "Unpacked, the file is")
     with archive.open(name) as file:
-        return file.read(MOST_BYTES + 1)
+        return file.read(sizes[name] + 1)

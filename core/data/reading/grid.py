@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -56,6 +56,11 @@ def flags(mask: Any) -> Flags:
     return mask.fill_null(False).to_numpy(zero_copy_only=False)
 
 
+def as_text(column: Any) -> Texts:
+    """Any Arrow column as text, with empty cells for nulls."""
+    return column.cast(pa.string()).fill_null("")
+
+
 def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Texts]:
     padded = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows)
     return [pa.array(column, pa.string()) for column in zip(*padded, strict=True)]
@@ -64,10 +69,12 @@ def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Texts]:
 def grid_of(rows: Iterable[Sequence[str]]) -> Grid:
     """Rows are taken in batches, so that only a few are ever held as Python strings."""
     rows, batches, lengths, width = iter(rows), [], list[int](), 0
+    text = 0
     while batch := list(islice(rows, 5000)):
         lengths += map(len, batch)
         width = max(width, 1, *map(len, batch))
-        check_size(len(lengths) - SPARE_ROWS, width - 1)  # a separator may end each line
+        text += sum(map(len, chain.from_iterable(batch)))
+        check_size(len(lengths) - SPARE_ROWS, width - 1, text)  # a separator may end each line
         batches.append(columns_of(batch, width))
     columns = [
         pa.chunked_array(

@@ -11,6 +11,7 @@ from .numbers import is_number
 
 MOST_LABELS = 1000
 MOST_OPTIONS = 30
+LONGEST = 2000  # characters of an answer
 # What parts the options. A comma in brackets belongs to its option.
 OPTION_MARKS = {";": ";", "|": r"\|", "\n": "\n", ",": r",(?![^()]*\))"}
 
@@ -41,7 +42,9 @@ def known_spellings(cells: pd.Series, known: Sequence[str]) -> pd.Series:
 
 
 def ticked(answer: str, mark: str) -> list[str]:
-    return [part for each in re.split(OPTION_MARKS[mark], answer) if (part := each.strip())]
+    return [
+        part for each in re.split(OPTION_MARKS[mark], answer[:LONGEST]) if (part := each.strip())
+    ]
 
 
 def find_options(answers: pd.Series) -> tuple[str, tuple[str, ...]] | None:
@@ -51,6 +54,8 @@ def find_options(answers: pd.Series) -> tuple[str, tuple[str, ...]] | None:
     """
     for mark in OPTION_MARKS:
         if answers[:200].str.contains(mark, regex=False).sum() < 3:
+            continue
+        if len({part for answer in answers[:200] for part in ticked(answer, mark)}) > 100:
             continue
         lists = [ticked(answer, mark) for answer in answers[:5000]]
         seen = Counter(option for each in lists for option in set(each))

@@ -84,6 +84,9 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
         headers = _count_headers(top)
     body = Body(top[headers:])
     header_numbers, numbers = numbers[:headers], numbers[headers:]
+    if headers and len(top) > headers + 1 and _is_rule(top[headers]) and not reading.like:
+        reading.note("Left out a row of dashes under the header.", "empty rows")
+        numbers = numbers[1:]
     if reading.like:
         numbers = np.arange(header_numbers[-1] + 1 if headers else numbers[0], len(filled))
     footers = options.footer_rows or 0
@@ -119,6 +122,10 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
         length = int(grid.lengths[header_numbers].max())
         names = fitted_to_rows(names, grid, length, numbers[filled[numbers]], reading)
     return named_columns(names, grid, numbers, reading)
+
+
+def _is_rule(row: Row) -> bool:
+    return len(row) > 1 and all(re.fullmatch("[-–=+: ]*", cell) for cell in row)
 
 
 def _known_header(rows: list[list[str]], like: Rules) -> tuple[int | None, int | None]:

@@ -53,7 +53,8 @@ def header_names(
         groups[j] = groups[j] or groups[j - 1]  # a merged cell spans its group
     parts = zip(groups, first, *others, strict=True)
     return [
-        " ".join(filter(None, [group if any(rest) else own, *rest])) for group, own, *rest in parts
+        " ".join(dict.fromkeys(filter(None, [group if any(rest) else own, *rest])))
+        for group, own, *rest in parts
     ]
 
 

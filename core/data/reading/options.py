@@ -1,5 +1,6 @@
 """What a caller can settle about a file, and the record of one reading."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,10 +9,12 @@ from typing import Any
 from ...errors import InputError
 from ...notes import Note
 
-MOST_BYTES = 200 * 2**20
+MOST_BYTES = 200 * 2**20  # of a file, as for an upload
+TABLE_MB, CLASSROOM_TABLE_MB = 400, 50  # of a table in memory: its text, and 8 bytes a cell
+CELL_BYTES = 8
+LONGEST_LINE = 2**24
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 5_000
-MOST_CELLS = MOST_BYTES // 2  # what fits in the largest text file
 KINDS = ("number", "category", "date", "text")
 SAVE_AS_CSV = "Save the table as CSV, with one row on each line, and try again."
 
@@ -85,6 +88,7 @@ class Reading:
     day_first_seen: bool | None = None  # the order of an earlier column that left no doubt
     rules: Rules = field(default_factory=Rules)
     like: Rules | None = None  # a first file's. With them, every row is kept.
+    delimited: bool = False
 
     def note(self, sentence: str, kind: str = "", column: str | None = None) -> None:
         self.notes.append(Note(sentence, kind, column))
@@ -118,18 +122,32 @@ class Reading:
         return chosen
 
 
-def check_size(rows: int, columns: int) -> None:
+def most_table_bytes() -> int:
+    return (CLASSROOM_TABLE_MB if os.environ.get("CHALKPLOT_CLASSROOM") else TABLE_MB) * 2**20
+
+
+def too_large() -> str:
+    return (
+        f"The table would take over {most_table_bytes() >> 20} MB of memory, which is the limit "
+        "here. Keep fewer rows or columns, or leave out long texts."
+    )
+
+
+def check_size(rows: int, columns: int, text: int = 0) -> None:
+    """`text` is the length of all the cells together."""
     if rows > MOST_ROWS:
         raise InputError(f"The table has over {MOST_ROWS:,} rows. Keep a sample of them.")
     if columns > MOST_COLUMNS:
         raise InputError(f"The table has over {MOST_COLUMNS:,} columns. Keep the ones you need.")
-    if rows * columns > MOST_CELLS:
-        raise InputError(f"The table has over {MOST_CELLS:,} cells. Keep fewer rows or columns.")
+    if rows * columns * CELL_BYTES + text > most_table_bytes():
+        raise InputError(too_large())
 
 
 def check_bytes(size: int, what: str = "The file is") -> None:
+    if most_table_bytes() < min(size, MOST_BYTES):
+        raise InputError(too_large())
     if size > MOST_BYTES:
-        raise InputError(f"{what} over {MOST_BYTES >> 20} MB. Keep fewer rows or columns.")
+        raise InputError(f"{what} over {MOST_BYTES >> 20} MB long. Keep fewer rows or columns.")
 
 
 def quoted(text: str) -> str:

@@ -38,8 +38,7 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
 
     near = _values(grid, numbers[:30], judged)
     for end, row in ((0, near[0]), (-1, _values(grid, numbers[-1:], judged)[0])):
-        others = near[1:-1]  # a sum of all the rows is no less than the sum of these
-        if not named.any() and ((row > 0) & (row >= np.nansum(others, axis=0))).any():
+        if not named.any() and _may_add_up(row, near[1:-1]):
             whole = _values(grid, numbers, judged)
             aside[end] |= _adds_up(whole[end], np.delete(whole, end, axis=0), strictly=True)
     marked = np.flatnonzero(named).tolist()
@@ -89,10 +88,18 @@ def _describes(row: list[str], below: list[list[str]], numeric: list[int]) -> bo
 
 def _values(grid: Grid, numbers: Ints, columns: list[int]) -> Floats:
     """(rows, columns), with NaN where there is no finite number."""
-    texts = pd.concat([grid.columns[j].take(numbers).to_pandas() for j in columns])
+    spans = (grid.columns[j][numbers[0] : numbers[-1] + 1] for j in columns)
+    texts = pd.concat([span.take(numbers - numbers[0]).to_pandas() for span in spans])
     codes, distinct = pd.factorize(texts)
     values = parse_numbers(pd.Series(distinct, dtype="str"), ".").values[codes]
     return np.where(np.abs(values) < 1e100, values, np.nan).reshape(len(columns), -1).T
+
+
+def _may_add_up(row: Floats, some: Floats) -> bool:
+    """Where nothing is negative, a sum of all the rows is no less than that of `some` of them."""
+    telling = (row > 0) & ~(some < 0).any(axis=0) & ((some > 0).sum(axis=0) > 2)
+    enough = int((telling & (row >= np.nansum(some, axis=0))).sum())
+    return enough >= max(1, telling.sum() / 2)
 
 
 def _adds_up(row: Floats, others: Floats, strictly: bool = False) -> bool:

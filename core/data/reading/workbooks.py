@@ -1,15 +1,19 @@
-"""Excel and OpenDocument spreadsheets."""
+"""Excel and OpenDocument spreadsheets. child/sheets.py opens them."""
 
-import re
-from datetime import date, time
+import json
+from contextlib import suppress
 from io import BytesIO
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook
-
 from ...errors import InputError
-from .grid import SPARE_ROWS, Grid, grid_of
-from .options import SAVE_AS_CSV, Reading, check_bytes, check_size
+from ..dataset import count
+from .files import DAMAGED
+from .grid import Grid, grid_of
+from .isolated import ask
+from .options import Reading, quoted, too_large
+
+TRIES = 3
+MOST_XML = 400 * 2**20  # for one sheet, which would take many seconds to find too large
 
 
 def is_workbook(raw: bytes) -> bool:
@@ -17,48 +21,49 @@ def is_workbook(raw: bytes) -> bool:
 
 
 def read_workbook(raw: bytes, reading: Reading) -> Grid:
-    try:
-        if raw.startswith(b"PK"):
-            _check_extent(raw)
-        book = CalamineWorkbook.from_filelike(BytesIO(raw))
-        if reading.sheets:  # the choice named a file in a zip
-            reading.settle(sheet=None)
-        names = book.sheet_names
-        heights = ((name, book.get_sheet_by_name(name).height) for name in names)
-        usual = next((name for name, height in heights if height > 2), names[0])
-        sheet = book.get_sheet_by_name(reading.choose_sheet(names, usual, "sheet"))
-        check_size(sheet.height - SPARE_ROWS, sheet.width)
-        rows = sheet.to_python(skip_empty_area=False)
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException:  # the library is written in Rust, and its panics are not Exceptions
-        raise InputError(
-            f"The file is not a spreadsheet, or is damaged, or has a password. {SAVE_AS_CSV}"
-        ) from None
-    reading.settle(decimal=reading.options.decimal or ".")
-    return grid_of([_text(cell) for cell in row] for row in rows)
+    if reading.sheets:  # the choice named a file in a zip
+        reading.settle(sheet=None)
+    wanted, decimal = reading.options.sheet, reading.options.decimal
+    _check_parts(raw)
+    passed: list[str] = []  # sheets that could not be opened, such as one with a far-off cell
+    while True:
+        answer = ask("sheets.py", raw, sheet=wanted, decimal=decimal, **{"passed over": passed})
+        facts = answer.facts
+        searching = wanted is None and "opening" in facts and "chosen" not in facts
+        if not (answer.failure and searching) or len(passed) + 1 >= min(TRIES, len(facts["shown"])):
+            break
+        passed.append(facts["opening"])
+    body = answer.or_refuse(
+        "The file is not a spreadsheet, or is damaged, or has a password.",
+        "A stray cell far from the table counts, with all the cells up to it.",
+    )
+    chosen = reading.choose_sheet(facts["names"], facts.get("chosen", ""), "sheet")
+    if others := [name for name in facts["filled"] if name != chosen]:
+        reading.warn(
+            f"Several sheets hold something. {quoted(chosen)} looks most like the table.",
+            "sheet",
+            remedy="sheet",
+            offers={"It is right": chosen} | {f"Read {quoted(name)}": name for name in others[:8]},
+        )
+    for name in passed:
+        reading.warn(
+            f"The sheet {quoted(name)} is too large or damaged, so it was passed over. "
+            "If the table is there, look for a stray cell far from it.",
+            "sheet",
+        )
+    if facts["merged"]:
+        reading.note(
+            f"Found {count(facts['merged'], 'cell')} merged down several rows. "
+            "Each of those rows gets the value.",
+            "merged cells",
+        )
+    reading.settle(decimal=facts["decimal"])
+    return grid_of(map(json.loads, body))
 
 
-def _check_extent(raw: bytes) -> None:
-    """One cell in a far corner would have the whole rectangle laid out in memory."""
-    with ZipFile(BytesIO(raw)) as archive:
-        check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the file is")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                xml = archive.read(name)
-                letters = {m[1] for m in re.finditer(rb'c [^>]*?r="([A-Z]+)\d+"[^>/]*>', xml)}
-                rows = (int(m[1]) for m in re.finditer(rb'row [^>]*?r="(\d+)"[^>/]*>', xml))
-                check_size(max(rows, default=0), max(map(_column_number, letters), default=0))
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(cell: object) -> str:
-    match cell:
-        case float():
-            return f"{cell:.15g}"  # all the digits that a spreadsheet keeps
-        case date() | time():
-            return cell.isoformat()
-    return str(cell)
+def _check_parts(raw: bytes) -> None:
+    sizes = []
+    with suppress(*DAMAGED), ZipFile(BytesIO(raw)) as archive:
+        sizes = [part.file_size for part in archive.infolist()]
+    if max(sizes, default=0) > MOST_XML:
+        raise InputError(too_large())

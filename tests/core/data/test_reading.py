@@ -58,10 +58,17 @@ def column(*values, **options):
         CSV.replace("cy,", "name,age,kg\ncy,"),
         "".join(f",{line.replace(',', ',,', 1)}\n" for line in CSV.split()),
         CSV + "\x1a",
+        f"```csv\n{CSV}```\n",
+        "name,age,kg\n,-,-\n" + ROWS,
+        "name,age,kg\n----,---,--\n" + ROWS,
     ],
 )
 def test_layouts(text):
     assert cells(text) == PLAIN
+
+
+def test_an_accent_is_one_letter_however_it_was_stored():
+    assert cells("cafe\u0301,n\nZoe\u0308,1\nBo,2\n") == {"café": ["Zoë", "Bo"], "n": [1, 2]}
 
 
 def test_headers():
@@ -270,7 +277,7 @@ REFUSED = {
         lambda: (",".join(map(str, np.arange(5001))) + "\n").encode() * 3,
         "5,000 columns",
     ),
-    "far corner": (_far_corner, "5,000 columns"),
+    "far corner": (_far_corner, "stray cell far from the table"),
 }
 
 

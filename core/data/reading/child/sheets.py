@@ -1,0 +1,153 @@
+"""Choose a workbook's sheet, and give its rows as lines of JSON."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from datetime import date, time
+from io import BytesIO
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import iterparse
+from zipfile import ZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+FRONT_MATTER = re.compile(r"(?i)\b(cover|contents|read ?me|notes|about|info|meta ?data|codebook)\b")
+DECIMAL_COMMA = re.compile(
+    r"-?[0-9]{1,3}(\.[0-9]{3})+,[0-9]+"
+)  # in numbers that were typed as text
+LONG = 25  # rows. A table of this many ends the search.
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+Merged = dict[tuple[int, int], int]  # from the row and column of a merged cell to its last row
+
+
+def convert(
+    raw: bytes, request: dict[str, Any], say: Callable[..., None], check: Callable[..., None]
+) -> Iterator[bytes]:
+    book = CalamineWorkbook.from_filelike(BytesIO(raw))
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    shown = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+    say(names=(names := book.sheet_names), shown=shown)
+    wanted = request["sheet"]
+    if wanted is not None and wanted not in names:
+        if not (str(wanted).isdecimal() and int(wanted) < len(names)):
+            return iter(())
+        wanted = names[int(wanted)]
+
+    best, filled = None, []
+    for name in [wanted] if wanted is not None else shown or names:
+        if name in request["passed over"]:
+            continue
+        say(opening=name)
+        sheet = _opened(book, name)
+        is_table, rows, cells = _judged(sheet)
+        rank = (is_table and not FRONT_MATTER.search(name), is_table, 0 if is_table else cells)
+        filled += [name] * (rows > 1)
+        if best is None or rank > best[0]:
+            best = rank, sheet
+        if rank[0] and (rows >= LONG or request["passed over"]):
+            break
+    if best is None or (request["passed over"] and not best[0][1]):
+        raise MemoryError  # the table must be on the sheet that was too large
+
+    sheet = best[1]
+    say(opening=sheet.name, chosen=sheet.name, filled=filled)
+    check(sheet.height, sheet.width)
+    merged, text = _merged(sheet, raw), 0
+    say(merged=len(merged))
+    decimal = request["decimal"]
+    for i, row in enumerate(_rows(sheet, merged)):
+        words = [cell for cell in row if type(cell) is str]
+        check(sheet.height, sheet.width, text := text + sum(map(len, words)))
+        if i < 1000 and not decimal and any(map(DECIMAL_COMMA.fullmatch, words)):
+            decimal = ","
+    say(decimal=(decimal := decimal or "."))
+    return (
+        json.dumps([_text(cell, decimal) for cell in row], ensure_ascii=False).encode() + b"\n"
+        for row in _rows(sheet, merged)
+    )
+
+
+def _opened(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name)
+    except CalamineError as error:
+        if "limit exceeded" in str(error):  # the library's own, of 100 million cells
+            raise MemoryError from None
+        raise
+
+
+def _judged(sheet: CalamineSheet) -> tuple[bool, int, int]:
+    """Whether the sheet starts with a table, and the rows and cells of what there is.
+
+    A cover has a few scattered words. A table has even rows: many of them, or with numbers.
+    """
+    lines = ([cell for cell in row if cell != ""] for row in _rows(sheet, {}))
+    filled = list(islice(filter(None, lines), 200))
+    rows = [row for row in filled if len(row) >= min(2, sheet.width)]
+    numeric = sum(any(type(cell) is not str for cell in row) for row in rows)
+    cells = sum(map(len, rows))
+    even = len(rows) > len(filled) / 2 and cells > 0.4 * len(rows) * max(map(len, rows), default=0)
+    enough = numeric >= max(2, len(rows) / 2) or (len(rows) >= LONG and sheet.width > 1)
+    return even and enough, len(rows), cells
+
+
+def _rows(sheet: CalamineSheet, merged: Merged) -> Iterator[list[Any]]:
+    """A cell that is merged down several rows stands in each of them."""
+    if sheet.end is None:
+        return
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), bottom in merged.items():
+        starts.setdefault(top, []).append((column, bottom))
+    running: dict[int, tuple[Any, int]] = {}
+    for i, row in enumerate(sheet.iter_rows()):
+        margin = sheet.end[1] + 1 - len(row)
+        for column, bottom in starts.get(i, ()):
+            if 0 <= column - margin < len(row):
+                running[column - margin] = row[column - margin], bottom
+        if running and any(cell != "" for cell in row):
+            for j, (value, bottom) in running.items():
+                row[j] = value if i <= bottom and row[j] == "" else row[j]
+        yield row
+
+
+def _merged(sheet: CalamineSheet, raw: bytes) -> Merged:
+    if (ranges := sheet.merged_cell_ranges) is not None:
+        return {start: end[0] for start, end in ranges if end[0] > start[0]}
+    if (
+        not raw.startswith(b"PK")
+        or "content.xml" not in (archive := ZipFile(BytesIO(raw))).namelist()
+    ):
+        return {}
+    # The library does not say what is merged in an OpenDocument file.
+    xml, merged, row, ours = archive.read("content.xml"), {}, 0, False
+    if b"number-rows-spanned" not in xml:
+        return {}
+    for event, element in iterparse(BytesIO(xml), ("start", "end")):
+        if event == "start" and element.tag == f"{ODS}table":
+            row, ours = 0, element.get(f"{ODS}name") == sheet.name
+        elif event == "end" and element.tag == f"{ODS}table-row":
+            column = 0
+            for cell in element if ours else ():
+                if (span := int(cell.get(f"{ODS}number-rows-spanned", 1))) > 1:
+                    merged[row, column] = row + span - 1
+                column += int(cell.get(f"{ODS}number-columns-repeated", 1))
+            row += int(element.get(f"{ODS}number-rows-repeated", 1))
+            element.clear()
+    return merged
+
+
+def _text(cell: object, decimal: str) -> str:
+    match cell:
+        case float():
+            return f"{cell:.15g}".replace(".", decimal)  # all the digits that a spreadsheet keeps
+        case date() | time():
+            return cell.isoformat()
+    return unicodedata.normalize("NFC", str(cell))
