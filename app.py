@@ -10,6 +10,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from threading import Timer
 
 import streamlit as st
@@ -22,8 +23,9 @@ from ui.server.housekeeping import (
     keep_uploads_out_of_the_log,
     look_up_no_address,
 )
-from ui.server.routes import asset_routes
-from ui.server.warming import making_a_page, warm_up
+from ui.server.pool import helpers
+from ui.server.routes import middleware, routes
+from ui.server.warming import making_a_page, prepare_a_helper, warm_up
 from ui.shell.site import show_site
 
 
@@ -38,16 +40,15 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_uploads_out_of_the_log()
     sweeping = asyncio.create_task(free_departed_visitors())
     if os.environ.get(CLASSROOM):
-        from ui.server.pool import helpers
-
-        helpers.start(LESSONS)
+        helpers.start(partial(prepare_a_helper, LESSONS))
     later = Timer(4.0, warm_up, (PAGES,))  # after the first page
     later.daemon = True
     later.start()
     yield
+    helpers.stop()
     later.cancel()
     sweeping.cancel()
 
 
 look_up_no_address()
-app = st.App(main, routes=asset_routes(), lifespan=lifespan)
+app = st.App(main, routes=routes(LESSONS), middleware=middleware(LESSONS), lifespan=lifespan)

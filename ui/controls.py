@@ -147,6 +147,7 @@ class Counter(Control):
 
     most: int
     also: Mapping[str, str] = field(default_factory=dict)
+    onward: bool = False  # a press adds frames, and the bar runs on through them
 
     def read(self, text: str) -> int:
         return round(_number_between(text, 0, self.most))

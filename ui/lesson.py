@@ -62,7 +62,7 @@ class Experiment:
 
     def explain(self, before: Scene, after: Scene) -> str:
         for scene in (before, after):
-            if not scene.panels:
+            if not scene.numbers:
                 return str(scene.caption)
         a = SimpleNamespace(**before.texts(before.frame(self.before.at)))
         b = SimpleNamespace(**after.texts(after.frame(self.after.at)))
@@ -100,6 +100,8 @@ class View:
     maths: Sequence[Equation]
     # The `core` functions and classes that it shows. A dotted name is imported only when shown.
     code: Sequence[Callable[..., Any] | str]
+    waits: bool = False  # it trains, so it is drawn when a drag ends and not during it
+    drafts: bool = False  # `draw` takes its bar from `Settings.frames`
 
     def shown_code(self) -> list[Callable[..., Any]]:
         shown = []

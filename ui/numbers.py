@@ -46,6 +46,7 @@ class Quantity:
     label: str = ""
     absent: str = "none"
     colour: str = ""
+    help: str = ""  # what a readout means, in a sentence for a beginner
 
     @property
     def constant(self) -> bool:

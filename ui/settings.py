@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 from urllib.parse import quote_plus
 
+from core.arrays import Floats
+
 from .controls import Control, Text
 from .sources import Source
 
@@ -25,6 +27,7 @@ class Settings:
         self.refused: list[Control] = []  # their text was not allowed, so they are at the default
         self.upload = upload
         self.source: Source | None = None  # the table that a data picker chose
+        self.draft: int | None = None  # while a finger is moving, the one frame that is wanted
         for entry in declared:
             for control in [entry] if isinstance(entry, Control) else entry(self):
                 self._take(control, texts.get(control.name))
@@ -48,6 +51,14 @@ class Settings:
     def private(self) -> bool:
         """Whether the scene is made from the visitor's upload."""
         return self.upload is not None and self.source is self.upload
+
+    def frames(self, along_the_bar: Floats) -> Floats:
+        """All of the bar's values, or in a draft only the one on show.
+
+        A view that is slow to draw can build its scene from these. Until the finger rests, the
+        stage then keeps and dims the panels that run along the bar.
+        """
+        return along_the_bar if self.draft is None else along_the_bar[self.draft :][:1]
 
     def link(self) -> dict[str, str]:
         """The text of every setting that is not at its default."""

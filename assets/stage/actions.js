@@ -1,6 +1,7 @@
 /** The buttons under the stage: present, pin and save. A lesson's page adds its own. */
-import { button, make } from "./dom.js";
-import { asCsv, asPng, asSvg, download } from "./saving.js";
+import { button, make, write } from "./dom.js";
+import { asCsv } from "./csv.js";
+import { asPng, asSvg, download } from "./saving.js";
 
 export class Actions {
   /** @param {import("./stage.js").Stage} stage */
@@ -15,10 +16,6 @@ export class Actions {
     );
     this.files = make("div");
     this.menu = make("details", { class: "stage-menu" }, make("summary", {}, "Save"), this.files);
-    this.menu.addEventListener(
-      "keydown",
-      ({ key }) => key === "Escape" && (this.menu.open = false),
-    );
     this.menu.addEventListener(
       "focusout",
       ({ relatedTarget: to }) =>
@@ -44,7 +41,15 @@ export class Actions {
         label,
         async () => {
           this.menu.open = false;
-          download(`${this.name}.${ending}`, await content());
+          this.stage.root.focus({ preventScroll: true });
+          this.stage.status.say("");
+          try {
+            download(`${this.name}.${ending}`, await content());
+          } catch {
+            const cause =
+              ending === "html" ? "The server did not answer" : "The browser could not make it";
+            this.stage.status.say(`The file was not saved. ${cause}. Try again.`);
+          }
         },
         label,
       ),
@@ -69,7 +74,7 @@ export class Actions {
       memory: { pin },
     } = this.stage;
     this.pin.hidden = this.menu.hidden = !panels.length;
-    this.pin.textContent = pin ? "Unpin" : "Pin as A";
+    write(this.pin, pin ? "Unpin" : "Pin as A");
     this.compared.hidden = !pin || panels.length < 2;
     if (pin)
       this.compared.replaceChildren(

@@ -3,7 +3,7 @@
  *
  * @typedef {import("./types.js").PanelSpec} PanelSpec
  */
-import { button, make } from "./dom.js";
+import { button, make, write } from "./dom.js";
 import { cleanPen, swatch } from "./paint.js";
 import { at, moves } from "./wire.js";
 
@@ -15,6 +15,8 @@ export class Figure {
     this.canvas = make("canvas");
     this.picture = make("div", { class: "stage-picture", role: "img" }, this.canvas);
     this.heading = make("figcaption");
+    this.title = make("b");
+    this.legend = "";
     this.unzoom = button("Reset the view", () => this.forgetLook(), "Reset the view");
     this.element = make(
       "figure",
@@ -39,20 +41,23 @@ export class Figure {
     const axes = this.solid
       ? "3-D"
       : JSON.stringify([xaxis.title, xaxis.type, yaxis.title, yaxis.type]);
-    const { looks } = this.stage.memory;
-    return looks[this.spec.key]?.axes === axes
-      ? looks[this.spec.key]
-      : (looks[this.spec.key] = { axes });
+    const [{ looks }, key] = [this.stage.memory, this.spec.look ?? this.spec.key];
+    if (looks[key]?.axes === "") looks[key].axes = axes; // it has come in a link
+    return looks[key]?.axes === axes ? looks[key] : (looks[key] = { axes });
   }
 
   forgetLook() {
-    delete this.stage.memory.looks[this.spec.key];
-    this.lay();
+    delete this.stage.memory.looks[this.spec.look ?? this.spec.key];
+    this.stage.looked();
   }
 
   /** @param {PanelSpec} spec */
   show(spec) {
-    this.spec = spec;
+    const kinds = (/** @type {PanelSpec} */ { layout: { xaxis, yaxis } }) =>
+      `${xaxis?.type} ${yaxis?.type}`;
+    const held = this.stage.held && kinds(spec) === kinds(this.spec);
+    this.spec = held ? { ...spec, layout: this.spec.layout } : spec;
+    this.element.classList.toggle("stage-stale", Boolean(spec.stale));
     this.element.style.gridArea = spec.key;
     this.picture.setAttribute("aria-label", spec.alt);
     this.element.classList.toggle(
@@ -60,8 +65,20 @@ export class Figure {
       spec.handles.some((h) => h.kind === "DragFrame" && !h.knob),
     );
     const keys = spec.traces.filter((trace) => trace.name);
+    write(this.title, spec.title);
+    const styles = keys.map(({ name, mode, fillcolor, line, marker }) => [
+      name,
+      mode,
+      fillcolor,
+      line,
+      marker?.color,
+      marker?.symbol,
+    ]);
+    const legend = JSON.stringify([styles, this.stage.theme.dark]);
+    if (legend === this.legend) return;
+    this.legend = legend;
     this.heading.replaceChildren(
-      make("b", {}, spec.title),
+      this.title,
       ...keys.map((trace) =>
         make("span", {}, swatch(at(trace, 0), this.stage.theme), make("span", {}, trace.name)),
       ),

@@ -67,8 +67,6 @@ export class Handles {
         if (!grip) this.click(x0, y0);
         else if (grip.cursor === "ew-resize") grip.move(x0, y0);
       }
-      this.reports.holding = false;
-      stage.settle();
     };
     const options = { signal: listening.signal, capture: true };
     addEventListener("pointermove", follow, options);
@@ -78,7 +76,7 @@ export class Handles {
     down.preventDefault();
     picture.setPointerCapture(down.pointerId);
     stage.root.focus({ preventScroll: true });
-    this.reports.holding = true;
+    this.reports.hold(false, () => stage.settle());
     if (grip.atOnce) grip.move(x0, y0);
   }
 

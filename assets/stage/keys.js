@@ -3,7 +3,7 @@
  *
  * @typedef {{id?: number, spot?: import("./types.js").DragSpot, place: number[]}} Target In pixels.
  */
-import { clamp, make } from "./dom.js";
+import { clamp, make, write } from "./dom.js";
 import { peekAt, tilesOf } from "./peek.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -32,13 +32,14 @@ export class Keys {
     const { picture, spec } = this.panel;
     const moves = spec.handles.some((handle) => handle.kind !== "DragFrame");
     const classes = this.points?.classes.length ?? 0;
-    this.help.textContent = [
+    const help = [
       moves && "Enter picks the next handle. Arrows move it, and Shift goes further.",
       classes && `Delete removes a point. ${classes > 1 ? `1 to ${classes} add` : "1 adds"} one.`,
       tilesOf(this.panel) && "Enter shows the next unit.",
     ]
       .filter(Boolean)
       .join(" ");
+    write(this.help, help);
     const attributes = { tabindex: "0", "aria-describedby": this.help.id };
     for (const [name, value] of Object.entries(attributes)) {
       if (this.help.textContent) picture.setAttribute(name, value);

@@ -1,20 +1,23 @@
 /** Keep the rest of the page in step with the stage: the address, and the numbers under Maths and Code. */
 import { write } from "./dom.js";
+import { writeLooks } from "./looks.js";
 import { at } from "./wire.js";
 
-/** The settings and the frame. A question brings its own frame.
+/** The settings, the frame and the zoom. A question brings its own frame.
  * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
-export function queryOf({ frame, scene }, { query, teaching }) {
-  return scene.bar && frame !== scene.bar.start && teaching?.trial?.right !== null
-    ? `${query}&at=${frame}`
-    : `${query}`;
+export function queryOf({ frame, scene, memory }, { query, teaching }) {
+  const moved = scene.bar && frame !== scene.bar.start && teaching?.trial?.right !== null;
+  const look = writeLooks(memory.looks);
+  return [query, moved && `at=${frame}`, look && `look=${look}`].filter(Boolean).join("&");
 }
 
-/** Replacing the address causes no rerun, and adds no step to the Back button.
+/** Replacing the address causes no rerun, and adds no step to the Back button. It says whether
+ * the address is this stage's to write.
  * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
 export function writeAddress(stage, delivery) {
-  if (delivery.query === null) return;
-  if (!location.pathname.endsWith(`/${delivery.lesson}`)) return; // the visitor has just left
+  if (delivery.query === null) return false;
+  // The visitor may have just left.
+  if (!location.pathname.endsWith(`/${delivery.lesson}`)) return false;
   const embedding = [...new URLSearchParams(location.search)].filter(([name]) =>
     name.startsWith("embed"),
   );
@@ -25,6 +28,7 @@ export function writeAddress(stage, delivery) {
   ];
   const search = `?${parts.filter(Boolean).join("&")}`;
   if (search !== location.search) history.replaceState(history.state, "", search);
+  return true;
 }
 
 /** @param {import("./stage.js").Stage} stage */
@@ -38,16 +42,13 @@ export function writeLiveNumbers({ frame, scene }) {
 }
 
 /** @param {MouseEvent} event */
-export async function copyCode({ target }) {
+export function copyCode({ target }) {
   const pressed = /** @type {Element} */ (target).closest("[data-copy]");
   const code = pressed?.nextElementSibling;
   if (!pressed || !code) return;
   getSelection()?.selectAllChildren(code);
-  try {
-    await navigator.clipboard.writeText(code.textContent ?? "");
-    pressed.textContent = "Copied";
-    setTimeout(() => (pressed.textContent = "Copy"), 1500);
-  } catch {
-    pressed.textContent = "Press Ctrl+C"; // a page that is not on HTTPS may not use the clipboard
-  }
+  // Over plain http, which is how a class sees us, there is no `navigator.clipboard`.
+  const copied = document.execCommand("copy");
+  pressed.textContent = copied ? "Copied" : "Press Ctrl+C";
+  setTimeout(() => (pressed.textContent = "Copy"), 2500);
 }

@@ -52,7 +52,7 @@ export class Panel extends Figure {
     const first = traces.findIndex(
       (trace) => moves(trace) || trace.customdata || betterPainted(trace),
     );
-    const back = first < 0 ? traces : traces.slice(0, first);
+    const back = this.stage.held ? [] : first < 0 ? traces : traces.slice(0, first);
     this.painted = traces.slice(back.length);
 
     const layout = fullLayout(this.spec.layout, theme, this.size[0], this.size[1]);
@@ -88,6 +88,7 @@ export class Panel extends Figure {
     this.unzoom.hidden = false;
     this.drawn = "zoomed";
     this.measure();
+    this.stage.looked(this);
   }
 
   /** @param {import("./paint.js").Pen} pen */

@@ -64,6 +64,7 @@ export function sideBySide(pin, scene) {
     {
       ...a,
       key: "pinned",
+      look: a.key === b.key ? a.key : undefined,
       title: `A${place}`,
       layout: sameAxes(a.layout, b.layout),
       traces,

@@ -11,6 +11,7 @@ export class Presenter {
   constructor(stage) {
     this.stage = stage;
     this.on = false;
+    this.onChange = () => {};
     this.filled = false; // the browser is full screen for the present turn of presenting
     this.button = button("Fill the screen, or leave it (P)", () => this.set(!this.on), "Present");
     this.button.removeAttribute("aria-label");
@@ -20,7 +21,11 @@ export class Presenter {
     // This event comes late. The one that ends an earlier turn must not end the present one.
     document.addEventListener(
       "fullscreenchange",
-      () => this.filled && !document.fullscreenElement && this.set(false),
+      () => {
+        if (!this.filled || document.fullscreenElement) return;
+        this.filled = false;
+        this.escape(); // on a full screen, the browser keeps that key to itself
+      },
       options,
     );
   }
@@ -42,8 +47,19 @@ export class Presenter {
     } else if (document.fullscreenElement) {
       document.exitFullscreen();
     }
+    this.onChange();
     this.fit();
     this.stage.onFrame();
+  }
+
+  /** Close a menu or a dialog. Only if none is open does presenting end. */
+  escape() {
+    const { root } = this.stage;
+    const open = root.querySelector(".stage-menu[open], dialog[open]");
+    if (!open) return this.set(false);
+    if (open instanceof HTMLDialogElement) open.close();
+    else open.removeAttribute("open");
+    root.focus({ preventScroll: true });
   }
 
   async fillScreen() {
@@ -76,7 +92,7 @@ export class Presenter {
       "input:not([type=range]), textarea, select, dialog",
     );
     if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Escape") this.set(false);
+    if (event.key === "Escape") this.escape();
     else if (event.key.toLowerCase() === "p" && document.querySelectorAll(".stage").length === 1)
       this.set(!this.on);
   }

@@ -42,6 +42,7 @@ export class Room {
     this.card.hidden = !trial;
     if (JSON.stringify(trial) === JSON.stringify(this.trial)) return;
     this.trial = trial;
+    if (this.card.contains(document.activeElement)) this.stage.root.focus({ preventScroll: true });
     this.card.classList.toggle("stage-question", trial?.right === null);
     if (!trial) return;
     const { question, answers, right, because } = trial;
@@ -52,7 +53,8 @@ export class Room {
           "p",
           { role: "status" },
           make("b", {}, `${letter(right)}. ${answers[right]}. `),
-          because,
+          make("span", { class: "chalk-still" }, because),
+          make("span", { class: "chalk-moved" }, "The picture has moved on from that answer."),
         ),
         done,
       );
@@ -87,7 +89,10 @@ export class Room {
       !this.card.classList.contains("stage-question")
     )
       return;
+    const target = /** @type {Element} */ (event.target);
+    if (target.closest("dialog")) return;
     if (["PageDown", "ArrowRight"].includes(event.key)) this.tell("reveal");
-    if (/^(Page|Arrow)/.test(event.key)) event.preventDefault();
+    const plays = event.key === " " && !target.closest("button, summary");
+    if (plays || /^(Page|Arrow)/.test(event.key)) event.preventDefault();
   }
 }

@@ -1,13 +1,11 @@
 /**
- * The frame on show, as SVG, PNG or CSV.
+ * The frame on show, as SVG or PNG.
  *
  * @typedef {import("./stage.js").Stage} Stage
  */
 import { make } from "./dom.js";
-import { numberIn } from "./pin.js";
 import { Solid } from "./solid.js";
 import { shape, SvgPen } from "./svg.js";
-import { at } from "./wire.js";
 
 const MARGIN = 12;
 
@@ -40,22 +38,27 @@ function* linesOf(element) {
 /** Readouts, panels, the bar's place and the caption, laid out as on screen. @param {Stage} stage */
 export function asSvg(stage) {
   const { root, theme } = stage;
+  if (root.contains(document.activeElement)) root.focus({ preventScroll: true }); // shuts any help
   const whole = root.getBoundingClientRect();
   const zoom = whole.width / root.offsetWidth;
-  const top = stage.numbers.getBoundingClientRect().top;
+  const words = [
+    ...root.querySelectorAll(
+      ".stage-readouts, figcaption, .stage-place, .stage-caption, .stage-notes",
+    ),
+  ];
+  // On a phone the caption is above the panels, and any part may be hidden.
+  const boxes = [stage.grid, ...words]
+    .map((part) => part.getBoundingClientRect())
+    .filter((box) => box.width && box.height);
+  const top = Math.min(...boxes.map((box) => box.top));
   const placed = (/** @type {DOMRect} */ box) => ({
     x: (box.left - whole.left) / zoom + MARGIN,
     y: (box.top - top) / zoom + MARGIN,
     width: box.width / zoom,
     height: box.height / zoom,
   });
-  const last = placed(
-    (stage.notes.textContent ? stage.notes : stage.caption).getBoundingClientRect(),
-  );
-  const size = {
-    width: root.offsetWidth + 2 * MARGIN,
-    height: Math.ceil(last.y + last.height + MARGIN),
-  };
+  const height = (Math.max(...boxes.map((box) => box.bottom)) - top) / zoom;
+  const size = { width: root.offsetWidth + 2 * MARGIN, height: Math.ceil(height + 2 * MARGIN) };
   const svg = shape("svg", {
     ...size,
     viewBox: `0 0 ${size.width} ${size.height}`,
@@ -79,9 +82,7 @@ export function asSvg(stage) {
       );
     }
   }
-  for (const element of root.querySelectorAll(
-    ".stage-readouts, figcaption, .stage-place, .stage-caption, .stage-notes",
-  )) {
+  for (const element of words) {
     for (const { text, box, style } of linesOf(element)) {
       const { x, y, width, height } = placed(box);
       const look = {
@@ -111,55 +112,7 @@ export async function asPng(stage) {
     height: 2 * image.height,
   });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Promise((resolve) => canvas.toBlob((blob) => blob && resolve(blob)));
-}
-
-/** A spreadsheet would run text that starts like a formula. @param {string | number | undefined} value */
-function cell(value) {
-  if (typeof value === "number")
-    return Number.isNaN(value) ? "" : String(Number(value.toPrecision(7)));
-  return value ? `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"` : "";
-}
-
-/** One row for each readout, each cell of the table, and each point that is drawn. @param {Stage} stage */
-export function asCsv({ scene, frame }) {
-  /** @type {(string | number | undefined)[][]} */
-  const rows = scene.bar ? [["Bar", scene.bar.label, "", "", Number(scene.bar.exact[frame])]] : [];
-  for (const { label, text } of Object.values(scene.numbers).filter((number) => number.label)) {
-    const shown = at(text, frame);
-    const value = numberIn(shown) / (shown.endsWith("%") ? 100 : 1);
-    rows.push(["Readout", label, "", "", Number.isNaN(value) ? shown : value]);
-  }
-  for (const [name, [values]] of Object.entries(scene.listing?.columns ?? {})) {
-    Array.from(at(values, frame), (value, i) =>
-      rows.push(["Table", name, i + 1, "", /** @type {any} */ (value)]),
-    );
-  }
-  for (const { title, traces } of scene.panels) {
-    traces
-      .map((trace) => at(trace, frame))
-      .forEach(({ type, mode, name, x, y, z, text, x0, dx, y0, dy, meta }, k) => {
-        const series = name || `${mode ?? "field"} ${k + 1}`;
-        if (type === "heatmap" && !meta?.tiles && !(z[0] instanceof Uint8Array)) {
-          // bytes are only shades
-          z.forEach((/** @type {number[]} */ row, /** @type {number} */ i) =>
-            row.forEach((v, j) => rows.push([title, series, x0 + j * dx, y0 + i * dy, v])),
-          );
-        }
-        for (let i = 0; mode && i < x.length; i++) {
-          if (!Number.isNaN(x[i]))
-            rows.push([
-              title,
-              series,
-              x[i],
-              y[i],
-              z?.[i] ?? (Array.isArray(text) ? text[i] : text),
-            ]);
-        }
-      });
-  }
-  return new Blob(
-    [`\ufeffpart,name,x,y,value\r\n${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`],
-    { type: "text/csv" },
+  return new Promise((resolve, reject) =>
+    canvas.toBlob((blob) => (blob ? resolve(blob) : reject())),
   );
 }

@@ -5,6 +5,7 @@
  * @typedef {import("./types.js").Teaching} Teaching
  */
 import { button, make } from "./dom.js";
+import { writeLooks } from "./looks.js";
 import { queryOf } from "./page.js";
 import { shape } from "./svg.js";
 
@@ -12,10 +13,10 @@ const DENSE = 57; // squares a side. A link of up to about 270 characters needs 
 const QUIET = 4; // clear squares around it
 
 /** @param {string} path */
-const ours = (path) => fetch(new URL(`../${path}`, import.meta.url));
+export const ours = (path) => fetch(new URL(`../../${path}`, import.meta.url));
 
 /** @param {string[]} rows */
-function qrCode(rows) {
+export function qrCode(rows) {
   const d = rows
     .flatMap((row, y) =>
       [...row].map((dark, x) => (dark === "1" ? `M${x + QUIET} ${y + QUIET}h1v1h-1z` : "")),
@@ -53,8 +54,11 @@ function warnings(link, squares, teaching) {
 /** @param {import("./stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
 export function share(stage, delivery, teaching) {
   const query = new URLSearchParams(queryOf(stage, delivery));
+  const labels = Object.fromEntries(
+    delivery.controls.filter(({ kind }) => kind !== "Points").map((c) => [c.name, c.label]),
+  );
   const only = query.get("only")?.split(",");
-  const boxes = Object.keys(teaching.controls).map((value) =>
+  const boxes = Object.keys(labels).map((value) =>
     Object.assign(make("input", { type: "checkbox", value }), {
       checked: only?.includes(value) ?? true,
     }),
@@ -98,7 +102,7 @@ export function share(stage, delivery, teaching) {
       " ",
       button("None", tick(false), "None"),
     ),
-    ...boxes.map((box) => make("label", {}, box, teaching.controls[box.value])),
+    ...boxes.map((box) => make("label", {}, box, labels[box.value])),
   );
   choices.addEventListener("change", refresh);
   const copy = make("button", { type: "button", "data-copy": "" }, "Copy");
@@ -119,13 +123,21 @@ export function share(stage, delivery, teaching) {
   refresh();
 }
 
-/** The same page as `chalkplot export` writes, at the frame on show.
- * @param {import("./stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
-export async function offlineCopy({ frame }, { wire }, { title, words: [before, after] }) {
-  const page = await (await ours("offline")).text();
-  const scene = `<div><script type="application/json" data-scene="${frame}">${wire.replaceAll("<", "\\u003c")}</script></div>`;
-  const filled = page
+/** The same page as `chalkplot export` writes, with the frame, the zoom and the pin on show.
+ * @param {import("./stage.js").Stage} stage @param {Delivery} _ @param {Teaching} teaching */
+export async function offlineCopy({ scene, frame, memory: { pin, looks } }, _, { title, words }) {
+  const reply = await ours("offline");
+  if (!reply.ok) throw new Error(reply.statusText);
+  const held = (/** @type {string} */ wire, /** @type {Record<string, string>} */ data) =>
+    make("script", { type: "application/json", ...data }, wire.replaceAll("<", "\\u003c"));
+  const { outerHTML } = make(
+    "div",
+    {},
+    held(scene.wire, { "data-scene": `${frame}`, "data-look": writeLooks(looks) }),
+    pin ? held(pin.scene.wire, { "data-pinned": `${pin.frame}`, "data-key": pin.key }) : "",
+  );
+  const filled = (await reply.text())
     .replace("{title}", () => make("p", {}, title).innerHTML)
-    .replace("{body}", () => before + scene + after);
+    .replace("{body}", () => words.join(outerHTML));
   return new Blob([filled], { type: "text/html" });
 }

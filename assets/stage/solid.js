@@ -50,6 +50,7 @@ export class Solid extends Figure {
     const { turn, tilt } = this.camera;
     this.look.camera = { turn: turn - dx / 130, tilt: clamp(tilt + dy / 130, 0, 1.55) };
     this.lay();
+    this.stage.looked(this);
   }
 
   /** @param {PointerEvent} down */

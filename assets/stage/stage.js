@@ -9,7 +9,10 @@ import { Actions } from "./actions.js";
 import { clamp, make, soon, write } from "./dom.js";
 import { Listing } from "./listing.js";
 import { Panel } from "./panel.js";
-import { difference, sideBySide } from "./pin.js";
+import { Controls } from "./controls.js";
+import { Readouts } from "./readouts.js";
+import { Status } from "./status.js";
+import { sideBySide } from "./pin.js";
 import { Presenter } from "./presenter.js";
 import { Solid } from "./solid.js";
 import { Theme } from "./theme.js";
@@ -47,6 +50,7 @@ export class Stage {
     this.onFrame = onFrame;
     /** @type {Scene} */
     this.scene = {
+      wire: "",
       frames: 1,
       caption: "",
       panels: [],
@@ -64,16 +68,18 @@ export class Stage {
     this.panels = new Map();
     /** The tile that is pointed at. @type {{panel: Panel, tile: number} | null} */
     this.peek = null;
-    /** @type {[HTMLElement, any][]} */
-    this.readouts = [];
+    // During a gesture the axes are held still, so that Plotly has nothing to draw.
+    this.held = this.wasHeld = false;
+    this.readouts = new Readouts(this);
+    this.controls = new Controls(this);
+    this.status = new Status();
     this.listening = new AbortController();
     this.presenter = new Presenter(this);
     this.actions = new Actions(this);
-    this.tools = new Tools();
+    this.tools = new Tools(reports);
     this.transport = new Transport(this);
     this.listing = new Listing(this);
     this.drawListing = soon(() => this.listing.draw(), 100);
-    this.numbers = make("dl", { class: "stage-readouts" });
     this.grid = make("div", { class: "stage-panels" });
     this.caption = make("p", { class: "stage-caption", "data-caption": "" });
     this.notes = make("p", { class: "stage-notes" });
@@ -81,12 +87,14 @@ export class Stage {
       "section",
       { class: "stage", "data-stage": "", tabindex: "-1", "aria-label": "The picture and its bar" },
       this.presenter.title,
-      make("div", { class: "stage-top" }, this.numbers, this.tools.element),
+      make("div", { class: "stage-top" }, this.readouts.element, this.tools.element),
       this.grid,
       this.transport.element,
       this.caption,
+      this.controls.element,
       make("div", { class: "stage-foot" }, this.notes, this.actions.element),
       this.listing.element,
+      this.status.element,
     );
     parent.append(this.root);
     this.theme = new Theme(this.root);
@@ -97,19 +105,15 @@ export class Stage {
   /** @param {Scene} scene @param {string} digest @param {Memory} memory */
   show(scene, digest, memory) {
     if (memory !== this.memory) this.transport.pause();
-    [this.scene, this.digest, this.memory, this.theme] = [
-      scene,
-      digest,
-      memory,
-      new Theme(this.root),
-    ];
+    [this.scene, this.digest, this.memory, this.wasHeld] = [scene, digest, memory, this.held];
+    if (!this.held) this.theme = new Theme(this.root);
     const { place } = memory;
     const kept = place && place.bar === scene.bar?.label;
     this.frame = clamp(kept ? place.frame : (scene.bar?.start ?? 0), 0, scene.frames - 1);
     this.root.classList.toggle("stage-blocked", !scene.panels.length);
     this.caption.setAttribute("role", scene.panels.length ? "paragraph" : "alert");
     write(this.notes, scene.notes.join(" "));
-    this.showReadouts();
+    this.readouts.show();
     this.actions.show();
     this.tools.show(scene, this.theme);
     this.transport.show();
@@ -118,28 +122,6 @@ export class Stage {
     this.showPanels();
     Object.assign(this.root.dataset, { frames: scene.frames, frame: this.frame, digest });
     this.onFrame();
-  }
-
-  showReadouts() {
-    this.readouts = [];
-    const shown = Object.entries(this.scene.numbers).filter(([, number]) => number.label);
-    const items = shown.map(([name, { label, colour, text }]) => {
-      const value = make("dd", { "data-readout": name });
-      if (colour) value.style.color = this.theme.shade(colour);
-      this.readouts.push([value, text]);
-      const item = make("div", {}, make("dt", { title: label }, label), value);
-      const { pin } = this.memory;
-      if (pin) {
-        const before = at(pin.scene.numbers[name]?.text, pin.frame);
-        const change = item.appendChild(make("dd", { "data-change": name }));
-        this.readouts.push([
-          change,
-          (/** @type {number} */ frame) => difference(before, at(text, frame)),
-        ]);
-      }
-      return item;
-    });
-    this.numbers.replaceChildren(...items);
   }
 
   showPanels() {
@@ -182,7 +164,7 @@ export class Stage {
   }
 
   drawWords() {
-    for (const [element, text] of this.readouts) write(element, at(text, this.frame));
+    this.readouts.draw();
     write(this.caption, at(this.scene.caption, this.frame));
     this.transport.draw();
   }
@@ -207,13 +189,22 @@ export class Stage {
   /** Stop drawing handles ahead of the server, if it has caught up. */
   settle() {
     this.reports.settle();
+    this.tools.show(this.scene, this.theme);
     for (const panel of this.panels.values()) panel.paint();
+  }
+
+  /** A zoom or a camera has changed. A pinned picture shares it. @param {Panel | Solid | null} [done] */
+  looked(done) {
+    for (const panel of this.panels.values())
+      if (panel !== done && (this.memory.pin || !done)) panel.lay();
+    this.onFrame();
   }
 
   remove() {
     this.transport.pause();
     this.listening.abort();
     for (const panel of this.panels.values()) panel.remove();
+    this.controls.show([]);
     this.root.remove();
   }
 }

@@ -1,4 +1,5 @@
 /** Show each scene that is written into a self-contained page. See ui/export/document.py. */
+import { readLooks } from "./looks.js";
 import { Reports } from "./reports.js";
 import { Stage } from "./stage.js";
 import { readScene } from "./wire.js";
@@ -28,11 +29,17 @@ for (const script of document.querySelectorAll("script[data-scene]")) {
     new Reports(() => {}),
     () => {},
   );
-  const [scene, frame] = [readScene(script.textContent ?? ""), script.getAttribute("data-scene")];
+  const scene = readScene(script.textContent ?? "");
+  const { scene: frame, look } = /** @type {HTMLElement} */ (script).dataset;
+  /** @type {HTMLElement | null | undefined} */
+  const a = script.parentElement?.querySelector("script[data-pinned]");
+  const pin = a && {
+    scene: readScene(a.textContent ?? ""),
+    frame: Number(a.dataset.pinned),
+    key: a.dataset.key ?? "",
+  };
   scene.panels.forEach(fix);
   stage.presenter.title.textContent = document.title;
-  stage.show(scene, "", {
-    place: frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null,
-    looks: {},
-  });
+  const place = frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null;
+  stage.show(scene, "", { place, looks: readLooks(look ?? ""), pin });
 }

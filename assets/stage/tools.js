@@ -1,9 +1,12 @@
-/** The switch between moving, adding and removing points. */
+/** The switch between moving, adding and removing points, and the way back. */
 import { button, make } from "./dom.js";
 import { swatch } from "./paint.js";
 
 export class Tools {
-  constructor() {
+  /** @param {import("./reports.js").Reports} reports */
+  constructor(reports) {
+    this.reports = reports;
+    this.undo = button("Undo the last change to the points", () => reports.undoEdit(), "Undo");
     /** A number adds a point of that class. @type {"move" | "remove" | number} */
     this.chosen = "move";
     this.element = make("div", {
@@ -16,23 +19,25 @@ export class Tools {
 
   /** @param {import("./types.js").Scene} scene @param {import("./theme.js").Theme} theme */
   show(scene, theme) {
-    const classes =
-      scene.panels.flatMap((panel) => panel.handles).find((h) => h.kind === "DragPoints")
-        ?.classes ?? [];
-    const wanted = JSON.stringify([classes, theme.dark]);
+    const handle = scene.panels
+      .flatMap((panel) => panel.handles)
+      .find((h) => h.kind === "DragPoints");
+    const classes = handle?.classes ?? [];
+    this.undo.disabled = !this.reports.past.length;
+    const wanted = JSON.stringify([handle, theme.dark]);
     if (wanted === this.shown) return;
     this.shown = wanted;
-    this.element.hidden = !classes.length;
+    this.element.hidden = !handle;
     if (typeof this.chosen === "number" && this.chosen >= classes.length) this.chosen = "move";
     const adders = classes.map(([name, style], kind) => {
       const sample = swatch({ mode: "markers", marker: { ...style, line: { width: 0 } } }, theme);
       return this.tool(kind, name ? `Add a point to ${name}` : "Add a point", "Add", sample);
     });
-    this.element.replaceChildren(
+    const [move, remove] = [
       this.tool("move", "Move points", "Move"),
-      ...adders,
       this.tool("remove", "Remove points", "Remove"),
-    );
+    ];
+    this.element.replaceChildren(...(classes.length ? [move, ...adders, remove] : []), this.undo);
   }
 
   /** @param {Tools["chosen"]} tool @param {string} label @param {(Node | string)[]} face */
@@ -41,7 +46,7 @@ export class Tools {
       label,
       () => {
         this.chosen = tool;
-        for (const other of this.element.children)
+        for (const other of this.element.querySelectorAll("[aria-pressed]"))
           other.setAttribute("aria-pressed", String(other === element));
       },
       ...face,

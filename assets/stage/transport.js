@@ -11,6 +11,8 @@ export class Transport {
   constructor(stage) {
     this.stage = stage;
     this.speed = 1;
+    this.marked = "";
+    this.gliding = false;
     this.request = 0; // of the next animation frame, while playing
     this.playButton = button("Play", () => this.toggle(), icon("play"));
     this.playButton.className = "stage-play";
@@ -54,6 +56,9 @@ export class Transport {
     this.slider.setAttribute("aria-label", bar.label);
     write(this.label, bar.label);
     this.value.style.minWidth = `${Math.max(...bar.texts.map((text) => text.length))}ch`;
+    const marks = JSON.stringify(bar.marks);
+    if (marks === this.marked) return;
+    this.marked = marks;
     const jumps = Object.entries(bar.marks).map(([name, frame]) =>
       button(`Go to: ${name}`, () => this.glide(frame), name),
     );
@@ -89,6 +94,7 @@ export class Transport {
       () => Math.min(target, this.last),
       () => rate,
     );
+    this.gliding = true;
   }
 
   /** @param {() => number} target @param {() => number} rate In frames a second. */
@@ -113,6 +119,7 @@ export class Transport {
     if (!this.request) return;
     cancelAnimationFrame(this.request);
     this.request = 0;
+    this.gliding = false;
     this.face("Play");
   }
 

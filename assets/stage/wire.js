@@ -25,7 +25,7 @@ function revive(_, value) {
 }
 
 /** @param {string} wire @returns {import("./types.js").Scene} */
-export const readScene = (wire) => JSON.parse(wire, revive);
+export const readScene = (wire) => ({ ...JSON.parse(wire, revive), wire });
 
 /** @param {any} value */
 const isRecord = (value) => value?.constructor === Object;

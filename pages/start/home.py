@@ -9,7 +9,7 @@ from ui.shell.session import arriving_at
 from ui.shell.site import course, entries, page_of
 from ui.shell.text import say
 from ui.shell.uploads import current_upload, upload_box
-from ui.stage.assets import ASSET_PATH
+from ui.stage.assets import edition
 
 PATHS = {
     "First steps": ("kinds-of-learning", "least-squares", "losses", "bias-variance", "validation"),
@@ -47,7 +47,7 @@ def show_page() -> None:
 
 def _card(entry: Entry) -> None:
     """The whole card is one link, since each further element slows the first page."""
-    label = f"![]({ASSET_PATH}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
+    label = f"![]({edition()}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
     st.page_link(page_of(entry.slug), label=label, width="stretch")
 
 

@@ -70,7 +70,7 @@ class Visitor:
         return self.page.locator("[data-readout]").all_inner_texts()
 
     def scrub(self, frame):
-        self.stage.locator("input[type=range]").fill(str(frame))
+        self.stage.locator("input[type=range]").first.fill(str(frame))
         self.at(frame)
 
     def at(self, frame):
@@ -88,7 +88,7 @@ class Visitor:
         harness.settled(self.page)
 
     def nudge(self, label):
-        slider = self.page.locator("[data-testid=stSlider]", has_text=label).get_by_role("slider")
+        slider = self.page.get_by_role("slider", name=label)
         self.changing(lambda: slider.press("ArrowLeft"))
 
     def choose(self, label, option):

@@ -44,7 +44,7 @@ def _page(lessons: Sequence[Entry], link: str, in_site: bool = False) -> str:
         raise InputError(f"The link asks for frame {frame}, but the last is {scene.frames - 1}.")
     before, after = words_around(entry.title, visit.lesson, visit.view, settings)
     body = '<a href="index.html">All lessons</a>' * in_site + before
-    body += stage_html(to_wire(scene), frame) + after
+    body += stage_html(to_wire(scene), frame, visit.seek.look) + after
     return document(view_title(entry.title, visit.lesson, visit.view), body, SCRIPT * in_site)
 
 

@@ -43,10 +43,11 @@ def scripts() -> str:
     )
 
 
-def stage_html(wire: str, frame: int | str | None = None) -> str:
+def stage_html(wire: str, frame: int | str | None = None, look: str = "") -> str:
     """JSON may write < as an escape, which keeps a visitor's text from closing the script."""
     safe, at = wire.replace("<", "\\u003c"), "" if frame is None else frame
-    return f'<div><script type="application/json" data-scene="{at}">{safe}</script></div>'
+    data = f'data-scene="{at}" data-look="{escape(look)}"'
+    return f'<div><script type="application/json" {data}>{safe}</script></div>'
 
 
 def document(title: str, body: str, shared_script: str = "") -> str:

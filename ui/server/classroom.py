@@ -2,10 +2,14 @@
 
 import argparse
 import os
+import re
 import socket
+import sys
+import time
 from collections.abc import Sequence
 from io import StringIO
 from ipaddress import ip_address
+from threading import Thread
 from urllib.parse import urlsplit
 
 import psutil
@@ -14,18 +18,27 @@ import segno
 PUBLIC_URL = "CHALKPLOT_PUBLIC_URL"  # the variable that tells the app what links should start with
 CLASSROOM = "CHALKPLOT_CLASSROOM"  # and the one that tells it to expect a room
 UPLOAD_MB = 10
-VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun")
+# What Linux, macOS and Windows call adapters to a container, a virtual machine or a VPN.
+VIRTUAL = re.compile(
+    r"^(br-|veth|virbr|vbox|vnic|u?tun|tap|wg|zt|ppp|ipsec|bridge|awdl|llw|lx[cd]|cni|podman|feth)"
+    r"|docker|vmnet|vmware|virtual|hyper-v|wsl|vpn|tailscale|zerotier|wireguard|nordlynx|wintun"
+    r"|anyconnect|globalprotect|bluetooth|loopback|connection\*",
+    re.IGNORECASE,
+)
+# Windows often calls such an adapter "Ethernet 2", but its maker shows in its hardware address.
+VIRTUAL_MAKERS = ("00155d", "005056c0", "0a0027", "00ff", "00059a", "00090f", "025041")
 
 
 def own_addresses() -> list[str]:
     """This machine's addresses, the likeliest first. Nothing is sent to find them."""
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (name.startswith(VIRTUAL), not ip.is_private, str(ip))
-        for name, addresses in psutil.net_if_addrs().items()
-        for ip in (ip_address(a.address) for a in addresses if a.family == socket.AF_INET)
-        if name in up and not (ip.is_loopback or ip.is_link_local)
-    ]
+    found = []
+    for name, addresses in psutil.net_if_addrs().items():
+        cards = [re.sub(r"\W", "", a.address) for a in addresses if a.family == psutil.AF_LINK]
+        virtual = bool(VIRTUAL.search(name)) or "".join(cards).lower().startswith(VIRTUAL_MAKERS)
+        for ip in (ip_address(a.address) for a in addresses if a.family == socket.AF_INET):
+            if name in up and not (ip.is_loopback or ip.is_link_local):
+                found.append((virtual, not ip.is_private, str(ip)))
     return [address for _, _, address in sorted(found)]
 
 
@@ -39,14 +52,32 @@ def _url(text: str) -> str:
     return text.rstrip("/")
 
 
-def _announcement(url: str, others: Sequence[str]) -> str:
+def announcement(url: str, others: Sequence[str]) -> str:
     segno.make_qr(url).terminal(code := StringIO(), compact=True, border=2)
+    try:
+        picture = code.getvalue().encode(sys.stdout.encoding).decode(sys.stdout.encoding)
+    except UnicodeError:
+        picture = "This window cannot show a QR code. Share, in any lesson, shows one.\n"
     also = f"If that fails, try --public-url with one of: {', '.join(others)}\n" if others else ""
     return (
-        f"\nThe room can open {url}\n\n{code.getvalue()}\n{also}"
+        f"\nThe room can open {url}\n\n{picture}\n{also}"
         "Anyone on this network can open it. There is no password, and http is not encrypted.\n"
         "Each lesson is being warmed up. Press Ctrl+C to stop.\n"
     )
+
+
+def announce_once_listening(port: str, text: str) -> None:
+    """Only this process's own sockets count, since another program may hold the port."""
+
+    def watch() -> None:
+        while not any(
+            each.status == psutil.CONN_LISTEN and str(each.laddr.port) == port
+            for each in psutil.Process().net_connections()
+        ):
+            time.sleep(0.05)
+        print(text, flush=True)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def serving_flags(arguments: Sequence[str]) -> list[str]:
@@ -72,10 +103,13 @@ def serving_flags(arguments: Sequence[str]) -> list[str]:
         urls = [
             f"http://{h}:{server.port}/{server.baseUrlPath.strip('/')}".rstrip("/") for h in hosts
         ]
-        print(_announcement(url or urls[0], [] if url else urls[1:]), flush=True)
+        announce_once_listening(server.port, announcement(url or urls[0], [] if url else urls[1:]))
         rest += [f"--server.{name}={getattr(server, name)}" for name in usual]
         os.environ[CLASSROOM] = "1"
         url, rest = url or urls[0], [*rest, "--logger.hideWelcomeMessage=true"]
     if url:
         os.environ[PUBLIC_URL] = url
+    if ours.public_url:  # a proxy may pass on another Host than the one that the browser asked
+        parts = urlsplit(url)
+        rest.append(f"--server.corsAllowedOrigins={parts.scheme}://{parts.netloc}")
     return rest

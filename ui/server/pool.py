@@ -1,71 +1,154 @@
-"""Processes that draw the quick lessons' scenes for a room. Only built-in data goes to them.
+"""Processes that draw a room's scenes. Python runs one thread at a time, so without them a burst
+of changes would slow every visitor down.
 
-Python runs one thread at a time, so without them a burst of changes slows every visitor down.
+Work begins in the quick lane. If it takes longer than `QUICK` seconds, it gives its place up and
+goes on in the slow lane, so it cannot hold up quick work. There is a process for every place.
 """
 
+import logging
 import os
 import signal
 import warnings
-from collections.abc import Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
-from multiprocessing import get_context, parent_process
-from threading import Thread
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
+from threading import Event, Semaphore, Thread
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
 
-from ..catalog import Entry
-from ..settings import Settings
-from ..stage.wire import Staged, stage_ready
+from core import InputError
+
 from ..turns import TURN, stand_by
 
-PROCESSES = 2
+PLACES = 2  # in each lane
+QUICK, LONGEST, WARY = 0.4, 60, 30  # seconds
+T = TypeVar("T")
+Job = tuple[Callable[..., Any], tuple[Any, ...]]
+_log = logging.getLogger(__name__)
 
 
-def _draw(entry: Entry, key: str | None, texts: Mapping[str, str]) -> Staged:
-    view = entry.lesson().view(key)
-    return stage_ready(view.scene(Settings(view.controls, texts)))
-
-
-def _end_with_the_server() -> None:
-    if server := parent_process():
-        server.join()
-        os._exit(0)
-
-
-def _prepare(entries: Sequence[Entry]) -> None:
+def _serve(pipe: Connection, prepare: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore")
-    Thread(target=_end_with_the_server, daemon=True).start()
-    for entry in entries:
-        _draw(entry, None, {})
+    prepare()
+    with suppress(EOFError, OSError):  # the server has ended
+        pipe.send(os.getpid())
+        while True:
+            function, arguments = pipe.recv()
+            try:
+                result = function(*arguments)
+            except Exception as error:
+                result = error
+            pipe.send(result)
+
+
+class Helper(NamedTuple):
+    process: BaseProcess
+    pipe: Connection
 
 
 class Helpers:
     def __init__(self) -> None:
-        self._entries: dict[str, Entry] = {}  # empty until the processes are ready
-        self._line: list[Future[Staged]] = []
+        self.ready = False  # until then, the server draws for itself
+        self._idle: SimpleQueue[Helper] = SimpleQueue()
+        self._quick, self._slow = ThreadPoolExecutor(PLACES), ThreadPoolExecutor(PLACES)
+        self._slow_places = Semaphore(PLACES)
+        self._wary_until: dict[Hashable, float] = {}  # kinds of work that overflowed the slow lane
+        self._running: set[BaseProcess] = set()
+        self._stopped = Event()
 
-    def start(self, lessons: Sequence[Entry]) -> None:
-        """Lessons that train for long stay in the server, where they take turns and can stop."""
-        quick = [entry for entry in lessons if not entry.trains]
-        self._pool = ProcessPoolExecutor(PROCESSES, get_context("spawn"), _prepare, (quick,))
-        first, *_ = [self._pool.submit(os.getpid) for _ in range(PROCESSES)]
-        first.add_done_callback(lambda _: self._entries.update({e.slug: e for e in quick}))
+    def start(self, prepare: Callable[[], object]) -> None:
+        """Each process calls `prepare` before it takes work."""
+        for _ in range(2 * PLACES):
+            Thread(target=self._keep_one, args=(prepare,), daemon=True).start()
 
-    def draw(self, slug: str, key: str, settings: Settings) -> Staged | None:
-        """The scene, or None if the server must draw it itself."""
-        if slug not in self._entries or settings.private or settings.too_long():
-            return None
+    def stop(self) -> None:
+        self._stopped.set()
+        for process in list(self._running):
+            process.kill()
+
+    def _keep_one(self, prepare: Callable[[], object]) -> None:
+        context = get_context("spawn")
+        while not self._stopped.is_set():
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, prepare), daemon=True)
+            process.start()
+            self._running.add(process)
+            theirs.close()
+            with suppress(EOFError, OSError):
+                ours.recv()
+                self._idle.put(Helper(process, ours))
+                self.ready = True
+            process.join()
+            self._running.remove(process)
+            if not self._stopped.wait(0.2):
+                _log.warning("A helper ended with code %s. Starting another.", process.exitcode)
+
+    def _begin(self, job: Job) -> Helper:
+        while True:
+            helper = self._idle.get()
+            with suppress(OSError):  # it has died, and another is on its way
+                helper.pipe.send(job)
+                return helper
+
+    def _result(self, helper: Helper) -> Any:
+        if not helper.pipe.poll(LONGEST):
+            helper.process.kill()
+            return InputError(f"These settings take over {LONGEST} seconds. Choose others.")
         try:
-            made = self._pool.submit(_draw, self._entries[slug], key, settings.link())
-            self._line.append(made)
-            try:
-                while not wait([made], TURN).done:
-                    stand_by(0, max(self._line.index(made) + 1 - PROCESSES, 0))
-                return made.result()
-            finally:
-                made.cancel()
-                self._line.remove(made)
-        except BrokenExecutor:
+            result = helper.pipe.recv()
+        except (EOFError, OSError):
+            return ChildProcessError("A helper died at its work.")
+        self._idle.put(helper)
+        return result
+
+    def _quickly(self, kind: Hashable, job: Job) -> Any:
+        """The result, or its future in the slow lane, or None if it must wait for a place there."""
+        if monotonic() < self._wary_until.get(kind, 0):
             return None
+        helper = self._begin(job)
+        if helper.pipe.poll(QUICK):
+            return self._result(helper)
+        if self._slow_places.acquire(blocking=False):
+            return self._slow.submit(self._finish, helper)
+        helper.process.kill()  # and more of this kind must not cost a process each
+        self._wary_until[kind] = monotonic() + WARY
+        return None
+
+    def _finish(self, helper: Helper) -> Any:
+        try:
+            return self._result(helper)
+        finally:
+            self._slow_places.release()
+
+    def run(self, kind: Hashable, function: Callable[..., T], *arguments: Any) -> T:
+        """What the function returns in a helper. If that one dies, it is tried once more."""
+        for _ in range(2):
+            result = self._run(kind, (function, arguments))
+            if not isinstance(result, ChildProcessError):
+                break
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def _run(self, kind: Hashable, job: Job) -> Any:
+        result = _awaited(self._quick.submit(self._quickly, kind, job))
+        if result is None:
+            while not self._slow_places.acquire(timeout=TURN):
+                stand_by(0, 1)
+            result = self._slow.submit(self._finish, self._begin(job))
+        return _awaited(result) if isinstance(result, Future) else result
+
+
+def _awaited(future: Future[T]) -> T:
+    """A visitor who gives up is let go. Work that has begun still ends, and frees its place."""
+    while not wait([future], TURN).done:
+        stand_by(0)
+    return future.result()
 
 
 helpers = Helpers()

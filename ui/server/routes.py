@@ -1,26 +1,25 @@
-"""Serve the stage's scripts, Plotly and QR codes from this server, so that it needs no other."""
+"""Our own routes beside Streamlit's: the line, QR codes, and the page for an offline copy."""
+
+from collections.abc import Sequence
+from functools import cache
 
 import segno
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from ..catalog import Entry
 from ..export.document import document
-from ..stage.assets import ASSET_PATH, ASSETS, plotly_folder
+from ..stage.assets import ASSET_PATH
+from .files import ASK_AGAIN, Packed, PackedFiles, pack
+from .line import Line
 
 
-class Revalidated(StaticFiles):
-    """The browser may keep these files, but asks each time whether they have changed."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers["Cache-Control"] = "no-cache"
-        return response
+def base_path() -> str:
+    """Such as /course, or nothing. Streamlit leaves it to our routes to add."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def _qr_code(request: Request) -> Response:
@@ -33,18 +32,25 @@ def _qr_code(request: Request) -> Response:
     return JSONResponse(["".join(map(str, row)) for row in rows])
 
 
-def _offline_page(_: Request) -> Response:
+@cache
+def _empty_page() -> Packed:
+    return pack(document("{title}", "{body}").encode(), "text/plain")
+
+
+def _offline_page(request: Request) -> Response:
     """The browser fills it in with the scene that it has, so an upload is not sent again."""
-    return PlainTextResponse(document("{title}", "{body}"))
+    return _empty_page().response(request.headers, ASK_AGAIN)
 
 
-def asset_routes() -> list[BaseRoute]:
-    base = st.get_option("server.baseUrlPath").strip("/")  # Streamlit leaves this to us
-    root = "/" + "/".join(filter(None, [base, ASSET_PATH]))
-    packed = [Middleware(GZipMiddleware, compresslevel=3)]
+def routes(lessons: Sequence[Entry]) -> list[BaseRoute]:
+    root, line = f"{base_path()}/{ASSET_PATH}", Line(lessons)
     return [
+        WebSocketRoute(f"{root}/line", line.socket),
+        Route(f"{root}/line", line.post, methods=["POST"]),
         Route(f"{root}/qr", _qr_code),
-        Route(f"{root}/offline", _offline_page, middleware=packed),
-        Mount(f"{root}/plotly", Revalidated(directory=plotly_folder()), middleware=packed),
-        Mount(root, Revalidated(directory=ASSETS)),
+        Route(f"{root}/offline", _offline_page),
     ]
+
+
+def middleware(lessons: Sequence[Entry]) -> list[Middleware]:
+    return [Middleware(PackedFiles, base_path(), frozenset(entry.slug for entry in lessons))]

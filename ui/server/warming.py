@@ -12,6 +12,7 @@ from functools import partial
 from threading import get_ident
 
 from ..catalog import Entry
+from .files import pack_the_largest
 from .housekeeping import has_visitors
 
 WARM_UP = "CHALKPLOT_WARM_UP"  # with this variable at 0, a server loads only what is asked for
@@ -33,9 +34,19 @@ def _open(entry: Entry) -> None:
 
     if entry.is_lesson:
         view = entry.lesson().views[0]
-        staged(entry.slug, view, Settings(view.controls, {}))
+        staged(entry, view, Settings(view.controls, {}))
     elif own := getattr(entry.module(), "warm_up", None):
         own()
+
+
+def prepare_a_helper(lessons: Sequence[Entry]) -> None:
+    from .scenes import drawn_here
+
+    for entry in lessons:
+        if not entry.trains:
+            drawn_here(entry, None, {})
+    _load_tables()
+    gc.freeze()
 
 
 def _load_tables() -> None:
@@ -49,7 +60,8 @@ def warm_up(catalog: Sequence[Entry]) -> None:
     """Each lesson's opening view. Those that train come last, since torch is slow to import."""
     if os.environ.get(WARM_UP) == "0":
         return
-    chores: list[Callable[[], object]] = [partial(_open, e) for e in catalog if not e.trains]
+    chores: list[Callable[[], object]] = [pack_the_largest]
+    chores += [partial(_open, entry) for entry in catalog if not entry.trains]
     chores += [_load_tables]
     chores += [partial(_open, entry) for entry in catalog if entry.trains]
     for chore in chores:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..stage.assets import ASSET_PATH
+from ..stage.assets import edition
 from ..stage.wire import Staged
 
 # The URL is relative, so it holds under any base path.
@@ -29,7 +29,7 @@ Report = Callable[[Mapping[str, Any]], None]
 
 def show_component(module: str, key: str, data: Mapping[str, Any], on_report: Report) -> None:
     """Mount one of the modules in assets/stage/ that export `show` and `hide`."""
-    loader = LOADER.replace("MODULE", f"{ASSET_PATH}/stage/{module}.js")
+    loader = LOADER.replace("MODULE", f"{edition()}/stage/{module}.js")
     component = st.components.v2.component(module, js=loader, isolate_styles=False)
     key = f"{module}-{key}"
     component(
@@ -48,14 +48,21 @@ def show_stage(key: str, staged: Staged, situation: Mapping[str, Any], on_report
 
 def show_still(page: str, view: str, staged: Staged) -> None:
     """A stage on a page that is not a lesson. It has no handles, and leaves the address alone."""
-    seek = {"token": page, "frame": None, "glide": False, "afresh": False, "scroll": False}
-    situation = {
+    seek = {
+        "token": page,
+        "frame": None,
+        "look": "",
+        "glide": False,
+        "afresh": False,
+        "scroll": False,
+    }
+    situation: dict[str, Any] = {
         "lesson": page,
         "view": view,
         "query": None,
         "seek": seek,
         "handled": 0,
-        "edits": {},
+        "controls": [],
     }
     show_stage(f"stage-{page}", staged, situation, lambda _: None)
 

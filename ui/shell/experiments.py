@@ -1,15 +1,16 @@
 """Predict, then see: the list of experiments, and the card for the one under way."""
 
+from html import escape
 from typing import Any
 
 import streamlit as st
 
+from ..catalog import Entry
 from ..lesson import Experiment
 from ..server.scenes import staged
 from ..settings import Settings
 from ..state.visit import Trial, Visit
 from .text import say
-from .widgets import held
 
 
 def list_experiments(visit: Visit) -> None:
@@ -31,7 +32,7 @@ def list_experiments(visit: Visit) -> None:
                 )
 
 
-def show_trial(slug: str, visit: Visit, trial: Trial) -> None:
+def show_trial(entry: Entry, visit: Visit, trial: Trial) -> None:
     experiment = trial.experiment
     with st.container(border=True, key="trial", gap="xsmall"):
         st.markdown(f"**{experiment.title}**")
@@ -45,22 +46,26 @@ def show_trial(slug: str, visit: Visit, trial: Trial) -> None:
                 st.markdown(f":green[**Yes.**] **{right}.**")
             else:
                 st.markdown(f":red[**Not quite.**] The answer is: **{right}.**")
-            say(_explanation(slug, visit, experiment))
-            is_after = visit.seek.at == experiment.after.at
-            is_after &= visit.texts == experiment.after.texts()
-            shown = "After" if is_after else "Before"
-            st.segmented_control(
-                "Compare",
-                ["Before", "After"],
-                required=True,
-                label_visibility="collapsed",
-                width="stretch",
-                **held("replay", shown, lambda new: visit.replay(new == "After"), default=shown),
+            because = escape(_explanation(entry, visit, experiment))
+            side = "After" if trial.after else "Before"
+            st.html(
+                f'<p class="chalk-plain chalk-still">{because}</p>'
+                f'<p class="chalk-notice chalk-moved">The picture has moved on. Press {side} to '
+                "bring it back.</p>"
             )
+            with st.container(horizontal=True, gap="xsmall", key="replay"):
+                for name in ("Before", "After"):
+                    st.button(
+                        name,
+                        on_click=visit.replay,
+                        args=(name == "After",),
+                        type="primary" if name == side else "secondary",
+                        width="stretch",
+                    )
         st.button("Back to my settings", on_click=visit.leave_experiment, type="tertiary")
 
 
-def for_the_room(slug: str, visit: Visit) -> dict[str, Any] | None:
+def for_the_room(entry: Entry, visit: Visit) -> dict[str, Any] | None:
     """The experiment under way, as presenter mode shows it."""
     if visit.trial is None:
         return None
@@ -69,13 +74,13 @@ def for_the_room(slug: str, visit: Visit) -> dict[str, Any] | None:
         "question": experiment.question,
         "answers": experiment.answers,
         "right": experiment.right if answered else None,
-        "because": _explanation(slug, visit, experiment) if answered else "",
+        "because": _explanation(entry, visit, experiment) if answered else "",
     }
 
 
-def _explanation(slug: str, visit: Visit, experiment: Experiment) -> str:
+def _explanation(entry: Entry, visit: Visit, experiment: Experiment) -> str:
     before, after = (
-        staged(slug, visit.view, Settings(visit.view.controls, setup.texts())).scene
+        staged(entry, visit.view, Settings(visit.view.controls, setup.texts())).scene
         for setup in (experiment.before, experiment.after)
     )
     return experiment.explain(before, after)

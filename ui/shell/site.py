@@ -31,7 +31,7 @@ def _show(entry: Entry) -> None:
     if entry.is_lesson:
         from .page import show_lesson  # the home page can do without pandas
 
-        show_lesson(entry.slug, entry.title, entry.lesson())
+        show_lesson(entry)
     else:
         entry.module().show_page()
     if entry in (order := course()):

@@ -17,18 +17,30 @@ from .uploads import upload_box
 
 
 def show_controls(
-    form: Form, settings: Settings, only: Collection[str] | None = None, fold: bool = True
+    form: Form,
+    settings: Settings,
+    only: Collection[str] | None = None,
+    fold: bool = True,
+    staged: bool = False,
 ) -> None:
+    """With `staged`, a slider is only a place, which the stage fills with its own."""
+
+    def place(control: Control) -> None:
+        if staged and isinstance(control, Number | Scale):
+            st.html(f'<div class="chalk-slot" data-slot="{control.name}"></div>')
+        else:
+            _widget(form, settings, control)
+
     controls = [
         c for c in settings.controls.values() if not c.hidden and (only is None or c.name in only)
     ]
     for control in controls:
         if not (fold and control.more):
-            _widget(form, settings, control)
+            place(control)
     if folded := [control for control in controls if fold and control.more]:
         with st.expander("More settings", key=f"more-{type(form).__name__}"):
             for control in folded:
-                _widget(form, settings, control)
+                place(control)
 
 
 def reset_button(form: Form) -> None:

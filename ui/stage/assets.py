@@ -1,5 +1,7 @@
 """Where the browser's files are."""
 
+from functools import cache
+from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,3 +14,11 @@ def plotly_folder() -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("Chalkplot needs the plotly package. Install it with pip.")
     return Path(spec.origin).parent / "package_data"
+
+
+@cache
+def edition() -> str:
+    """A folder in URLs whose name changes with the files, so that browsers can keep them."""
+    paths = [*sorted(ASSETS.rglob("*.*")), plotly_folder() / "plotly.min.js"]
+    digest = blake2b(b"".join(path.read_bytes() for path in paths), digest_size=5)
+    return f"{ASSET_PATH}/{digest.hexdigest()}"

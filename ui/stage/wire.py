@@ -33,7 +33,8 @@ class Staged:
 def stage_ready(scene: Scene) -> Staged:
     wire = to_wire(scene)
     digest = blake2b(wire.encode(), digest_size=12).hexdigest()
-    return Staged(wire, digest, replace(scene, caption="", panels=(), listing=None))
+    caption = "" if scene.numbers else scene.caption
+    return Staged(wire, digest, replace(scene, caption=caption, panels=(), listing=None))
 
 
 def to_wire(scene: Scene) -> str:
@@ -42,6 +43,7 @@ def to_wire(scene: Scene) -> str:
         name: {
             "label": number.label,
             "colour": number.colour,
+            "help": number.help,
             "text": number.text(0) if number.constant else Moving([number.text(t) for t in frames]),
         }
         for name, number in scene.numbers.items()

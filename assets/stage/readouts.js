@@ -1,0 +1,50 @@
+/** The numbers above the picture. Their elements stay in place from one scene to the next. */
+import { make, write } from "./dom.js";
+import { difference } from "./pin.js";
+import { at } from "./wire.js";
+
+export class Readouts {
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.element = make("dl", { class: "stage-readouts" });
+    this.shape = "";
+    /** @type {{name: string, value: HTMLElement, change: HTMLElement | null}[]} */
+    this.items = [];
+  }
+
+  show() {
+    const { scene, memory, theme } = this.stage;
+    const shown = Object.entries(scene.numbers).filter(([, number]) => number.label);
+    const shape = JSON.stringify([
+      shown.map(([name, n]) => [name, n.label, n.colour, n.help]),
+      theme.dark,
+      !memory.pin,
+    ]);
+    if (shape === this.shape) return;
+    this.shape = shape;
+    this.items = [];
+    const items = shown.map(([name, { label, colour, help }]) => {
+      const value = make("dd", { "data-readout": name });
+      if (colour) value.style.color = theme.shade(colour);
+      const change = memory.pin ? make("dd", { "data-change": name }) : null;
+      this.items.push({ name, value, change });
+      const item = make("div", {}, make("dt", {}, label), value, change ?? "");
+      item.append(make("dd", { class: "stage-help" }, make("b", {}, `${label}. `), help ?? ""));
+      item.tabIndex = 0; // a tap or the Tab key opens its help, as hovering does
+      return item;
+    });
+    this.element.replaceChildren(...items);
+  }
+
+  draw() {
+    const { scene, frame, memory } = this.stage;
+    for (const { name, value, change } of this.items) {
+      const text = at(scene.numbers[name].text, frame);
+      write(value, text);
+      const { pin } = memory;
+      if (change && pin)
+        write(change, difference(at(pin.scene.numbers[name]?.text, pin.frame), text));
+    }
+  }
+}

@@ -1,0 +1,127 @@
+"""Static files, ours and Streamlit's: packed once, held in memory, and kept by browsers.
+
+Streamlit sends its own unpacked. Its first page is also told what the stage will need, so that
+the browser fetches all at once, and not in a chain.
+"""
+
+import gzip
+import re
+from functools import cache
+from hashlib import blake2b
+from mimetypes import guess_type
+from pathlib import Path
+from threading import Condition
+from typing import NamedTuple
+
+from cachetools import cached
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.file_util import get_static_dir
+
+from ..stage.assets import ASSET_PATH, ASSETS, edition, plotly_folder
+
+FOR_GOOD, ASK_AGAIN = "public, max-age=31536000, immutable", "no-cache"
+# Windows' registry can give these another type, and a browser then refuses the file.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".webp": "image/webp"}
+
+
+class Packed(NamedTuple):
+    body: bytes
+    zipped: bool
+    kind: str
+    tag: str
+
+    def response(self, asked: Headers, keep: str) -> Response:
+        headers = {"Cache-Control": keep, "ETag": self.tag, "Vary": "Accept-Encoding"}
+        if asked.get("if-none-match") == self.tag:
+            return Response(status_code=304, headers=headers)
+        if self.zipped and "gzip" not in asked.get("accept-encoding", ""):
+            return Response(gzip.decompress(self.body), 200, headers, self.kind)
+        return Response(
+            self.body,
+            200,
+            headers | ({"Content-Encoding": "gzip"} if self.zipped else {}),
+            self.kind,
+        )
+
+
+def pack(raw: bytes, kind: str) -> Packed:
+    zipped = gzip.compress(raw)
+    worth_it = len(zipped) < 0.9 * len(raw)
+    tag = f'W/"{blake2b(raw, digest_size=8).hexdigest()}"'
+    return Packed(zipped if worth_it else raw, worth_it, kind, tag)
+
+
+_packed: dict[Path, Packed] = {}
+
+
+@cached(_packed, key=lambda path: path, condition=Condition())
+def packed(path: Path) -> Packed:
+    kind = TYPES.get(path.suffix) or guess_type(path)[0] or "application/octet-stream"
+    return pack(path.read_bytes(), kind)
+
+
+@cache
+def files() -> dict[str, tuple[Path, str]]:
+    """Every file that is served, by its address, and for how long a browser may keep it."""
+
+    def under(folder: Path) -> dict[str, Path]:
+        return {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+
+    ours = under(ASSETS) | {"plotly/plotly.min.js": plotly_folder() / "plotly.min.js"}
+    theirs = under(Path(get_static_dir()) / "static")  # their names change with their contents
+    return (
+        {f"static/{name}": (path, FOR_GOOD) for name, path in theirs.items()}
+        | {f"{ASSET_PATH}/{name}": (path, ASK_AGAIN) for name, path in ours.items()}
+        | {f"{edition()}/{name}": (path, FOR_GOOD) for name, path in ours.items()}
+    )
+
+
+def preloads(module: str, root: str = ".") -> str:
+    """Links to Plotly, to one of the stage's modules, and to all that it imports."""
+    names = [module]
+    for name in names:  # grows as it goes
+        source = (ASSETS / "stage" / name).read_text("utf-8")
+        names += [new for new in re.findall(r'from "\./(.+?)"', source) if new not in names]
+    return "".join(
+        [
+            f'<link rel="preload" as="script" href="{root}/{edition()}/plotly/plotly.min.js">',
+            *(f'<link rel="modulepreload" href="{root}/{edition()}/stage/{n}">' for n in names),
+        ]
+    )
+
+
+@cache
+def _lessons_page() -> Packed:
+    page = (Path(get_static_dir()) / "index.html").read_text("utf-8")
+    return pack(page.replace("</head>", f"{preloads('component.js')}</head>").encode(), "text/html")
+
+
+def pack_the_largest() -> None:
+    """Those that every lesson needs, and that take a moment."""
+    for address, (path, _) in files().items():
+        if re.fullmatch(r"(index\..*|plotly\.min)\.js", path.name) and address.startswith(
+            ("static", ASSET_PATH)
+        ):
+            packed(path)
+
+
+class PackedFiles:
+    """Middleware. Whatever it does not know, it leaves to Streamlit."""
+
+    def __init__(self, app: ASGIApp, base: str, lessons: frozenset[str]) -> None:
+        self.app, self.base, self.lessons = app, base, lessons
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        respond = self.app
+        if scope["type"] == "http" and scope["method"] == "GET":
+            address = scope["path"].removeprefix(f"{self.base}/")
+            if address in self.lessons:
+                respond = _lessons_page().response(Headers(scope=scope), ASK_AGAIN)
+            elif address in files():
+                path, keep = files()[address]
+                file = _packed.get(path) or await run_in_threadpool(packed, path)
+                respond = file.response(Headers(scope=scope), keep)
+        await respond(scope, receive, send)
