@@ -64,7 +64,7 @@ def response_time(page: Page, act: Callable[[int], None], repeats: int = 7) -> f
 
 
 def slider(page: Page, label: str) -> Locator:
-    return page.locator("[data-testid=stSlider]", has_text=label).get_by_role("slider").first
+    return page.get_by_role("slider", name=label).first
 
 
 def wait_for_the_warm_up() -> None:

@@ -27,6 +27,12 @@ from .common import CLASSES, SINGULAR, STEPS, mean_marks
 
 MEANS = Points("means", "Put the means back", {}, "Undo the dragging of the class means.")
 
+STORIES = {
+    0: "LDA: every class has the same ellipse, so the borders are straight.",
+    1: "QDA: each class has an ellipse of its own, so the borders can curve.",
+}
+BETWEEN = "Each ellipse is part shared and part its own, so the borders can bend."
+
 
 def _prior_controls(s: Settings) -> Iterator[Control]:
     """`prior` sets the prior of the class `of`. The other classes share what is left."""
@@ -50,12 +56,14 @@ def _prior_controls(s: Settings) -> Iterator[Control]:
 
 
 def draw_boundaries(s: Settings) -> Scene:
+    blends = s.frames(STEPS)
     recipe = CLASSES.recipe(s).then(need_two_classes)
     data: Dataset = recipe.run()
     train, test = move_means(*split_by_class(data, s.rows), s.means)
     prior = None if s.prior == s.controls["prior"].default else s.prior
     priors = class_shares(data, int(s.of) - 1, prior)
-    models = [QDA(priors, blend).fit(train.X, train.y) for blend in STEPS]
+    models = [QDA(priors, blend).fit(train.X, train.y) for blend in blends]
+    shared, own = (QDA(priors, blend).fit(train.X, train.y) for blend in (0, 1))
     training, held_out = (
         np.array([(m.predict(part.X) != part.y).mean() for m in models]) for part in (train, test)
     )
@@ -71,12 +79,6 @@ def draw_boundaries(s: Settings) -> Scene:
     alt = "The region that each class wins, with each class's points, mean and ellipse."
     errors = [Series(training, TRAINING, "training", "dot"), Series(held_out, HELD_OUT, "held out")]
     across = axis("Blend", 0, 1, ticks={0: "LDA", 0.5: "0.5", 1: "QDA"})
-    stories = [
-        "LDA: every class has the same ellipse, so the borders are straight.",
-        *["Each ellipse is part shared and part its own, so the borders can bend."]
-        * (len(STEPS) - 2),
-        "QDA: each class has an ellipse of its own, so the borders can curve.",
-    ]
     code = f"""
         from core.data.dataset import split_by_class
         from core.data.plane import move_means
@@ -85,10 +87,7 @@ def draw_boundaries(s: Settings) -> Scene:
         model = QDA(priors={priors.tolist()}, blend=blend).fit(train.X, train.y)
         """
     return Scene(
-        caption=[
-            SINGULAR if model.singular_ else story
-            for model, story in zip(models, stories, strict=True)
-        ],
+        caption=[SINGULAR if m.singular_ else STORIES.get(m.blend, BETWEEN) for m in models],
         panels=[
             Panel(
                 "plane",
@@ -98,11 +97,11 @@ def draw_boundaries(s: Settings) -> Scene:
                 traces,
                 [DragPoints(MEANS.name)],
             ),
-            trend("errors", "Error", STEPS, across, share_axis("Share wrong", errors), errors),
+            trend("errors", "Error", blends, across, share_axis("Share wrong", errors), errors),
             prior_panel(priors),
         ],
         grid=Grid(("plane errors", "plane priors"), (2, 1), (3, 2)),
-        bar=Bar("Blend", STEPS, ".2f", marks={"LDA": 0, "QDA": len(STEPS) - 1}),
+        bar=Bar("Blend", blends, ".2f", marks={"LDA": 0, "QDA": len(blends) - 1}),
         numbers={
             "training": Quantity(training, ".1%", "Training error", colour=TRAINING),
             "held_out": Quantity(held_out, ".1%", "Held-out error", colour=HELD_OUT),
@@ -112,9 +111,9 @@ def draw_boundaries(s: Settings) -> Scene:
             "rows": Quantity(len(train.y), ".0f", "Training rows"),
             "prior": Quantity(priors[0], ".2f"),
             "log_prior": Quantity(np.log(priors[0]), ".2f"),
-            "rest": Quantity(1 - STEPS, ".2f"),
-            "own": Quantity(models[-1].covariance_[0, 0, 0], ".3f"),
-            "shared": Quantity(models[0].covariance_[0, 0, 0], ".3f"),
+            "rest": Quantity(1 - blends, ".2f"),
+            "own": Quantity(own.covariance_[0, 0, 0], ".3f"),
+            "shared": Quantity(shared.covariance_[0, 0, 0], ".3f"),
             "blended": Quantity([model.covariance_[0, 0, 0] for model in models], ".3f"),
         },
         notes=[
@@ -144,6 +143,7 @@ BOUNDARIES = View(
         MEANS,
     ),
     draw=draw_boundaries,
+    drafts=True,
     experiments=[
         Experiment(
             title="Expect more blue",

@@ -29,6 +29,7 @@ ALIKE = replace(CLASSES, default="alike", most_rows=300, n=150)
 
 
 def draw_sphering(s: Settings) -> Scene:
+    steps = s.frames(STEPS)
     recipe = ALIKE.recipe(s).then(need_two_classes)
     data: Dataset = recipe.run()
     K = len(data.classes)
@@ -37,7 +38,7 @@ def draw_sphering(s: Settings) -> Scene:
         raise InputError(
             f"{SINGULAR} No stretch can make it round. Choose other columns, or add noise."
         )
-    clouds = [data.X @ part_sphering(lda.covariance_, done) for done in STEPS]
+    clouds = [data.X @ part_sphering(lda.covariance_, done) for done in steps]
     models = [LDA(np.ones(K)).fit(cloud, data.y) for cloud in clouds]
     means = np.array([model.means_ for model in models])
     choices = lda.predict(data.X)
@@ -80,21 +81,21 @@ def draw_sphering(s: Settings) -> Scene:
             if done == 1
             else f"LDA and the nearest mean disagree on {count} of the points. "
             "Slide on to make the ellipses round."
-            for done, count in zip(STEPS, differ, strict=True)
+            for done, count in zip(steps, differ, strict=True)
         ],
         panels=[
             Panel("plane", "Borders", alt, plane(box, titles), traces),
             trend(
                 "differ",
                 "Where the two disagree",
-                STEPS,
+                steps,
                 axis("Sphered", 0, 1, ticks={0: "0%", 0.5: "50%", 1: "100%"}),
                 up,
                 [Series(differ, MISTAKE)],
             ),
         ],
         grid=Grid(("plane differ",), (2, 1)),
-        bar=Bar("Sphered", STEPS, ".0%"),
+        bar=Bar("Sphered", steps, ".0%"),
         numbers={
             "differ": Quantity(differ, ".0f", "They disagree on", colour=MISTAKE),
             "nearest": Quantity(
@@ -127,6 +128,7 @@ SPHERING = View(
     hint="Press play to stretch the plane until the shared shape is round.",
     controls=(ALIKE.controls,),
     draw=draw_sphering,
+    drafts=True,
     experiments=[
         Experiment(
             title="Make the ellipses round",

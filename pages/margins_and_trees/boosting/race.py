@@ -107,6 +107,7 @@ RACE = View(
         Number("levels_deep", "Depth of a tree", 3, "How many questions a tree may ask.", 1, 6),
     ),
     draw=draw_race,
+    waits=True,
     experiments=[
         Experiment(
             title="Which matters more?",

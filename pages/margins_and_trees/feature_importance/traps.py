@@ -134,6 +134,7 @@ TRAPS = View(
         DRAW,
     ),
     draw=draw_traps,
+    waits=True,
     experiments=[
         Experiment(
             title="Twins",

@@ -60,13 +60,14 @@ def _soft_caption(fit: Margin) -> str:
 
 
 def draw_soft(s: Settings) -> Scene:
+    costs = s.frames(COSTS)
     recipe = _recipe(SOFT_DATA, s)
     data: Plane = recipe.run()
     try:
-        fits = [soft_margin(data.X, data.y, C) for C in COSTS]
+        fits = [soft_margin(data.X, data.y, C) for C in costs]
     except InputError as error:
         return _without_a_margin(data, error)
-    held_out = cross_validated_error(data.X, data.y, COSTS)
+    held_out = cross_validated_error(data.X, data.y, costs)
     counts = np.array([fit.support.sum() for fit in fits])
     wrong = np.array([fit.wrong.sum() for fit in fits])
 
@@ -82,18 +83,18 @@ def draw_soft(s: Settings) -> Scene:
         caption=[_soft_caption(fit) for fit in fits],
         panels=[
             soft_margin_panel(data, fits),
-            trend("errors", "Error", COSTS, across, share_axis("Share wrong", errors), errors),
+            trend("errors", "Error", costs, across, share_axis("Share wrong", errors), errors),
             trend(
                 "support",
                 "Support vectors",
-                COSTS,
+                costs,
                 across,
                 axis("Points", 0, 1.05 * n),
                 [Series(counts)],
             ),
         ],
         grid=Grid(("plane errors", "plane support"), (2, 1), (1, 1)),
-        bar=Bar("C", COSTS, start=nearest(COSTS, 1)),
+        bar=Bar("C", costs, start=nearest(costs, 1)),
         numbers={
             "width": Quantity([fit.width for fit in fits], ".2f", "Margin width"),
             "support": Quantity(counts, ".0f", "Support vectors"),
@@ -107,7 +108,7 @@ def draw_soft(s: Settings) -> Scene:
             "b": Quantity([fit.b for fit in fits], ".3f"),
             "length": Quantity([fit.length for fit in fits], ".3f"),
             "slack": Quantity([fit.slack.sum() for fit in fits], ".3f"),
-            "cost": Quantity([fit.cost(C) for fit, C in zip(fits, COSTS, strict=True)], ".3f"),
+            "cost": Quantity([fit.cost(C) for fit, C in zip(fits, costs, strict=True)], ".3f"),
             "push0": Quantity([fit.alpha[data.y == 0].sum() for fit in fits], ".3f"),
             "push1": Quantity([fit.alpha[data.y == 1].sum() for fit in fits], ".3f"),
         },
@@ -195,6 +196,7 @@ SOFT = View(
     hint="C is the price of letting a point in. Drag a point, or slide C.",
     controls=(SOFT_DATA.controls, POINTS),
     draw=draw_soft,
+    drafts=True,
     experiments=[
         Experiment(
             title="Raise the price of slack",

@@ -100,6 +100,7 @@ CURVES = View(
         SEED,
     ),
     draw=draw_curves,
+    waits=True,
     experiments=[
         Experiment(
             title="Deeper is better?",

@@ -114,7 +114,12 @@ def _controls(s: Settings) -> Iterator[Control]:
     yield from _network_controls(s, usual)
     yield from _training_controls(usual)
     yield Counter(
-        "more", "Train on", 0, "As many epochs again, from where it stopped.", MOST_ROUNDS
+        "more",
+        "Train on",
+        0,
+        "As many epochs again, from where it stopped.",
+        MOST_ROUNDS,
+        onward=True,
     )
     if s.task == "classes":
         yield POINTS
@@ -334,6 +339,7 @@ LESSON = Lesson(
             hint=HINT,
             controls=(_controls,),
             draw=draw,
+            waits=True,
             experiments=EXPERIMENTS,
             maths=MATHS,
             code=[

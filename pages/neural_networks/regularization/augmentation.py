@@ -131,6 +131,7 @@ AUGMENTATION = View(
         DATA[-1],
     ),
     draw=draw_augmentation,
+    waits=True,
     experiments=[
         Experiment(
             title="Free data",

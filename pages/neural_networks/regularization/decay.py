@@ -81,6 +81,7 @@ DECAY = View(
         *DATA,
     ),
     draw=draw_decay,
+    waits=True,
     experiments=[
         Experiment(
             title="Are they the same?",

@@ -98,6 +98,7 @@ DROPOUT = View(
         *DATA,
     ),
     draw=draw_dropout,
+    waits=True,
     experiments=[
         Experiment(
             title="Half the units",

@@ -91,6 +91,7 @@ STOPPING = View(
         *DATA,
     ),
     draw=draw_stopping,
+    waits=True,
     experiments=[
         Experiment(
             title="Which one is kept?",

@@ -298,6 +298,7 @@ MOVIELENS = View(
         ),
     ),
     draw=draw_movielens,
+    waits=True,
     experiments=[
         Experiment(
             title="What do the factors add?",

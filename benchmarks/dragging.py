@@ -1,0 +1,88 @@
+"""Pictures a second while a point or a slider is dragged, beside the stock baseline."""
+
+import sys
+
+from playwright.sync_api import Page
+
+from pages.catalog import LESSONS
+from tools.harness import chromium, new_page, pixel_of, serving
+from ui.controls import Number, Scale
+from ui.lesson import View
+from ui.settings import Settings
+
+from .lessons import SIZES, open_page, stock_step
+from .timing import frame_time, wait_for_the_warm_up
+
+# The pointer is down. Move it in every animation frame, and count the new pictures.
+DRAG = """async ({ name, x, y }) => {
+    const stage = document.querySelector("[data-stage]");
+    const slider = name && document.querySelector(`[data-control="${name}"]`);
+    const [start, first] = [performance.now(), slider && slider.valueAsNumber];
+    let [pictures, way] = [0, 1];
+    const watch = new MutationObserver((changes) => (pictures += changes.length));
+    watch.observe(stage, { attributeFilter: ["data-digest"] });
+    for (let i = 0; performance.now() - start < 2000; i++) {
+        if (slider) {
+            const before = slider.value;
+            if (Math.abs(slider.valueAsNumber - first) > 5.5 * slider.step) {
+                way = Math.sign(first - slider.valueAsNumber);
+            }
+            slider.stepUp(way);
+            if (slider.value === before) slider.stepUp((way = -way));
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+        } else {
+            const place = { clientX: x + 40 * Math.sin(i / 9), clientY: y + 40 * Math.sin(i / 13) };
+            dispatchEvent(new PointerEvent("pointermove", place));
+        }
+        await new Promise(requestAnimationFrame);
+    }
+    watch.disconnect();
+    return (performance.now() - start) / Math.max(pictures, 1);
+}"""
+
+
+def slider_time(page: Page, view: View) -> float | None:
+    """Milliseconds a picture, for the first slider that is not the size of the data."""
+    for control in Settings(view.controls, {}).controls.values():
+        on_show = not (control.more or control.off or control.hidden)
+        if isinstance(control, Number | Scale) and on_show and control.name not in SIZES:
+            page.locator(f"[data-control={control.name}]").dispatch_event("pointerdown")
+            time: float = page.evaluate(DRAG, {"name": control.name})
+            page.evaluate("dispatchEvent(new PointerEvent('pointerup'))")
+            return time
+    return None
+
+
+def point_time(page: Page, view: View) -> float | None:
+    panel = view.scene(Settings(view.controls, {})).panels[0]
+    if not (movable := [trace for trace in panel.traces if "customdata" in trace]):
+        return None
+    xs, ys = (getattr(movable[0][name], "each", [movable[0][name]])[0] for name in "xy")
+    page.mouse.move(*(place := pixel_of(page, panel.key, xs[0], ys[0])))
+    page.mouse.down()
+    time: float = page.evaluate(DRAG, {"x": place[0], "y": place[1]})
+    page.mouse.up()
+    return time
+
+
+def main() -> None:
+    """The arguments may name lessons."""
+    with chromium() as browser:
+        stock = stock_step(browser)
+        with serving() as server:
+            wait_for_the_warm_up()
+            open_page(page := new_page(browser), server, "svm")
+            idle = frame_time(page, scrubbing=False)
+            print(f"A stock step takes {stock:.0f} ms, and an idle frame {idle:.1f} ms.\n")
+            print("| view | point / idle | stock / point | slider / idle | stock / slider |")
+            print("|---|---|---|---|---|")
+            for entry in (entry for entry in LESSONS if entry.slug in (sys.argv[1:] or entry.slug)):
+                for view in (view for view in entry.lesson().views if not view.waits):
+                    open_page(page, server, f"{entry.slug}?view={view.key}")
+                    times = point_time(page, view), slider_time(page, view)
+                    cells = [f"{t / idle:.1f} | {stock / t:.1f}" if t else "|" for t in times]
+                    print(f"| {entry.slug}/{view.key} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
