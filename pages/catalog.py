@@ -1,6 +1,5 @@
 """Every page, in the order of the course. A page's module is pages/<section>/<slug>."""
 
-from importlib import import_module
 from types import ModuleType
 
 from ui import catalog
@@ -10,7 +9,7 @@ class Entry(catalog.Entry):
     def module(self) -> ModuleType:
         """It is imported when the page is first opened, since scikit-learn is slow to import."""
         folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
-        return import_module(f"pages.{folder}.{file}")
+        return catalog.imported(f"pages.{folder}.{file}")
 
 
 START = (

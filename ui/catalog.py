@@ -1,11 +1,28 @@
 """What the site knows of a page before it is opened. pages/catalog.py lists them."""
 
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from threading import RLock
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .lesson import Lesson
+
+_importing = RLock()
+
+
+@cache
+def imported(name: str) -> ModuleType:
+    """One thread at a time: two that begin NumPy or SciPy at different modules break them."""
+    with _importing:
+        return import_module(name)
+
+
+def load_libraries() -> None:
+    """Call it before a late import of ours. The home page does not wait for them."""
+    imported("ui.picker")
 
 
 @dataclass(frozen=True)

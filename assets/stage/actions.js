@@ -74,6 +74,7 @@ export class Actions {
       memory: { pin },
     } = this.stage;
     this.pin.hidden = this.menu.hidden = !panels.length;
+    this.pin.classList.toggle("stage-teaching", !pin);
     write(this.pin, pin ? "Unpin" : "Pin as A");
     this.compared.hidden = !pin || panels.length < 2;
     if (pin)

@@ -16,6 +16,7 @@ import { Reports } from "./reports.js";
 import { Room } from "./room.js";
 import { offlineCopy, share } from "./share.js";
 import { Stage } from "./stage.js";
+import { teachersTools } from "./teacher.js";
 import { Theme } from "./theme.js";
 import { readScene } from "./wire.js";
 
@@ -41,6 +42,7 @@ class Mounted {
       this.followTheTrial();
     });
     if (component.data.teaching) this.teach();
+    this.stage.actions.element.append(teachersTools());
     // Maths, Code and the sliders' places may arrive after the stage does.
     this.arrivals = new MutationObserver((changes) => {
       const news = changes.filter(({ target }) => !this.stage.root.contains(target));

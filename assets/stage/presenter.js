@@ -15,6 +15,7 @@ export class Presenter {
     this.filled = false; // the browser is full screen for the present turn of presenting
     this.button = button("Fill the screen, or leave it (P)", () => this.set(!this.on), "Present");
     this.button.removeAttribute("aria-label");
+    this.button.className = "stage-teaching";
     this.title = make("h2", { class: "stage-title" });
     const options = { signal: stage.listening.signal };
     addEventListener("resize", () => this.on && this.fit(), options);

@@ -1,3 +1,4 @@
+import os
 from urllib.parse import urlsplit
 
 import pytest
@@ -5,7 +6,8 @@ from playwright.sync_api import expect
 
 from tools import harness
 
-PATIENCE = 120_000  # milliseconds. It only ends a test that hangs: speed is not tested here.
+# In milliseconds. It only ends a test that hangs: speed is not tested here.
+PATIENCE = int(os.environ.get("PATIENCE", 120_000))
 expect.set_options(timeout=PATIENCE)
 
 
@@ -100,6 +102,15 @@ class Visitor:
     def upload(self, name, raw):
         file = {"name": name, "mimeType": "text/csv", "buffer": raw}
         self.page.locator("input[type=file]").last.set_input_files(file)
+
+    def teach(self):
+        self.press("Teacher's tools")
+
+    def saved(self, label):
+        self.page.locator(".stage-menu summary", has_text="Save").click()
+        with self.page.expect_download() as download:
+            self.press(label)
+        return download.value.path().read_bytes()
 
     def pixel(self, panel, place):
         return harness.pixel_of(self.page, panel, *place)

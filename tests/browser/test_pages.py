@@ -109,11 +109,11 @@ def test_maths_code_and_table_follow_the_bar(visitor):
 def test_a_control_that_loads_late_still_shows_the_links_setting(visitor):
     """On a slow connection, the page can run a second time before its widgets have loaded."""
     me, late = visitor(), []
-    me.page.route("**/Slider.*.js", lambda request: late.append(request))
-    me.open("svm?noise=0.5")
+    me.page.route("**/Selectbox.*.js", lambda request: late.append(request))
+    me.open("svm?data=apart")
     me.press("Add a point to A")
     me.changing(lambda: me.click("plane", (0, 0)))
     (request,) = late
     request.continue_()
     me.page.unroute_all()
-    assert me.page.get_by_role("slider", name="Noise").input_value() == "0.5"
+    expect(me.page.get_by_role("combobox", name="Data")).to_have_value(re.compile("Clouds apart"))

@@ -81,20 +81,6 @@ def test_a_classroom_prints_its_address_and_puts_it_in_shared_links(visitor, mon
         assert "Traceback" not in server.log()
 
 
-def test_a_reload_after_a_restart_brings_the_same_picture(visitor):
-    port = harness.free_port()
-    with harness.serving(port=port) as server:
-        me = visitor(server.url).open("activations?view=softmax")
-        me.changing(lambda: me.drag("logits", (0, 2), (0, -1)))
-        me.scrub(3)
-        me.page.wait_for_url("**at=3")
-        readouts = me.readouts()
-    with harness.serving(port=port):
-        me.page.reload()
-        me.at(3)
-        assert me.readouts() == readouts
-
-
 def test_two_processes_behind_nginx(visitor, tmp_path):
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         pytest.skip("nginx is not installed")

@@ -16,13 +16,6 @@ from ui.packing import pack_edits
 RANGES = "all => all.map(({_fullLayout: l}) => [l.xaxis.range, l.yaxis.range])"
 
 
-def saved(me, label):
-    me.page.locator(".stage-menu summary", has_text="Save").click()
-    with me.page.expect_download() as download:
-        me.press(label)
-    return download.value.path().read_bytes()
-
-
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
 def test_the_stage_fills_the_screen_and_the_clicker_steps_it(visitor, width, height):
     me = visitor(width=width, height=height).open("svm?at=3&present=1")
@@ -75,6 +68,7 @@ def test_a_knob_is_dragged_to_the_right_place_while_presenting(visitor):
 
 def test_a_question_is_put_to_the_room_and_revealed(visitor):
     me = visitor().open("svm?noise=0.5")
+    me.teach()
     me.press("Ask the room")
     question = me.page.locator(".stage-question")
     expect(question).to_contain_text("It rises")
@@ -93,6 +87,7 @@ def test_a_pinned_picture_stands_beside_the_new_one_on_the_same_axes(visitor):
     me = visitor().open("svm")
     before = int(me.readout("support").inner_text())
     own = me.page.locator(".js-plotly-plot").evaluate_all(RANGES)[0]
+    me.teach()
     me.press("Pin as A")
     me.changing(lambda: me.choose("Data", "Penguins"))
     me.changing(lambda: me.choose("Data", "Clouds apart"))
@@ -109,8 +104,8 @@ def test_a_pinned_picture_stands_beside_the_new_one_on_the_same_axes(visitor):
 def test_a_saved_picture_looks_like_the_screen(visitor, path):
     me = visitor().open(path)
     caption = me.page.locator(".stage-caption").inner_text()
-    assert caption in "".join(ElementTree.fromstring(saved(me, "Picture (SVG)")).itertext())
-    picture = Image.open(BytesIO(saved(me, "Picture (PNG)"))).convert("RGB").reduce(2)
+    assert caption in "".join(ElementTree.fromstring(me.saved("Picture (SVG)")).itertext())
+    picture = Image.open(BytesIO(me.saved("Picture (PNG)"))).convert("RGB").reduce(2)
     panels, top = (
         me.page.locator(name).bounding_box() for name in (".stage-panels", ".stage-readouts")
     )
@@ -123,7 +118,7 @@ def test_a_saved_picture_looks_like_the_screen(visitor, path):
 
 def test_the_saved_numbers_are_those_of_the_frame(visitor):
     me = visitor().open("activations?at=120")
-    rows = list(csv.reader(saved(me, "Numbers (CSV)").decode("utf-8-sig").splitlines()))
+    rows = list(csv.reader(me.saved("Numbers (CSV)").decode("utf-8-sig").splitlines()))
     assert ["Readout", "Its slope", "", "", "0.25"] in rows
     x, y = np.array([row[2:4] for row in rows if row[:2] == ["Output", "tanh"]], float).T
     assert y == pytest.approx(np.tanh(x), abs=1e-6)
@@ -140,7 +135,7 @@ def test_the_qr_code_opens_the_same_picture_with_the_chosen_controls(visitor):
     assert code.bounding_box()["height"] > 600
     you = visitor().open(zxingcpp.read_barcode(small).text)
     assert you.readouts() == me.readouts()
-    expect(you.page.get_by_test_id("stSlider")).to_have_count(1)
+    expect(you.page.locator("[data-control]")).to_have_count(1)
     expect(you.page.get_by_test_id("stSelectbox")).to_have_count(0)
     you.press("Show every control")
     expect(you.page.get_by_test_id("stSelectbox").first).to_be_visible()
@@ -163,8 +158,8 @@ def test_the_offline_copy_of_an_upload_says_so_and_keeps_text_as_text(visitor, t
     me.changing(lambda: me.upload("$&{body}.csv", f"a,b,kind\n{rows}".encode()))
     me.scrub(2)
     readouts = me.readouts()
-    assert b"\"'=1+1" in saved(me, "Numbers (CSV)")
-    (tmp_path / "copy.html").write_bytes(saved(me, "Page that works offline (HTML)"))
+    assert b"\"'=1+1" in me.saved("Numbers (CSV)")
+    (tmp_path / "copy.html").write_bytes(me.saved("Page that works offline (HTML)"))
     me.page.context.set_offline(True)
     me.page.goto((tmp_path / "copy.html").as_uri())
     me.hosts.discard("")
@@ -207,4 +202,4 @@ def test_a_long_run_shows_progress_and_a_change_abandons_it(visitor):
 def test_a_link_can_show_no_controls_at_all(visitor):
     me = visitor().open("svm?only=")
     expect(me.page.get_by_role("button", name="Show every control")).to_be_visible()
-    expect(me.page.get_by_test_id("stSlider")).to_have_count(0)
+    expect(me.page.locator("[data-control]")).to_have_count(0)

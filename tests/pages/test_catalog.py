@@ -13,7 +13,7 @@ from ui.scene import DragFrame, Growing, Moving
 from ui.settings import Settings
 from ui.stage.assets import ASSETS
 from ui.stage.wire import to_wire
-from ui.state.visit import Visit
+from ui.state.visit import RESERVED, Visit
 
 each_entry = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in LESSONS for view in e.lesson().views}
@@ -122,9 +122,7 @@ def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
             if settings.values in tried:  # an end that is also the default
                 continue
             tried.append(settings.values)
-            assert not {"view", "at", "only", "ask", "present", "own_text", "add"} & set(
-                settings.controls
-            )
+            assert not set(RESERVED) & set(settings.controls)
             scene = drawn(view, settings)
             check_scene(scene)
             if scene.snippet:

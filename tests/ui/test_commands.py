@@ -20,6 +20,7 @@ def network(monkeypatch):
     states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
     monkeypatch.setattr(classroom.psutil, "net_if_addrs", lambda: addresses)
     monkeypatch.setattr(classroom.psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(classroom, "announce_once_listening", lambda _, text: print(text))
     monkeypatch.setattr(os, "environ", dict(os.environ))
     return addresses
 
@@ -39,6 +40,36 @@ def test_a_classroom_takes_its_address_from_the_machines_interfaces(network, cap
     printed = capsys.readouterr().out
     assert "open http://192.0.2.7:8600" in printed
     assert "█" in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "card"),
+    [
+        ("vEthernet (WSL (Hyper-V firewall))", "AA-BB-CC-00-00-01"),
+        ("Ethernet 2", "0A-00-27-00-00-0B"),
+        ("VMware Network Adapter VMnet8", ""),
+        ("utun4", ""),
+        ("bridge100", ""),
+        ("Tailscale", ""),
+    ],
+)
+def test_a_virtual_adapter_comes_last(monkeypatch, name, card):
+    def adapter(ip, hardware):
+        pairs = (socket.AF_INET, ip), (classroom.psutil.AF_LINK, hardware)
+        return [SimpleNamespace(family=family, address=address) for family, address in pairs]
+
+    cards = {name: adapter("10.0.0.1", card), "Wi-Fi": adapter("192.168.1.7", "3C-22-FB-01-02-03")}
+    monkeypatch.setattr(classroom.psutil, "net_if_addrs", lambda: cards)
+    up = dict.fromkeys(cards, SimpleNamespace(isup=True))
+    monkeypatch.setattr(classroom.psutil, "net_if_stats", lambda: up)
+    assert classroom.own_addresses() == ["192.168.1.7", "10.0.0.1"]
+
+
+def test_a_window_that_cannot_show_the_code_still_shows_the_address(monkeypatch):
+    monkeypatch.setattr("sys.stdout", SimpleNamespace(encoding="cp1252"))
+    assert b"open http://room:8501" in classroom.announcement("http://room:8501", []).encode(
+        "cp1252"
+    )
 
 
 def test_without_the_flag_nothing_is_added(network):

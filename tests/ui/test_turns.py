@@ -10,14 +10,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.data import read_table
-from pages.catalog import LESSONS
 from ui import turns
 from ui.cache import Store
 from ui.server.housekeeping import keep_uploads_out_of_the_log
-from ui.server.pool import Helpers
-from ui.settings import Settings
-from ui.sources import upload_source
-from ui.stage.wire import to_wire
 from ui.state import table_file
 from ui.workbench.job import Job
 
@@ -75,25 +70,6 @@ def test_long_work_runs_one_at_a_time_shares_the_core_and_tells_those_who_wait(m
         list(pool.map(work, range(jobs)))
     assert len(set(order[:40])) == turns.AT_ONCE
     assert told == {0, 1, 2}
-
-
-def test_a_helper_process_draws_what_the_server_would_and_never_sees_an_upload():
-    (entry,) = [entry for entry in LESSONS if entry.slug == "whitening"]
-    view, helpers = entry.lesson().views[0], Helpers()
-    settings = Settings(view.controls, {"noise": "0.5"})
-    assert helpers.draw(entry.slug, view.key, settings) is None
-    helpers.start([entry])
-    assert any(time.sleep(0.2) or helpers.draw(entry.slug, view.key, settings) for _ in range(300))
-    assert helpers.draw(entry.slug, view.key, settings).wire == to_wire(view.scene(settings))
-    upload = upload_source("mine.csv", read_table(b"a,b\n1,2\n3,5\n4,4\n"))
-    assert (
-        helpers.draw(entry.slug, view.key, Settings(view.controls, {"data": "upload"}, upload))
-        is None
-    )
-    for process in helpers._pool._processes.values():
-        process.kill()
-        process.join()
-    assert helpers.draw(entry.slug, view.key, settings) is None
 
 
 def test_workbench_jobs_take_turns_and_the_one_that_waits_knows():

@@ -12,9 +12,11 @@ from ui import cache
 from ui.numbers import show
 from ui.packing import MOST_EDITS, pack_edits, unpack_edits
 from ui.server.scenes import staged
+from ui.settings import Settings
 from ui.sources import upload_source
 from ui.state.visit import Visit
 
+ENTRIES = {entry.slug: entry for entry in LESSONS}
 PLACE = st.integers(-8192, 8191).map(lambda hundredths: hundredths / 100)
 CSV = b"secret a,secret b,secret c,kind\n" + b"".join(
     b"%d,%d,%d,secret %d\n" % (i * i % 7, i * i % 11, i % 5, i % 3) for i in range(30)
@@ -60,7 +62,7 @@ def test_an_uploads_scenes_stay_out_of_the_shared_cache():
     visit.texts = {"data": "upload"}
     before = set(cache.shared.kept)
     mine, theirs = (
-        staged("svm", visit.view, visit.settings(upload_source("t", read_table(raw))))
+        staged(ENTRIES["svm"], visit.view, visit.settings(upload_source("t", read_table(raw))))
         for raw in (CSV, CSV.replace(b"secret", b"other"))
     )
     assert ("secret" in mine.wire, "secret" in theirs.wire) == (True, False)
@@ -119,11 +121,11 @@ def test_how_numbers_are_written(value, form, text):
 
 
 def test_a_long_text_stays_out_of_the_link_and_the_shared_cache():
-    lesson = next(entry for entry in LESSONS if entry.slug == "kinds-of-learning").lesson()
+    lesson = ENTRIES["kinds-of-learning"].lesson()
     sender, receiver, before = Visit(lesson), Visit(lesson), set(cache.shared.kept)
     sender.switch_view("text")
     sender.change(sender.settings(None), "text", "my own words " * 200)
-    staged("kinds-of-learning", sender.view, sender.settings(None))
+    staged(ENTRIES["kinds-of-learning"], sender.view, sender.settings(None))
     query = dict(parse_qsl(sender.query(sender.settings(None))))
     assert (query, set(cache.shared.kept)) == ({"view": "text", "own_text": "1"}, before)
     for visit in (sender, receiver):
@@ -133,8 +135,61 @@ def test_a_long_text_stays_out_of_the_link_and_the_shared_cache():
 
 
 def test_each_opening_of_the_test_set_is_counted_and_a_change_seals_it():
-    visit = Visit(next(entry for entry in LESSONS if entry.slug == "validation").lesson())
+    visit = Visit(ENTRIES["validation"].lesson())
     visit.change(visit.settings(None), "opened", 1)
     assert visit.settings(None).link() == {"opened": "1", "open": "1"}
     visit.change(visit.settings(None), "seed", 5)
     assert visit.settings(None).link() == {"opened": "1", "seed": "5"}
+
+
+REPLACEMENTS = {
+    "reset": lambda visit: visit.reset(),
+    "other data": lambda visit: visit.change(visit.settings(None), "data", "apart"),
+    "no points": lambda visit: visit.change(visit.settings(None), "points", {}),
+    "a link": lambda visit: visit.open_link({"view": "hard", "seed": "4"}, None),
+    "an experiment": lambda visit: visit.begin_experiment(visit.view.experiments[0]),
+}
+
+
+@pytest.mark.parametrize("replace", REPLACEMENTS.values(), ids=REPLACEMENTS)
+@pytest.mark.parametrize("forgotten", [False, True], ids=["at once", "after a restart"])
+def test_whatever_replaces_drawn_points_is_undone_in_one_press(replace, forgotten):
+    visit = Visit(SVM)
+    visit.dragged(visit.settings(None), {"number": 1, "values": {"points": {"3": [1, 2, 0]}}})
+    mine = visit.query(visit.settings(None))
+    replace(visit)
+    visit.change(visit.settings(None), "seed", 9)
+    replaced = visit.query(visit.settings(None))
+    assert "points" not in replaced
+    if forgotten:
+        kept, visit = visit.to_keep() | {"link": replaced}, Visit(SVM)
+        visit.dragged(visit.settings(None), {"number": 2, "values": {"_restore": kept}})
+    visit.undo()
+    assert visit.query(visit.settings(None)) == mine
+    visit.redo()
+    assert visit.query(visit.settings(None)) == replaced
+
+
+def test_reset_and_another_view_keep_to_a_teachers_link():
+    visit = Visit(SVM)
+    visit.open_link({"view": "soft", "seed": "3", "only": "noise", "at": "4"}, None)
+    visit.change(visit.settings(None), "noise", 0.5)
+    visit.reset()
+    assert (visit.query(visit.settings(None)), visit.seek.frame) == (
+        "view=soft&seed=3&only=noise",
+        4,
+    )
+    visit.switch_view("hard")
+    assert visit.query(visit.settings(None)) == "view=hard&seed=3&only=noise"
+
+
+@pytest.mark.parametrize(
+    "view", [view for entry in LESSONS for view in entry.lesson().views if view.drafts]
+)
+def test_a_draft_has_the_numbers_and_caption_of_the_whole_scenes_frame(view, drawn):
+    whole = drawn(view)
+    for frame in (0, whole.frames // 2, whole.frames - 1):
+        (settings := Settings(view.controls, {})).draft = frame
+        draft = view.scene(settings)
+        assert (draft.frames, draft.texts(0)) == (1, whole.texts(frame))
+        assert draft.caption[0] == whole.caption[frame]

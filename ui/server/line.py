@@ -17,7 +17,7 @@ from starlette.websockets import WebSocket
 
 from core import InputError
 
-from ..catalog import Entry
+from ..catalog import Entry, load_libraries
 from ..turns import Watcher, watched
 from .housekeeping import without_its_message
 from .sockets import MOST_BYTES, counted, is_our_own, messages, parsed, refusal, tell
@@ -32,7 +32,8 @@ class Line:
         self.entries = {entry.slug: entry for entry in lessons}
 
     def _work(self, message: Mapping[str, Any], watcher: Watcher) -> str:
-        from .answers import answer, request_in  # the home page does not wait for pandas
+        load_libraries()
+        from .answers import answer, request_in
 
         try:
             with watched(watcher):

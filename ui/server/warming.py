@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from threading import get_ident
 
-from ..catalog import Entry
+from ..catalog import Entry, load_libraries
 from .files import pack_the_largest
 from .housekeeping import has_visitors
 
@@ -60,7 +60,7 @@ def warm_up(catalog: Sequence[Entry]) -> None:
     """Each lesson's opening view. Those that train come last, since torch is slow to import."""
     if os.environ.get(WARM_UP) == "0":
         return
-    chores: list[Callable[[], object]] = [pack_the_largest]
+    chores: list[Callable[[], object]] = [pack_the_largest, load_libraries]
     chores += [partial(_open, entry) for entry in catalog if not entry.trains]
     chores += [_load_tables]
     chores += [partial(_open, entry) for entry in catalog if entry.trains]

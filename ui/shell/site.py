@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from ..catalog import Entry
+from ..catalog import Entry, load_libraries
 from ..stage.assets import ASSETS
 
 HOME, START = "home", "Start"  # the first page, and the section that is no part of the course
@@ -29,7 +29,8 @@ def page_of(slug: str) -> StreamlitPage:
 
 def _show(entry: Entry) -> None:
     if entry.is_lesson:
-        from .page import show_lesson  # the home page can do without pandas
+        load_libraries()
+        from .page import show_lesson
 
         show_lesson(entry)
     else:

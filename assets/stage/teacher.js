@@ -1,0 +1,18 @@
+/** A learner alone sees none of the teacher's buttons. Style sheets hide them, so keys and links work. */
+import { button } from "./dom.js";
+import { keep, recall } from "./keeping.js";
+
+export function teachersTools() {
+  const about = "Show or hide Present, Pin as A, Ask the room and Add to lecture";
+  const element = button(about, () => set(!on), "Teacher's tools");
+  element.removeAttribute("aria-label");
+  element.className = "stage-teacher";
+  let on = false;
+  const set = (/** @type {boolean} */ wanted) => {
+    keep("teacher", (on = wanted) || null);
+    element.setAttribute("aria-pressed", String(on));
+    document.documentElement.toggleAttribute("data-learner", !on);
+  };
+  set(Boolean(recall("teacher")));
+  return element;
+}

@@ -1,0 +1,119 @@
+"""Pictures that follow the finger, and what happens when the server or the line is away."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tools import harness
+
+PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c.toDataURL())"
+TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5 + 3 * (i % 2), i % 2) for i in range(40))
+
+
+def follow(me, places):
+    """With the button down, each move brings a new picture."""
+    me.page.mouse.move(*places[0])
+    me.page.mouse.down()
+    for place in places[1:]:
+        digest = me.stage.get_attribute("data-digest")
+        me.page.mouse.move(*place)
+        expect(me.stage).not_to_have_attribute("data-digest", digest)
+
+
+def along(me, name, shares):
+    box = me.page.locator(f"[data-control={name}]").bounding_box()
+    return [(box["x"] + share * box["width"], box["y"] + box["height"] / 2) for share in shares]
+
+
+def all_of(me):
+    me.page.wait_for_timeout(400)
+    words = me.page.locator(".chalk-worked, .chalk-code pre, [data-caption]").all_text_contents()
+    return me.stage.get_attribute("data-digest"), me.readouts(), words, me.page.evaluate(PICTURES)
+
+
+def test_the_picture_follows_a_slider_and_ends_as_its_link_does(visitor):
+    me = visitor().open("svm?at=7")
+    follow(me, along(me, "noise", [0.5, 0.6, 0.8, 0.999]))
+    me.page.mouse.up()
+    expect(me.page).to_have_url(re.compile("noise=2&at=7$"))
+    expect(me.page.locator(".chalk-code").first).to_contain_text("noise=2")
+    you = visitor().open(me.page.url)
+    expect(you.page.locator(".chalk-code").first).to_be_visible()
+    assert all_of(me) == all_of(you)
+
+
+def test_the_picture_follows_a_point_of_an_upload(visitor):
+    me = visitor().open("svm")
+    me.choose("Data", "Your own table")
+    me.changing(lambda: me.upload("mine.csv", TABLE))
+    me.press("Add a point to k0")
+    follow(me, [me.pixel("plane", (x, 0.3)) for x in (-1, 0, 1)])
+    expect(me.page.locator("[data-caption]")).to_contain_text("of the 41 points")
+    me.page.mouse.up()
+    expect(me.page).to_have_url(re.compile("points="))
+    me.changing(lambda: me.press("Undo the last change to the points"))
+    expect(me.page.locator("[data-caption]")).to_contain_text("of the 40 points")
+
+
+def test_a_late_answer_never_replaces_a_newer_one(visitor):
+    me, late = visitor(service_workers="block"), []
+
+    def hold_the_first(page):
+        server = page.connect_to_server()
+        server.on_message(lambda m: page.send(m) if late else late.append(lambda: page.send(m)))
+
+    me.page.route_web_socket("**/chalk/line", hold_the_first)
+    me.open("svm")
+    me.nudge("Noise")
+    me.nudge("Noise")
+    expect(me.page).to_have_url(re.compile("noise=0.9$"))
+    before = all_of(me)
+    late[0]()
+    assert all_of(me) == before
+
+
+@pytest.mark.parametrize("posts", [True, False], ids=["no socket", "no line at all"])
+def test_a_lesson_works_without_the_line(visitor, posts):
+    me = visitor(service_workers="block")
+    me.page.route_web_socket("**/chalk/line", lambda socket: socket.close())
+    if not posts:
+        me.page.route("**/chalk/line", lambda request: request.abort())
+    me.open("svm")
+    places = along(me, "noise", [0.5, 0.001])
+    follow(me, places if posts else places[:1])
+    me.page.mouse.move(*places[1])
+    me.page.mouse.up()
+    expect(me.page).to_have_url(re.compile("noise=0$"))
+    expect(me.readout("wrong")).to_have_text("0")
+
+
+def test_after_a_restart_the_address_is_the_truth(visitor):
+    port = harness.free_port()
+    with harness.serving(port=port) as server:
+        me = visitor(server.url).open("svm?view=soft&seed=3")
+        me.changing(lambda: me.page.get_by_text("Hard margin", exact=True).click())
+        me.scrub(5)
+        expect(me.page).to_have_url(re.compile("view=hard&seed=3&at=5$"))
+    expect(me.page.locator(".stage-status")).to_contain_text("not answering")
+    me.scrub(6)
+    with harness.serving(port=port):
+        expect(me.page.locator(".stage-status")).to_be_empty()
+        me.nudge("Noise")
+        expect(me.page.locator(".chalk-code").first).to_contain_text("noise=0.95")
+        expect(me.page).to_have_url(re.compile("view=hard&noise=0.95&seed=3&at=6$"))
+        expect(me.page.locator(".chalk-idea")).not_to_contain_text("C is the price")
+        readouts = me.readouts()
+        me.page.reload()
+        me.at(6)
+        assert me.readouts() == readouts
+
+
+def test_files_are_packed_and_kept(visitor):
+    me, replies = visitor(service_workers="block"), []
+    me.page.on("response", lambda reply: replies.append(reply))
+    me.open("svm")
+    sizes = [reply.request.sizes()["responseBodySize"] for reply in replies]
+    assert 2_000_000 < sum(sizes) < 3_000_000
+    scripts = [reply for reply in replies if reply.url.endswith(".js")]
+    assert all("immutable" in reply.headers["cache-control"] for reply in scripts)

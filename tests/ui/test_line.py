@@ -1,0 +1,123 @@
+"""The stage's line, as a page uses it and as a stranger might."""
+
+import gc
+import json
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from core.data import read_table
+from pages.catalog import LESSONS
+from pages.margins_and_trees.svm import SOFT
+from ui.server import sockets
+from ui.server.answers import token_for
+from ui.server.routes import routes
+from ui.settings import Settings
+from ui.sources import upload_source
+from ui.stage.wire import to_wire
+
+CSV = b"secret a,b,kind\n" + b"".join(b"%d,%d,k%d\n" % (i * i % 7, i % 5, i % 2) for i in range(30))
+
+
+@pytest.fixture(scope="module")
+def host(listening):
+    with listening(routes(LESSONS)) as address:
+        yield address
+
+
+@pytest.fixture
+def line(host):
+    with connect(f"ws://{host}/chalk/line", origin=f"http://{host}", max_size=None) as socket:
+        yield socket
+
+
+def answer(line):
+    while True:
+        head, _, wire = line.recv(60).partition("\n")
+        if "progress" not in (head := json.loads(head)):
+            return head | {"wire": wire}
+
+
+def ask(line, **message):
+    line.send(json.dumps({"lesson": "svm", "number": 1} | message))
+    return answer(line)
+
+
+def test_a_gesture_gives_what_its_link_gives_afresh(line):
+    got = ask(line, query="seed=3", values={"noise": 0.52, "points": {"3": [1, 2, 0]}})
+    assert got["query"].startswith("view=soft&noise=0.5&seed=3&points=")
+    texts = dict(pair.split("=") for pair in got["query"].split("&"))
+    assert got["wire"] == to_wire(SOFT.scene(Settings(SOFT.controls, texts)))
+    assert ask(line, query=got["query"])["digest"] == got["digest"]
+
+
+def test_the_newest_request_wins(line):
+    for number in range(1, 41):
+        line.send(json.dumps({"lesson": "svm", "number": number, "query": f"seed={number + 50}"}))
+    numbers = [0]
+    while numbers[-1] < 40:
+        numbers.append(answer(line)["number"])
+    assert numbers == sorted(numbers)
+    assert len(numbers) < 30
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("[1]", "JSON object"),
+        ("[" * 9000, "JSON object"),
+        ('{"a":"' + "x" * 32_000 + '"}', "32,000 bytes"),
+        ("{}", "lesson"),
+        ('{"lesson": "svn"}', "svm"),
+        ('{"lesson": "svm", "query": 3}', "query"),
+        ('{"lesson": "svm", "values": {"noise": NaN}}', "noise"),
+        ('{"lesson": "svm", "values": {"noise": "x"}}', "noise"),
+        ('{"lesson": "svm", "values": {"points": {"1": [1, 2, 9]}}}', "points"),
+        ('{"lesson": "svm", "values": {"points": {"x": null}}}', "points"),
+        ('{"lesson": "svm", "values": {"data": "none"}}', "data"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_bad_message_is_refused_and_the_line_goes_on(line, message, cause):
+    line.send(message)
+    assert cause in answer(line)["error"]
+    assert ask(line)["view"] == "soft"
+
+
+def test_another_sites_page_is_turned_away(host):
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"ws://{host}/chalk/line", origin="http://elsewhere.invalid")
+    posted = Request(f"http://{host}/chalk/line", b"{}", {"Origin": "http://elsewhere.invalid"})
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(posted)
+
+
+def test_a_posted_request_gets_the_same_answer(host, line):
+    with urlopen(f"http://{host}/chalk/line", b'{"lesson": "svm"}') as reply:
+        assert reply.read().decode().partition("\n")[2] == ask(line)["wire"]
+
+
+def test_too_many_messages_or_connections_are_refused(host, line, monkeypatch):
+    monkeypatch.setattr(sockets, "RATE", 0)
+    for _ in range(sockets.BURST + 1):
+        line.send("[]")
+    assert "Too many" in [answer(line) for _ in range(sockets.BURST + 1)][-1]["error"]
+    with pytest.raises(ConnectionClosed):
+        line.recv(60)
+    monkeypatch.setattr(sockets, "MOST_CONNECTIONS", 0)
+    with connect(f"ws://{host}/chalk/line") as another:
+        assert "full" in answer(another)["error"]
+
+
+def test_only_its_token_reaches_an_upload_and_it_keeps_none_alive(line):
+    upload = upload_source("mine.csv", read_table(CSV))
+    token = token_for(upload)
+    assert "secret a" in ask(line, query="data=upload", upload=token)["wire"]
+    assert "secret" not in json.dumps(ask(line, query="data=upload"))
+    assert "Upload it again" in ask(line, query="data=upload", upload=token[::-1])["error"]
+    del upload
+    gc.collect()
+    assert "Upload it again" in ask(line, query="data=upload", upload=token)["error"]
