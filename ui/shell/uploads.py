@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from ..catalog import load_libraries
 from .doubts import show_doubts
 from .session import forget_columns
 from .text import say, say_all
@@ -40,7 +41,8 @@ def _was_read(file: TableFile, before: Source | None) -> None:
 
 def _take(sent: UploadedFile) -> None:
     """This is no callback, since a click during a long read would cancel one and lose the file."""
-    from ..state.table_file import TableFile  # the home page does not wait for pandas
+    load_libraries()
+    from ..state.table_file import TableFile
 
     file = TableFile(sent.name, sent.getvalue(), on_read=_was_read)
     with st.spinner("Waiting for another visitor's large file" if file.must_wait() else "Reading"):
