@@ -1,5 +1,6 @@
 """The `chalkplot` command."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -27,7 +28,15 @@ def main() -> None:
     if command == "analyze":
         from ui.workbench.command import analyze
 
-        sys.exit(analyze(arguments))
+        try:
+            try:
+                sys.exit(analyze(arguments))
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # as after `| head`. Python flushes once more on its way out.
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            sys.exit(141)  # what a shell reports for any program whose reader has gone
     if command == "export":
         from pages.catalog import LESSONS
         from ui.export.command import export

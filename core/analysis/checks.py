@@ -5,8 +5,11 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..data.dataset import MOST_LEVELS
+from ..data.roles import counts_rows
 from ..evaluation.roc import auc
 from .columns import Column, as_number, kind_of
+
+TIMES = ("year", "time", "timestamp", "date", "period")
 
 
 def too_many_copies(rows: pd.DataFrame, copies: int, columns: dict[str, Column]) -> bool:
@@ -58,7 +61,9 @@ def gives_away(values: pd.Series, y: Floats, classify: bool) -> bool:
 def time_column(frame: pd.DataFrame) -> str | None:
     """A column of dates or years along which the rows run."""
     for name in frame:
-        timely = str(name).lower().strip() in ("year", "time", "timestamp", "date", "period")
+        timely = str(name).lower().strip() in TIMES or (
+            counts_rows(frame[name]) and frame[name].between(1500, 2200).all()
+        )
         if kind_of(frame[name]) == "date" or (timely and kind_of(frame[name]) == "number"):
             steps = np.sign(np.diff(as_number(frame[name]).dropna()))
             if np.count_nonzero(steps) > 3 and abs(steps.sum()) > 0.9 * np.count_nonzero(steps):

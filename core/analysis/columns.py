@@ -17,6 +17,10 @@ NAMED_LIKE_ID = re.compile(
 NAMED_LIKE_SUBJECT = re.compile(
     r"(?i)^(subject|patient|participant|person|user|customer|client|student|animal|player)\W*$"
 )
+NAMED_LIKE_MEASURE = re.compile(
+    r"(?i)(^|[^a-z])(year|yr|quarter|month|week|day|hour|minute|second|time|period|age|dose|epoch"
+    r"|step|size|depth|distance|temperature|t)s?([^a-z]|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,17 @@ def kind_of(values: pd.Series) -> str:
     return "number" if is_numeric_dtype(values) else "category"
 
 
+def only_numbers_rows(values: pd.Series) -> bool:
+    """Whether it rises by one in each row and means nothing more. Years and ages are data."""
+    if not counts_rows(values):
+        return False
+    name, first, last = str(values.name), values.iloc[0], values.iloc[-1]
+    if NAMED_LIKE_ID.search(name) or NAMED_LIKE_SUBJECT.search(name):
+        return True
+    counted = first in (0, 1) or (first >= 100 and not 1500 <= first < last <= 2200)
+    return counted and not NAMED_LIKE_MEASURE.search(name)
+
+
 def describe(values: pd.Series) -> Column:
     name, kind = str(values.name), kind_of(values)
     filled, distinct = int(values.count()), int(values.nunique())
@@ -43,7 +58,7 @@ def describe(values: pd.Series) -> Column:
     subject = named and 8 <= distinct <= 0.8 * filled
     if distinct < 2:
         unfit = "it is constant"
-    elif counts_rows(values):
+    elif only_numbers_rows(values):
         unfit = "it only numbers the rows"
     elif named and (distinct > 0.8 * filled or (subject and distinct > MOST_LEVELS)):
         unfit = "it looks like an identifier"

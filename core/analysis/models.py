@@ -143,8 +143,11 @@ def estimator(study: Study, key: str, fixed: Mapping[str, Any]) -> Any:
         )
     if (make := model.classifier if study.classify else model.regressor) is None:
         task = "classification" if study.classify else "regression"
+        other = "regression" if study.classify else "classification"
+        numeric = kind_of(study.rows[study.question.target]) == "number"
         raise InputError(
             f"{model.title} does not do {task}. Choose from: {', '.join(models_for(study))}."
+            + (f" Or set the task, with --task {other}." if numeric else "")
         )
     made, prefix = make(), ""
     if unknown := [

@@ -24,7 +24,7 @@ def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str])
         "warnings": [*doubted, *study.warnings],
         "notes": [
             *(note for note in notes if note not in doubted),
-            *(remark.text for remark in study.remarks if not remark.warning),
+            *study.routine,
             *study.plan(),
         ],
         "metric": found.metric,

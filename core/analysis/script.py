@@ -80,6 +80,8 @@ def _built(model: Any) -> str:
 
 def _rows(study: Study) -> Iterator[str]:
     question = study.question
+    if study.joined:
+        yield f"table[target] = table[target].replace({study.joined!r})"
     yield (
         "table = table.dropna(subset=[target])"
         if study.classify

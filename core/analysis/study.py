@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..data.dataset import MOST_LEVELS, count
-from ..data.roles import counts_rows
 from ..errors import InputError, no_such
-from . import checks
-from .columns import Column, as_number, class_labels, describe_all, model_inputs
+from ..notes import Note
+from . import cautions, checks
+from .cautions import listed
+from .columns import Column, as_number, class_labels, describe_all, model_inputs, only_numbers_rows
+from .labels import joined_labels, same_labels
 from .splits import Fold, folds_of, hold_out
 
 FEWEST_ROWS = 10
@@ -36,6 +39,7 @@ class Question:
     test_size: float = 0.2
     seed: int = 42
     most_rows: int = 20_000
+    spellings: str | None = None  # "join" or "keep": the target's labels such as Yes and Y
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,13 @@ class Remark:
     topic: str
     text: str
     warning: bool = False
+    column: str | None = None
+    remedy: str | None = None  # the field of `Question` that answers it
+
+    @property
+    def note(self) -> Note:
+        level: Literal["routine", "warning"] = "warning" if self.warning else "routine"
+        return Note(self.text, self.topic, self.column, level, self.remedy)
 
 
 @dataclass
@@ -67,9 +78,17 @@ class Study:
     compared: list[str] = field(default_factory=list)  # copies were dropped by these columns
     rare: list[object] = field(default_factory=list)
     sampled: int = 0  # how many rows were drawn, if some were
+    joined: dict[str, str] = field(default_factory=dict)  # the target's labels that were replaced
 
-    def say(self, topic: str, text: str, warning: bool = False) -> None:
-        self.remarks.append(Remark(topic, text, warning))
+    def say(
+        self,
+        topic: str,
+        text: str,
+        warning: bool = False,
+        column: str | None = None,
+        remedy: str | None = None,
+    ) -> None:
+        self.remarks.append(Remark(topic, text, warning, column, remedy))
 
     def plan(self) -> list[str]:
         """What will be done, in a few sentences."""
@@ -92,8 +111,13 @@ class Study:
         ]
 
     @property
-    def warnings(self) -> list[str]:
-        return [remark.text for remark in self.remarks if remark.warning]
+    def warnings(self) -> list[Note]:
+        return [remark.note for remark in self.remarks if remark.warning]
+
+    @property
+    def routine(self) -> list[Note]:
+        """What was done to the table and needs no second thought."""
+        return [remark.note for remark in self.remarks if not remark.warning]
 
 
 def guess_task(values: pd.Series, column: Column) -> str:
@@ -119,6 +143,7 @@ def prepare(
             f"“{target.name}” holds {'dates' if target.kind == 'date' else 'text'}, so it cannot "
             "be predicted as a number. Choose another target, or change its type."
         )
+    _read_target(study, target)
     _choose_features(study, columns)
     _choose_rows(study, columns)
     labels = _set_target(study)
@@ -159,23 +184,54 @@ def _check_question(question: Question, columns: dict[str, Column]) -> None:
         )
 
 
+def _read_target(study: Study, column: Column) -> None:
+    """Join the spellings of one class, and say so if its classes might be amounts."""
+    name, choice, values = column.name, study.question.spellings, study.rows[column.name]
+    if same := same_labels(values)[0]:
+        pairs = ", ".join(f"“{short}” and “{full}”" for short, full in list(same.items())[:6])
+        study.joined = joined_labels(values, choice)
+        if study.joined:
+            study.rows = study.rows.copy(deep=False)
+            study.rows[name] = values.replace(study.joined)
+            words = (
+                f"In “{name}”, these are joined into one class: {pairs}. You can keep them apart."
+            )
+        else:
+            words = f"In “{name}”, these may each be one class: {pairs}. You can join them."
+        study.say("spellings", words, choice is None, name, "spellings")
+    guessed = study.classify and study.question.task is None
+    if guessed and column.kind == "number" and column.distinct > 3:
+        study.say(
+            "task",
+            f"“{name}” holds whole numbers from {values.min():g} to {values.max():g}. They are "
+            "taken as classes, so a near miss counts as wrong. If they are a rating or a count, "
+            "predict them as a number.",
+            True,
+            name,
+            "task",
+        )
+
+
 def _choose_features(study: Study, columns: dict[str, Column]) -> None:
     question, left_out = study.question, dict[str, list[str]]()
     for name, column in columns.items():
         if name in (question.target, question.by_group, *question.ignore):
             continue
         if column.unfit and name not in question.include:
-            left_out.setdefault(column.unfit, []).append(f"“{name}”")
+            left_out.setdefault(column.unfit, []).append(name)
         else:
             study.features.append(name)
             if column.unfit:
-                study.say("columns", f"“{name}” is used, though {column.unfit}.", warning=True)
+                study.say(
+                    "columns", f"“{name}” is used, though {column.unfit}.", True, name, "ignore"
+                )
     for reason, names in left_out.items():
-        listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
         study.say(
             "columns",
-            f"Left out {listed}: {'in each case ' * (len(names) > 1)}{reason}.",
+            f"Left out {listed(names)}: {'in each case ' * (len(names) > 1)}{reason}.",
             warning=True,
+            column=names[0] if len(names) == 1 else None,
+            remedy="include",
         )
     if not study.features:
         raise InputError(
@@ -193,7 +249,9 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
         rows = rows[known]
 
     compared = [
-        name for name in columns if not counts_rows(study.rows[name]) or name == question.target
+        name
+        for name in columns
+        if not only_numbers_rows(study.rows[name]) or name == question.target
     ]
     unique = any(columns[name].distinct == len(study.rows) for name in compared)
     if not unique and (copies := rows.duplicated(compared)).any():
@@ -203,14 +261,24 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
         if question.duplicates == "drop" or (question.duplicates is None and suspect):
             rows, study.compared = rows[~copies], compared
             why = f"That is too many to be chance. {danger} " if suspect else ""
-            study.say("duplicates", f"Dropped {words}. {why}You can keep them instead.", suspect)
+            study.say(
+                "duplicates",
+                f"Dropped {words}. {why}You can keep them instead.",
+                suspect,
+                remedy="duplicates",
+            )
         else:
             why = (
                 f"That is too many to be chance. {danger}"
                 if suspect
                 else "They may well be natural here."
             )
-            study.say("duplicates", f"Kept {words}. {why} You can drop them instead.", suspect)
+            study.say(
+                "duplicates",
+                f"Kept {words}. {why} You can drop them instead.",
+                suspect,
+                remedy="duplicates",
+            )
 
     most = min(question.most_rows, max(MOST_CELLS // len(study.features), 500))
     if len(rows) > most:
@@ -218,6 +286,7 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
             "rows",
             f"A random {most:,} of the {len(rows):,} rows are used, to keep this quick.",
             True,
+            remedy="most_rows",
         )
         rows, study.sampled = rows.sample(most, random_state=question.seed).sort_index(), most
     if study.classify:
@@ -251,11 +320,10 @@ def _without_rare_classes(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
         )
     study.rare = sizes.index[sizes < FEWEST_IN_CLASS].tolist()
     if study.rare:
-        listed = ", ".join(f"“{label}”" for label in study.rare[:8])
         study.say(
             "classes",
             f"Set aside {count(int(sizes[sizes < FEWEST_IN_CLASS].sum()), 'row')} of rare classes, "
-            f"which have fewer than {FEWEST_IN_CLASS} rows each: {listed}.",
+            f"which have fewer than {FEWEST_IN_CLASS} rows each: {listed(study.rare)}.",
             warning=True,
         )
     return rows[~rows[name].isin(study.rare)]
@@ -273,6 +341,7 @@ def _set_target(study: Study) -> Ints | None:
             )
         return None
     labels, study.classes = class_labels(target)
+    wanted = wanted and study.joined.get(wanted, wanted)
     if wanted is not None and wanted not in study.classes:
         raise no_such("class", wanted, study.classes)
     study.y, study.positive = labels, study.classes.index(wanted or study.classes[-1])
@@ -283,49 +352,17 @@ def _set_target(study: Study) -> Ints | None:
 
 def _warn(study: Study, columns: dict[str, Column]) -> None:
     """Only the training rows' targets are looked at for a column that gives the answer away."""
-    question, n = study.question, len(study.y)
-    seen = study.train[:5000]
-    rows = study.rows.iloc[seen]
-    for name in study.features:
-        if checks.gives_away(rows[name], study.y[seen], study.classify):
-            study.say(
-                "leak",
-                f"“{name}” alone gives the target away almost perfectly. If it would not be known "
-                "when you predict, leave it out.",
-                warning=True,
-            )
-    if study.classify and (sizes := np.bincount(study.y)).min() < max(20, 0.2 * n / len(sizes)):
-        study.say(
-            "classes",
-            f"The class “{study.classes[sizes.argmin()]}” is rare: {sizes.min()} of {n:,} rows. "
-            "Its "
-            "scores are unsteady, and accuracy can look good while missing it.",
-            warning=True,
+    question, rows, classify = study.question, study.rows, study.classify
+    seen = rows.iloc[study.train[:5000]].reset_index(drop=True)
+    y = study.y[study.train[:5000]]
+    notes = [
+        *cautions.leaks(seen[study.features], seen[question.target], y, classify),
+        *cautions.too_few(study.y, study.classes, len(study.features)),
+    ]
+    if question.by_time is None and question.by_group is None:
+        notes += cautions.shared_subjects(
+            rows, question.target, classify, study.train, study.features, columns
         )
-    if n < max(100, 5 * len(study.features)):
-        words = f"There are only {n:,} rows for {count(len(study.features), 'column')}."
-        study.say("rows", f"{words} With so few rows, every score is rough.", warning=True)
-    if question.by_time is not None or question.by_group is not None:
-        return
-    if subject := next(
-        (c for c in columns.values() if c.subject and c.name != question.target), None
-    ):
-        study.say(
-            "split",
-            f"Several rows share each “{subject.name}”. A random split then tests on subjects that "
-            "the model has met. To predict for new ones, split by group.",
-            warning=True,
-        )
-    if (time := checks.time_column(study.rows)) or (
-        not study.classify and checks.neighbours_agree(study.y)
-    ):
-        sign = (
-            f"The rows run in the order of “{time}”."
-            if time
-            else "Neighbouring rows have similar targets, as in a time series."
-        )
-        study.say(
-            "split",
-            f"{sign} A random split lets a model peek ahead. To forecast, split by time.",
-            warning=True,
-        )
+        notes += cautions.order_in_time(rows, study.y, classify)
+    for note in notes:
+        study.say(note.kind, str(note), True, note.column, note.remedy)

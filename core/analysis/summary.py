@@ -64,6 +64,11 @@ def summarise(
         sentences.append(
             f"On average, it misses “{study.question.target}” by {number(own['mae'])}."
         )
+    if own.get("r2", 0) > 0.999 or own.get("auc", 0) > 0.999:
+        sentences.append(
+            "A score so near perfect is rare. Check that the target was not worked out from the "
+            "other columns, and that no person or thing has rows on both sides of the split."
+        )
     if believed and falls is not None and len(clear := falls.index[falls.min(axis=1) > 0][:3]):
         listed = ", then ".join(f"“{name}”" for name in clear)
         sentences.append(

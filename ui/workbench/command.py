@@ -10,9 +10,24 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from core import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# The flag for each remedy that a warning can name.
+REMEDIES = {
+    "by_group": "--split-by-group",
+    "by_time": "--split-by-time",
+    "ignore": "--ignore",
+    "include": "--include",
+    "task": "--task regression",
+    "spellings": "--spellings",
+    "duplicates": "--duplicates",
+    "most_rows": "--max-rows",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -57,6 +72,11 @@ def _parser() -> Parser:
         "--positive",
         metavar="LABEL",
         help="the class to look for; by default the last in sorted order",
+    )
+    add(
+        "--spellings",
+        choices=["join", "keep"],
+        help="of one class, such as Male and M; by default only yes and no are joined",
     )
     add("--ignore", **listing, help="columns to leave out")
     add("--include", **listing, help="columns to use, though they look like identifiers")
@@ -195,6 +215,18 @@ def analyze(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _wants_a_number(flags: argparse.Namespace, frame: "DataFrame") -> bool:
+    """Whether the model or the metric that was asked for settles how a rating is predicted."""
+    from core.analysis.columns import kind_of
+    from core.analysis.metrics import FOR_NUMBERS
+    from core.analysis.models import MODELS
+
+    if flags.target not in frame or kind_of(frame[flags.target]) != "number":
+        return False
+    model = MODELS.get(flags.model)
+    return flags.metric in FOR_NUMBERS or (model is not None and model.classifier is None)
+
+
 def _run(flags: argparse.Namespace) -> dict[str, Any]:
     # These take seconds to import, which `--help` and a mistyped flag should not wait for.
     from core.analysis import Question, Result, best_of, compare, explain, prepare
@@ -216,7 +248,7 @@ def _run(flags: argparse.Namespace) -> dict[str, Any]:
     table = read_table(raw, **options)
     question = Question(
         flags.target,
-        flags.task,
+        flags.task or ("regression" if _wants_a_number(flags, table.frame) else None),
         flags.positive,
         _listed(flags.ignore),
         _listed(flags.include),
@@ -226,6 +258,7 @@ def _run(flags: argparse.Namespace) -> dict[str, Any]:
         flags.test_size,
         flags.seed,
         flags.max_rows,
+        flags.spellings,
     )
     study = prepare(table.frame, question)
     metric, results = ranking_metric(study, flags.metric), []
@@ -283,7 +316,10 @@ def _as_text(outcome: dict[str, Any]) -> str:
     ]
     sections = {
         "Notes": outcome["notes"],
-        "Warnings": outcome["warnings"],
+        "Warnings": [
+            f"{note} ({flag})" if (flag := REMEDIES.get(getattr(note, "remedy", ""))) else note
+            for note in outcome["warnings"]
+        ],
         "On the held-out rows": scores,
         "In short": outcome["summary"],
     }

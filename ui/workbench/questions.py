@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from core.analysis import Question
 from core.analysis.columns import Column, class_labels
+from core.analysis.labels import joined_labels, same_labels
 from core.analysis.metrics import FOR_NUMBERS, TITLES
 from core.analysis.models import MODELS
 from core.analysis.study import MOST_CLASSES, ROW_ORDER, guess_task
@@ -14,8 +15,8 @@ from ..sources import Source
 from . import findings
 
 NOTHING, AUTO = "_none", "_auto"
-OF_TARGET = ("task", "positive", "leave_out", "metric", "model", "show")
-OF_TABLE = ("target", "x", "y", "split", "by", "duplicates", *OF_TARGET)
+OF_TARGET = ("task", "positive", "spellings", "metric", "model", "show")
+OF_TABLE = ("target", "x", "y", "split", "by", "duplicates", "leave_out", *OF_TARGET)
 LOOKS = {
     "columns": "Every column",
     "one": "One column",
@@ -39,6 +40,11 @@ def name_of(s: Settings, control: str) -> str | None:
     )
 
 
+def _unless_auto(s: Settings, control: str) -> str | None:
+    value: str = s.values.get(control, AUTO)
+    return None if value == AUTO else value
+
+
 def table_controls(
     s: Settings, source: Source, columns: Mapping[str, Column], usual_target: str
 ) -> Iterator[Control]:
@@ -46,7 +52,12 @@ def table_controls(
     about = "The column that you would like to predict."
     targets = {NOTHING: "Nothing: only look"} | everything
     yield Choice(
-        "target", "Predict", _key_of(source, usual_target), about, targets, resets=OF_TARGET
+        "target",
+        "Predict",
+        _key_of(source, usual_target),
+        about,
+        targets,
+        resets=(*OF_TARGET, "leave_out"),
     )
     yield Choice("look", "Look at", "columns", "What to show.", LOOKS, listed=True)
     telling = sorted(
@@ -78,6 +89,17 @@ def _question_controls(
         off=off,
         resets=OF_TARGET[3:],
     )
+    if same_labels(values)[0]:
+        yield Choice(
+            "spellings",
+            "Spellings of one class",
+            AUTO,
+            "Judging joins Y to Yes and N to No, and leaves others, such as M and Male, apart.",
+            {AUTO: "Judge", "join": "Join", "keep": "Keep"},
+            True,
+            resets=("positive",),
+        )
+        values = values.replace(joined_labels(values, _unless_auto(s, "spellings")))
     if s.task == "classification" and 0 < columns[target].distinct <= 20 * MOST_CLASSES:
         sizes = values.value_counts()
         names = class_labels(sizes.index[(sizes >= 5) | (sizes == sizes.max())].to_series())[1]
@@ -171,16 +193,17 @@ def question_of(s: Settings, columns: Mapping[str, Column]) -> Question | None:
     usual_positive = "positive" not in s.link()
     return Question(
         target,
-        s.task,
+        s.link().get("task"),
         None if usual_positive else name_of(s, "positive"),
         ignore=tuple(name for name in left_out if not columns[name].unfit),
         include=tuple(
             name for name, c in columns.items() if c.unfit and name not in (target, *left_out)
         ),
-        duplicates=None if s.duplicates == AUTO else s.duplicates,
+        duplicates=_unless_auto(s, "duplicates"),
         by_time=(name_of(s, "by") or ROW_ORDER) if s.split == "time" else None,
         by_group=name_of(s, "by") if s.split == "group" else None,
         test_size=s.test_size,
         seed=s.seed,
         most_rows=s.most_rows,
+        spellings=_unless_auto(s, "spellings"),
     )

@@ -60,7 +60,7 @@ class Takeaway:
             _html(
                 [
                     *self.table.notes,
-                    *(r.text for r in study.remarks if not r.warning),
+                    *study.routine,
                     *study.plan(),
                 ]
             ),

@@ -1,8 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
 from core.data import load_table, read_table
+from tools.harness import ROOT
 from ui.workbench.command import analyze
 
 HEART = "--target target --categorical sex,cp,fbs,restecg,exang,slope,ca,thal --set C=0.1"
@@ -99,3 +103,36 @@ def test_bad_input_exits_with_2_and_one_message(penguins, capsys, flags, cause):
     said = capsys.readouterr()
     assert (said.out, said.err.count("\n")) == ("", 1)
     assert cause in said.err
+
+
+@pytest.mark.parametrize(
+    ("flag", "task"),
+    [
+        ("--model=ridge", "regression"),
+        ("--metric=mae --model=knn", "regression"),
+        ("--model=lda", "classification"),
+    ],
+)
+def test_a_rating_is_a_number_when_the_model_or_the_metric_needs_one(tmp_path, capsys, flag, task):
+    rows = (f"{i % 10 + i % 7 / 3},{i % 10 + 1}" for i in range(150))
+    (path := tmp_path / "r.csv").write_text("\n".join(["hours,rating", *rows]))
+    assert analyze([str(path), "--target=rating", *flag.split()]) == 0
+    said = capsys.readouterr().out
+    assert ("predicted as a number" in said) == (task == "regression")
+    assert ("(--task regression)" in said) == (task == "classification")
+
+
+def test_a_reader_that_has_gone_causes_no_traceback(penguins):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [
+        sys.executable,
+        ROOT / "launch.py",
+        "analyze",
+        penguins,
+        "--target=sex",
+        "--model=lda",
+    ]
+    ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True, check=False)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr.count("\n")) == (141, 1)

@@ -1,0 +1,82 @@
+"""Notice rows that repeat by person, or by anything else that a model could learn to recognise."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ..arrays import Floats, Ints
+from ..data.dataset import MOST_LEVELS
+from .columns import Column, as_number, kind_of
+
+FEWEST_SUBJECTS = 8
+MOST_TRIED = 40  # columns
+
+
+def likeness(groups: Ints, values: Floats) -> float:
+    """The share of the variance of `values` (n, k) that lies between groups, or 0 if by chance."""
+    sizes, n = np.bincount(groups), len(groups)
+    means = np.column_stack([np.bincount(groups, own) / sizes for own in values.T])
+    total, within = (
+        ((values - values.mean(axis=0)) ** 2).sum(),
+        ((values - means[groups]) ** 2).sum(),
+    )
+    if total == 0 or not 1 < (k := len(sizes)) < n:
+        return 0
+    chance = stats.f.isf(1e-4, k - 1, n - k)
+    if (total - within) / (k - 1) < chance * within / (n - k):
+        return 0
+    return float(1 - within / (n - k) / (total / (n - 1)))
+
+
+def _comparable(values: pd.Series) -> Floats:
+    """Ranks (n, 1), or for labels a column of 0 and 1 for each of the commonest."""
+    if kind_of(values) != "category":
+        return as_number(values).rank().fillna(0).to_numpy()[:, None]
+    common = values.value_counts().index[:MOST_LEVELS]
+    return np.column_stack([np.zeros(len(values)), *(values == label for label in common)])
+
+
+def _is_a_measure(groups: Ints, y: Floats) -> bool:
+    """Whether groups with neighbouring numbers have like targets, as ages would and codes not."""
+    means = np.column_stack([np.bincount(groups, own) / np.bincount(groups) for own in y.T])
+    return bool((np.diff(means, axis=0) ** 2).mean() < means.var(axis=0).mean())
+
+
+def repeated_subject(
+    rows: pd.DataFrame, target: pd.Series, features: Sequence[str], columns: Mapping[str, Column]
+) -> str | None:
+    """A column whose rows come in sets with much the same target, whatever it is called.
+
+    A column that is used may be an honest cause, such as a district. It counts only if it has many
+    values, and the likeness is strong and shows in another column too.
+    """
+    y, found = _comparable(target), {}
+    able = [
+        column
+        for name, column in columns.items()
+        if name != target.name
+        and column.distinct >= (MOST_LEVELS + 1 if name in features else FEWEST_SUBJECTS)
+        and column.kind != "date"
+    ]
+    able.sort(key=lambda column: (column.name in features, column.kind == "number"))
+    for column in able[:MOST_TRIED]:
+        name, values = column.name, rows[column.name]
+        if column.kind == "number" and (values.dropna() % 1 != 0).any():
+            continue
+        known = values.notna().to_numpy()
+        groups = pd.factorize(values[known], sort=True)[0]
+        if (np.bincount(groups)[groups] > 1).sum() < len(rows) / 2:
+            continue
+        alike = likeness(groups, y[known])
+        if alike < (0.6 if name in features else 0.25):
+            continue
+        if column.kind == "number" and _is_a_measure(groups, y[known]):
+            continue
+        others = (
+            _comparable(rows[other])[known] for other in features[:MOST_TRIED] if other != name
+        )
+        if any(likeness(groups, other) > (0.6 if name in features else 0.25) for other in others):
+            found[name] = (column.kind == "category", alike)
+    return max(found, key=found.__getitem__, default=None)
