@@ -9,19 +9,14 @@ from ..arrays import Floats, Ints
 from ..data.dataset import count
 from ..notes import Note
 from . import checks
-from .columns import Column, as_number, kind_of
+from .columns import Column, as_number, kind_of, listed
 from .formulas import formula_columns
 from .subjects import repeated_subject
 
 
-def listed(names: Sequence[object], most: int = 8) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(f"“{name}”" for name in names[:most]) + more
-
-
 def leaks(features: pd.DataFrame, target: pd.Series, y: Floats, classify: bool) -> Iterator[Note]:
     """Columns that give the answer away, alone or together. Give it training rows only."""
-    alone = [name for name in features if checks.gives_away(features[name], y, classify)]
+    alone = [str(name) for name in features if checks.gives_away(features[name], y, classify)]
     for name in alone:
         yield Note(
             f"“{name}” alone gives the target away almost perfectly. If it would not be known "
@@ -50,7 +45,7 @@ def too_few(y: Floats, classes: Sequence[str], features: int) -> Iterator[Note]:
     n = len(y)
     if classes and (sizes := np.bincount(y)).min() < max(20, 0.2 * n / len(sizes)):
         yield Note(
-            f"The class “{classes[sizes.argmin()]}” is rare: {sizes.min()} of {n:,} rows. "
+            f"The class “{classes[int(sizes.argmin())]}” is rare: {sizes.min()} of {n:,} rows. "
             "Its scores are unsteady, and accuracy can look good while missing it.",
             "classes",
             level="warning",

@@ -1,7 +1,9 @@
 """What each column of a table is, and the form in which a model takes it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from ..data.dataset import MOST_LEVELS
 from ..data.roles import counts_rows
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
+ROW_NUMBERS = "it only numbers the rows"
 NAMED_LIKE_ID = re.compile(
     r"(?i:(^|[^a-z])(id|key|uuid|index|row|no|nr)\W*$|^(id|row|unnamed)([^a-z]|$))|[a-z]I[Dd]$"
 )
@@ -31,6 +34,23 @@ class Column:
     distinct: int
     unfit: str  # why it is left out by default, if it is
     subject: bool  # whether it seems to name who a row is about, with several rows for each
+    leak: bool = False  # whether it is unfit because a formula ties it to the target
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more
+
+
+def written(cell: Any) -> str:
+    """A cell as a person would write it. Midnight is left off a date."""
+    if pd.isna(cell):
+        return "missing"
+    if isinstance(cell, pd.Timestamp):
+        return str(cell.floor("s")).removesuffix(" 00:00:00")
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:.0f}" if 1e6 <= abs(cell) < 1e15 else f"{cell:.6g}"
 
 
 def kind_of(values: pd.Series) -> str:
@@ -59,7 +79,7 @@ def describe(values: pd.Series) -> Column:
     if distinct < 2:
         unfit = "it is constant"
     elif only_numbers_rows(values):
-        unfit = "it only numbers the rows"
+        unfit = ROW_NUMBERS
     elif named and (distinct > 0.8 * filled or (subject and distinct > MOST_LEVELS)):
         unfit = "it looks like an identifier"
     elif kind == "category" and distinct > max(MOST_LEVELS, filled / 2):

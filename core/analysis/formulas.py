@@ -25,14 +25,14 @@ def formula_columns(numbers: pd.DataFrame, y: Floats) -> list[str]:
     numbers = numbers.fillna(numbers.median())
     for terms, target, rounding in _forms(numbers, y):
         if used := _exact_terms(terms, target, rounding):
-            return [name for name in numbers if any(name in term for term in used)]
+            return [name for name in map(str, numbers) if any(name in term for term in used)]
     return []
 
 
 def _forms(numbers: pd.DataFrame, y: Floats) -> Iterator[tuple[Terms, Floats, Floats]]:
     """Terms that might add up to a target, and how far rounding may have moved each row's."""
     step = next((10.0**-d for d in range(7) if np.allclose(y, y.round(d), 0, 1e-9)), 0)
-    plain: Terms = {(name,): numbers[name].to_numpy(float) for name in numbers}
+    plain: Terms = {(str(name),): numbers[name].to_numpy(float) for name in numbers}
     rounding = np.full(len(y), step / 2)
     yield plain, y, rounding
     if (up := y > 0).mean() > 0.5:

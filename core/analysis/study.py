@@ -12,8 +12,15 @@ from ..data.dataset import MOST_LEVELS, count
 from ..errors import InputError, no_such
 from ..notes import Note
 from . import cautions, checks
-from .cautions import listed
-from .columns import Column, as_number, class_labels, describe_all, model_inputs, only_numbers_rows
+from .columns import (
+    ROW_NUMBERS,
+    Column,
+    as_number,
+    class_labels,
+    describe_all,
+    listed,
+    model_inputs,
+)
 from .labels import joined_labels, same_labels
 from .splits import Fold, folds_of, hold_out
 
@@ -223,7 +230,11 @@ def _choose_features(study: Study, columns: dict[str, Column]) -> None:
             study.features.append(name)
             if column.unfit:
                 study.say(
-                    "columns", f"“{name}” is used, though {column.unfit}.", True, name, "ignore"
+                    "leak" if column.leak else "columns",
+                    f"“{name}” is used, though {column.unfit}.",
+                    True,
+                    name,
+                    "ignore",
                 )
     for reason, names in left_out.items():
         study.say(
@@ -249,9 +260,7 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
         rows = rows[known]
 
     compared = [
-        name
-        for name in columns
-        if not only_numbers_rows(study.rows[name]) or name == question.target
+        name for name in columns if columns[name].unfit != ROW_NUMBERS or name == question.target
     ]
     unique = any(columns[name].distinct == len(study.rows) for name in compared)
     if not unique and (copies := rows.duplicated(compared)).any():
