@@ -1,48 +1,57 @@
 """A model's predictions as a table."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..data.dataset import count
-from ..data.reading import Options, read_table
+from ..data.reading import Options, Table, read_table
+from ..data.reading.options import Rule, Rules
 from ..errors import InputError
-from .columns import kind_of, model_inputs
+from ..notes import Note
+from .columns import as_number, kind_of, listed, model_inputs, written
 from .explain import Explanation
 from .metrics import predict
+from .shaping import Shaped, shape
 
 BATCH = 20_000
+FAR = 0.25  # beyond the training range by this share of its width
 
 
-def with_predictions(
-    found: Explanation, rows: pd.DataFrame, inputs: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """The rows, with what the model says of each in front."""
-    study, inputs = found.study, rows if inputs is None else inputs
+def _said(found: Explanation, inputs: pd.DataFrame) -> pd.DataFrame:
+    study = found.study
     parts = [
         predict(
             found.model,
             found.steps.transform(model_inputs(inputs.iloc[i : i + BATCH], study.features)),
             len(study.classes),
         )
-        for i in range(0, len(rows), BATCH)
+        for i in range(0, len(inputs), BATCH)
     ]
     values = np.concatenate([part.values for part in parts])
-    said = {
-        "row": rows.index + 1,
-        "prediction": np.array(study.classes)[values] if study.classify else values,
-    }
+    said = {"prediction": np.array(study.classes)[values] if study.classify else values}
     if study.classify:
         scores = np.vstack([part.scores for part in parts if part.scores is not None])
         word = "probability" if parts[0].probabilities else "score"
         shown = [1] if len(study.classes) == 2 else range(len(study.classes))
         said |= {f"{word} of {study.classes[k]}": scores[:, k] for k in shown}
-    front = pd.DataFrame(said, rows.index).rename(
-        columns=lambda name: f"{name} (model)" if name in rows else name
-    )
+    return pd.DataFrame(said, inputs.index)
+
+
+def in_front(said: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows, behind their numbers and what was said of each."""
+    front = pd.concat([pd.DataFrame({"row": rows.index + 1}, rows.index), said], axis=1)
+    front = front.rename(columns=lambda name: f"{name} (model)" if name in rows else name)
     return pd.concat([front, rows], axis=1)
+
+
+def with_predictions(
+    found: Explanation, rows: pd.DataFrame, inputs: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """The rows, with what the model says of each in front."""
+    return in_front(_said(found, rows if inputs is None else inputs), rows)
 
 
 def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
@@ -53,42 +62,86 @@ def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def new_predictions(
-    found: Explanation, source: Any, first: Options
+    found: Explanation, source: Any, first: Table | Options, shaped: Shaped | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Predictions for a second file, and notes on it. Its columns get the first file's types."""
-    study = found.study
-    alike = {
-        name: asdict(first)[name]
-        for name in ("missing", "not_missing", "day_first", "merge_labels")
-    }
-    table = read_table(source, **alike, header_rows=0 if first.header_rows == 0 else None)
-    absent = [name for name in study.features if name not in table.frame]
-    if len(absent) > len(study.features) / 2:
-        listed = ", ".join(f"“{name}”" for name in absent[:6])
-        raise InputError(
-            f"The new rows lack {count(len(absent), 'column')} that the model needs, such as "
-            f"{listed}."
-        )
-    kinds = {name: kind_of(study.rows[name]) for name in study.features if name in table.frame}
-    if wrong := {name: kind for name, kind in kinds.items() if kind != kind_of(table.frame[name])}:
-        wrong |= {
-            name: "text" for name in wrong if kinds[name] == "category" and name not in first.kinds
+    """One line for each row of a second file, and notes on it. It is read as the `first` was."""
+    if isinstance(first, Options):
+        rules = {
+            str(name): Rule(kind_of(values), first.decimal, first.day_first, labels=_labels(values))
+            for name, values in found.study.rows.items()
         }
-        table = read_table(source, **alike, header_rows=table.used.header_rows, kinds=wrong)
-    notes, inputs = list(table.notes), table.frame.copy()
-    for name in absent:
-        notes.append(
-            f"“{name}” is absent or empty in the new rows, so it counts as missing. "
-            "That weakens the predictions."
+        first = Table(found.study.rows, [], first, rules=Rules(rules, used=first))
+    return predict_table(found, read_table(source, like=first), shaped)
+
+
+def _labels(values: pd.Series) -> tuple[str, ...]:
+    return tuple(values.dropna().unique()) if kind_of(values) == "category" else ()
+
+
+def predict_table(
+    found: Explanation, table: Table, shaped: Shaped | None = None
+) -> tuple[pd.DataFrame, list[str]]:
+    """`table` was read with `like=`. A row's remark says why it has no sound prediction."""
+    study, rows, notes = found.study, table.frame, list(table.notes)
+    shaped = shaped or shape(study.rows)
+    needed = shaped.sources(study.features)
+    absent = [name for name in needed if name not in rows]
+    if len(absent) > len(needed) / 2:
+        raise InputError(
+            f"The new rows lack {count(len(absent), 'column')} that the model needs: "
+            f"{listed(absent, 6)}." + (" Is it the right sheet?" if len(table.sheets) > 1 else "")
         )
-        inputs[name] = study.rows[name].iloc[:0].reindex(inputs.index)
-    for name in (name for name, kind in kinds.items() if kind == "category"):
-        known = study.rows[name].iloc[study.train].dropna().unique()
-        spelled = inputs[name].str.lower().map({label.lower(): label for label in known})
-        strange = inputs[name].notna() & ~inputs[name].isin(known)
-        inputs[name] = inputs[name].mask(strange & spelled.notna(), spelled)
-        if unseen := int((strange & spelled.isna()).sum()):
-            notes.append(
-                f"“{name}” has a label that training never met, in {count(unseen, 'row')}."
-            )
-    return with_predictions(found, table.frame, inputs), notes
+    for name in absent:
+        words = f"“{name}” is absent or empty in the new rows, so it counts as missing."
+        notes.append(Note(f"{words} That weakens the predictions.", "absent", name, "warning"))
+    inputs, failing = shaped.repeat(rows)
+    remarks = pd.Series("", rows.index, dtype="str")
+    for remark, where, warning in doubts_about(found, inputs):
+        remarks[where] += f"{remark} "
+        if warning:
+            notes.append(warning)
+
+    refused = pd.Series("", rows.index, dtype="str")
+    for step, where in failing.items():
+        refused[where] = f"the step “{step}” leaves it out"
+    empty = inputs[needed].isna().all(axis=1)
+    refused[empty] = "it has no value in any column that the model uses"
+    refused[rows.isna().all(axis=1)] = "the row is empty"
+    for why, own in refused[refused != ""].groupby(refused):
+        words = f"No prediction for {_rows(own.index)}: {why}."
+        notes.append(Note(words, "unpredicted", level="warning"))
+    said = _said(found, inputs).mask(refused != "", axis=0)
+    said["remark"] = remarks.str.strip().mask(refused != "", "No prediction: " + refused + ".")
+    derived = [name for name in shaped.frame if name not in shaped.base and name not in rows]
+    return in_front(said, rows.join(inputs[derived])), notes
+
+
+def doubts_about(
+    found: Explanation, inputs: pd.DataFrame
+) -> Iterator[tuple[str, pd.Series, Note | None]]:
+    """Each reason to doubt a prediction: its words, the rows that it is true of, and a warning."""
+    study = found.study
+    for name in study.features:
+        seen, new = study.rows[name].iloc[study.train], inputs[name]
+        if kind_of(seen) == "category":
+            gaps, odd = new.isna(), new.notna() & ~new.isin(seen.unique())
+            words = f"“{name}” has a label that training never met"
+        else:
+            own, known = as_number(new), as_number(seen)
+            low, high, gaps = known.min(), known.max(), own.isna()
+            reach = FAR * (high - low)
+            odd = (own < (max(low - reach, 0) if low >= 0 else low - reach)) | (own > high + reach)
+            ends = " to ".join(written(end) for end in (seen.min(), seen.max()))
+            words = f"“{name}” is far outside its training range of {ends}"
+        if odd.any():
+            values = ", ".join(written(value) for value in new[odd].drop_duplicates()[:4])
+            warning = f"{words}, in {_rows(new.index[odd])}: {values}. Distrust the prediction."
+            yield f"{words}.", odd, Note(warning, "unfamiliar", name, "warning")
+        if gaps.any():
+            yield f"“{name}” is missing.", gaps, None
+
+
+def _rows(index: pd.Index) -> str:
+    numbers = ", ".join(f"{i + 1}" for i in index[:5])
+    more = f" and {len(index) - 5:,} more" if len(index) > 5 else ""
+    return f"row{'s' * (len(index) > 1)} {numbers}{more}"

@@ -1,19 +1,18 @@
 """A short scikit-learn script that repeats an analysis. A user's text goes in only through repr."""
 
-import io
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
-import pandas as pd
 from sklearn.base import clone
 
 from ..data.reading import Table
 from .columns import HUGE, class_labels, kind_of
 from .explain import Explanation
 from .models import MODELS, MOST_CATEGORIES, innermost
+from .plain_reading import arguments_text, plain_reading
+from .shaping import Shaped
 from .study import FEWEST_IN_CLASS, ROW_ORDER, Study
 
 TOOLS = {
@@ -26,28 +25,49 @@ TOOLS = {
 }
 
 
+INSTALL = "Chalkplot itself (pip install . in its folder)"
+
+
 def reading_code(raw: bytes, table: Table, options: Mapping[str, Any]) -> str:
     """Plain pandas if that gives the very same table, and otherwise Chalkplot's reader."""
-    used, plain = table.used, dict[str, Any]()
-    if used.separator not in (",", None):
-        plain["sep"] = used.separator
-    if labels := {column: "str" for column, kind in used.kinds.items() if kind == "category"}:
-        plain["dtype"] = labels
-    if len(raw) < 20 * 2**20 and used.encoding == "utf-8":
-        for more in ({}, {"na_values": ["?", " "]}, {"keep_default_na": False, "na_values": [""]}):
-            arguments = plain | more
-            with suppress(ValueError):
-                if pd.read_csv(io.BytesIO(raw), low_memory=False, **arguments).equals(table.frame):
-                    return f"table = pd.read_csv({_path_and(arguments)})"
-    return f"table = read_table({_path_and(options)}).frame  # pandas alone would misread this file"
+    if lines := plain_reading(raw, table):
+        return "\n".join(lines)
+    call = f"read_table(path{arguments_text(options)})"
+    return f"table = {call}.frame  # pandas alone would misread this file"
 
 
-def _path_and(options: Mapping[str, Any]) -> str:
-    return f"path, {_arguments(options)}" if options else "path"
+def needs(reading: str, *packages: str) -> str:
+    """A sentence that says what to install. `reading` is from `reading_code`."""
+    if reading.startswith("table = read_table"):
+        return f"It needs {INSTALL}, because pandas alone would misread this file."
+    engines = {"table = pd.read_excel": "python-calamine", "table = pd.read_parquet": "pyarrow"}
+    more = [package for start, package in engines.items() if reading.startswith(start)]
+    return f"It stands alone, after: pip install {' '.join(['pandas', *packages, *more])}"
 
 
-def _arguments(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+def packages_of(key: str) -> list[str]:
+    return ["scikit-learn", *({MODELS[key].package} - {"sklearn"})]
+
+
+def program(
+    about: str, imports: Sequence[str], file_name: str, reading: str, shaped: Shaped | None
+) -> str:
+    """The start of a script, up to where `table` is read and shaped."""
+    steps = list(shaped.code()) if shaped else []
+    helped = any(done.term.helpers for done in shaped.done) if shaped else False
+    binned = any("bins" in done.term.helpers for done in shaped.done) if shaped else False
+    lines = [
+        f'"""{about}\n"""\n\nimport sys',
+        *["from itertools import pairwise"] * binned,
+        *["from typing import Any"] * helped,
+        "\nimport numpy as np\nimport pandas as pd",
+        *["from chalkplot.core.data import read_table"] * reading.startswith("table = read_table"),
+        *imports,
+        f"\npath = sys.argv[1] if len(sys.argv) > 1 else {file_name!r}",
+        reading,
+        *(["\n# Shape the table.", *steps] if steps else []),
+    ]
+    return "\n".join(lines)
 
 
 def _listed(name: str, values: list[Any]) -> str:
@@ -74,7 +94,7 @@ def _built(model: Any) -> str:
             f"    scoring={model.scoring!r},\n    cv={_built(model.cv)},\n)"
         )
     if kind.startswith("CatBoost"):
-        return f"{kind}({_arguments(model.get_params())})"
+        return f"{kind}({arguments_text(model.get_params())[2:]})"
     return re.sub(r"\n\s*", " ", repr(model))
 
 
@@ -159,15 +179,14 @@ def _scores(found: Explanation) -> Iterator[str]:
         yield "print('auc', np.mean([metrics.roc_auc_score(*pair) for pair in pairs]))"
 
 
-def script(found: Explanation, file_name: str, reading: str) -> str:
-    """`reading` is the line from `reading_code`."""
+def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | None = None) -> str:
+    """`reading` is from `reading_code`."""
     study, model = found.study, clone(found.model)
     numbers, categories = (
         [n for n in study.features if kind_of(study.X[n]) == k] for k in ("number", "category")
     )
     grouped = study.question.by_group is not None and hasattr(model, "param_grid")
     sections = [
-        [f"path = sys.argv[1] if len(sys.argv) > 1 else {file_name!r}", reading],
         [
             f"target = {study.question.target!r}",
             _listed("numbers", numbers),
@@ -201,14 +220,7 @@ def script(found: Explanation, file_name: str, reading: str) -> str:
         for module, listed in TOOLS.items()
     }
     names |= {home: [inner.__name__], "sklearn": ["metrics"]}
-    if reading.startswith("table = read_table"):
-        names["chalkplot.core.data"] = ["read_table"]
-    imports = "\n".join(
-        f"from {module} import {', '.join(names[module])}"
-        for module in sorted(names)
-        if names[module]
-    )
-    title = f'"""{MODELS[found.key].title}, as Chalkplot fitted it. It takes the file\'s path."""'
-    return (
-        f"{title}\n\nimport sys\n\nimport numpy as np\nimport pandas as pd\n{imports}\n\n{body}\n"
-    )
+    imports = [f"from {at} import {', '.join(names[at])}" for at in sorted(names) if names[at]]
+    about = f"{MODELS[found.key].title}, as Chalkplot fitted it. It takes the file's path."
+    about += f"\n\n{needs(reading, *packages_of(found.key))}"
+    return f"{program(about, imports, file_name, reading, shaped)}\n\n{body}\n"

@@ -317,7 +317,7 @@ def _take_away(bench: Bench, s: Settings) -> None:
     if sent := st.file_uploader(
         "A second file, with the same columns. It need not have the target.", key="new-rows"
     ):
-        predicted, notes = new_predictions(found, sent.getvalue(), file.table.used)
+        predicted, notes = new_predictions(found, sent.getvalue(), file.table)
         offer(
             "New predictions",
             "new_predictions.csv",

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from core import InputError
+from core.notes import Note
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -281,9 +282,9 @@ def _run(flags: argparse.Namespace) -> dict[str, Any]:
             "analysis.py": takeaway.script().encode(),
         }
         if flags.predict:
-            predicted, more = new_predictions(found, new_rows, table.used)
+            predicted, more = new_predictions(found, new_rows, table)
             files["new_predictions.csv"] = safe_csv(predicted)
-            notes += [f"New rows: {note}" for note in more]
+            notes += [Note(f"New rows: {n}", level=getattr(n, "level", "routine")) for n in more]
         _write(flags.out, files)
     return outcome(found, results, notes)
 

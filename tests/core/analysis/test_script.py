@@ -8,6 +8,7 @@ import pytest
 from core.analysis import Question, explain, prepare
 from core.analysis.models import MODELS
 from core.analysis.script import reading_code, script
+from core.analysis.shaping import Derive, Keep, Relabel, shape
 from core.data import read_table
 
 TARGETS = {"rich": ["pay", "band"], "band": ["pay", "rich"], "pay": ["rich", "band"]}
@@ -15,11 +16,12 @@ TARGETS = {"rich": ["pay", "band"], "band": ["pay", "rich"], "pay": ["rich", "ba
 
 @pytest.fixture
 def agrees(tmp_path, monkeypatch):
-    def check(table, key, question, **options):
+    def check(table, key, question, steps=(), **options):
         (path := tmp_path / "it's.csv").write_text(table.to_csv(index=False))
         read = read_table(path, **options)
-        found = explain(prepare(read.frame, question), key, "auc")
-        code = script(found, str(path), reading_code(path.read_bytes(), read, options))
+        shaped = shape(read.frame, steps)
+        found = explain(prepare(shaped.frame, question), key, "auc")
+        code = script(found, str(path), reading_code(path.read_bytes(), read, options), shaped)
         printed = {}
         monkeypatch.setattr(sys, "argv", ["analysis.py"])
         monkeypatch.chdir(tmp_path)
@@ -71,3 +73,47 @@ def test_names_and_labels_stay_text(people, agrees):
         columns={"rich": f"a{nasty}", "age": f"b{nasty}", "joined": f"c{nasty}"}
     ).replace("yes", f"z{nasty}")
     agrees(table, "logistic", Question(f"a{nasty}", ignore=TARGETS["rich"]))
+
+
+def rows_of(line):
+    return "".join(line(i) + "\n" for i in range(13, 28))
+
+
+FILES = {
+    "semicolons, commas and a code page": (
+        "Größe;Höhe;Stadt\n" + rows_of(lambda i: f"{i},5;{i % 4},25;{['Köln', 'Müritz'][i % 2]}")
+    ).encode("cp1252"),
+    "titles and a note": (
+        "My survey\n\na,b,c\n" + rows_of(lambda i: f"{i},{i % 4},x") + "Source: me\n"
+    ).encode(),
+    "days first": ("day,b\n" + rows_of(lambda i: f"{i}/02/2023,{i % 4}")).encode(),
+    "money and marks": (
+        "cost,b,zip\n" + rows_of(lambda i: f'"${i},000.50",{i % 4 or "?"},0{i}')
+    ).encode(),
+    "no header": rows_of(lambda i: f"{i}.5  {i % 4}.5   {i % 3}.1").encode(),
+    "spellings": ("a,b\n" + rows_of(lambda i: f"{i},{['Yes', 'yes ', 'No'][i % 3]}")).encode(),
+}
+
+
+@pytest.mark.parametrize("raw", FILES.values(), ids=FILES)
+def test_pandas_alone_reads_what_it_can(tmp_path, raw):
+    (path := tmp_path / "t.csv").write_bytes(raw)
+    names = {"pd": pd, "path": path}
+    exec(reading_code(raw, table := read_table(raw), {}), names)
+    pd.testing.assert_frame_equal(names["table"], table.frame, check_dtype=False)
+
+
+def test_a_script_that_cannot_stand_alone_says_what_to_install(people):
+    raw = ("lap,b\n" + rows_of(lambda i: f"1:{i},{i % 4}")).encode()
+    found = explain(prepare(people, Question("pay")), "ridge", "rmse")
+    code = script(found, "t.csv", reading_code(raw, read_table(raw), {}))
+    assert "It needs Chalkplot itself" in code.partition("import")[0]
+
+
+def test_the_steps_are_in_the_script(people, agrees):
+    steps = [
+        Derive("stage", "bins(age, 35, 45)"),
+        Keep("year(joined) < 2022 or noise > 0"),
+        Relabel("town", ("north", "east"), "it's {far}"),
+    ]
+    assert "chalkplot" not in agrees(people, "ridge", Question("pay"), steps)
