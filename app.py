@@ -15,7 +15,7 @@ from threading import Timer
 
 import streamlit as st
 
-from pages.catalog import LESSONS, PAGES
+from pages.catalog import LESSONS, PAGES, TRAILS
 from ui.server.classroom import CLASSROOM
 from ui.server.housekeeping import (
     free_departed_visitors,
@@ -25,13 +25,14 @@ from ui.server.housekeeping import (
 )
 from ui.server.pool import helpers
 from ui.server.routes import middleware, routes
+from ui.server.tours import tour_routes
 from ui.server.warming import making_a_page, prepare_a_helper, warm_up
 from ui.shell.site import show_site
 
 
 def main() -> None:
     with making_a_page():
-        show_site(PAGES)
+        show_site(PAGES, TRAILS)
 
 
 @asynccontextmanager
@@ -51,4 +52,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 look_up_no_address()
-app = st.App(main, routes=routes(LESSONS), middleware=middleware(LESSONS), lifespan=lifespan)
+app = st.App(
+    main,
+    routes=[*routes(LESSONS), *tour_routes(PAGES, TRAILS)],
+    middleware=middleware(LESSONS),
+    lifespan=lifespan,
+)

@@ -7,7 +7,7 @@ from pathlib import Path
 USAGE = """\
 usage: chalkplot [serve] [--classroom] [--public-url URL] [Streamlit's flags]
        chalkplot analyze FILE --target COLUMN [...]
-       chalkplot export (LINK_OR_SLUG | --all) -o PLACE
+       chalkplot export (LINK_OR_SLUG | FILE.toml | --all) -o PLACE
 
 serve    Serve Chalkplot on 127.0.0.1.
            --classroom                let anyone on the local network in, and print a QR code
@@ -16,7 +16,8 @@ serve    Serve Chalkplot on 127.0.0.1.
            --server.port 8600         listen on another port
            --server.headless true     do not open a browser
 analyze  Analyze a table without a browser. `chalkplot analyze --help` lists its flags.
-export   Write one view as an HTML file that works offline, or every view as a static site.
+export   Write one view or a lecture as an HTML file that works offline, or with --all every
+         view and tour as a static site.
 """
 HERE = Path(__file__).parent
 
@@ -38,10 +39,10 @@ def main() -> None:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             sys.exit(141)  # what a shell reports for any program whose reader has gone
     if command == "export":
-        from pages.catalog import LESSONS
+        from pages.catalog import PAGES
         from ui.export.command import export
 
-        sys.exit(export(LESSONS, arguments))
+        sys.exit(export(PAGES, arguments))
     if command != "serve":
         print(f"chalkplot: there is no command {command!r}.\n\n{USAGE}", end="", file=sys.stderr)
         sys.exit(2)

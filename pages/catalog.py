@@ -1,15 +1,31 @@
-"""Every page, in the order of the course. A page's module is pages/<section>/<slug>."""
+"""Every page, in the order of the course. A page's module is pages/<section>/<slug>,
+and its tour is the .toml file of that name.
+"""
 
+from pathlib import Path
 from types import ModuleType
 
 from ui import catalog
 
+HERE = Path(__file__).parent
+
 
 class Entry(catalog.Entry):
+    def _place(self) -> tuple[str, str]:
+        return self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
+
     def module(self) -> ModuleType:
         """It is imported when the page is first opened, since scikit-learn is slow to import."""
-        folder, file = self.section.lower().replace(" ", "_"), self.slug.replace("-", "_")
-        return catalog.imported(f"pages.{folder}.{file}")
+        return catalog.imported("pages.{}.{}".format(*self._place()))
+
+    def tour(self) -> Path | None:
+        file = HERE.joinpath(*self._place()).with_suffix(".toml")
+        return file if file.exists() else None
+
+
+def _trail(key: str, title: str, slugs: str, after: str = "") -> catalog.Trail:
+    known = tuple(slug for slug in slugs.split() if slug in {entry.slug for entry in CATALOG})
+    return catalog.Trail(key, title, known, HERE / "start" / "reviews" / f"{key}.toml", after)
 
 
 START = (
@@ -202,3 +218,23 @@ CATALOG = (
 )
 LESSONS = tuple(entry for entry in CATALOG if entry.is_lesson)
 PAGES = (*START, *CATALOG)
+TRAILS = (
+    _trail(
+        "first-steps",
+        "First steps",
+        "spread kinds-of-learning least-squares slopes losses validation bias-variance",
+    ),
+    _trail("chance", "Chance and evidence", "spread bayes confidence-intervals p-values"),
+    _trail(
+        "classical-models",
+        "Classical models",
+        "logistic-regression roc lasso pca svm trees forests boosting",
+        after="first-steps",
+    ),
+    _trail(
+        "deep-learning",
+        "Deep learning",
+        "gradient-descent activations backpropagation neural-network regularization deep-networks",
+        after="first-steps",
+    ),
+)

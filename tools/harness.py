@@ -127,3 +127,23 @@ def pixel_of(page: Page, panel: str, x: float, y: float) -> tuple[float, float]:
         [float(x), float(y)],
     )
     return left, top
+
+
+def step_shown(page: Page, number: int) -> None:
+    """Wait until a tour's step has its picture."""
+    page.wait_for_selector(
+        f'[data-step="{number}"]:not(:has([aria-busy])), .tour-problem:not(:empty)'
+    )
+    if problem := page.locator(".tour-problem").text_content():
+        raise RuntimeError(problem)
+
+
+def finish_step(page: Page) -> bool:
+    """Take the help with a task, or answer a question. It says whether there was either."""
+    buttons = page.locator(".tour-doing button:enabled:visible")
+    if not buttons.count():
+        return False
+    while buttons.count():
+        buttons.first.click()
+        page.wait_for_selector(".tour-picture:not([aria-busy]) [title=Play]", state="attached")
+    return True

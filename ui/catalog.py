@@ -1,8 +1,10 @@
 """What the site knows of a page before it is opened. pages/catalog.py lists them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from threading import RLock
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -38,6 +40,31 @@ class Entry:
     def module(self) -> ModuleType:
         raise NotImplementedError
 
+    def tour(self) -> Path | None:
+        """The file of its tour, if it has one."""
+        raise NotImplementedError
+
     def lesson(self) -> "Lesson":
         lesson: Lesson = self.module().LESSON
         return lesson
+
+
+@dataclass(frozen=True)
+class Trail:
+    """A path through the tours. It ends with a tour of mixed questions."""
+
+    key: str  # in links, and the name of that last tour
+    title: str
+    slugs: tuple[str, ...]
+    review: Path
+    after: str = ""  # the key of the path that it builds on
+
+    def beside(self, slug: str, by: int) -> str | None:
+        """The lesson before or after this one. After the last comes the path's own key."""
+        stops = (None, *self.slugs, self.key)
+        return stops[stops.index(slug) + by]
+
+
+def tour_files(pages: Sequence[Entry], trails: Sequence[Trail]) -> dict[str, Path]:
+    own = {entry.slug: file for entry in pages if (file := entry.tour())}
+    return own | {trail.key: trail.review for trail in trails if trail.review.exists()}

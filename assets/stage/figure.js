@@ -80,7 +80,15 @@ export class Figure {
     this.heading.replaceChildren(
       this.title,
       ...keys.map((trace) =>
-        make("span", {}, swatch(at(trace, 0), this.stage.theme), make("span", {}, trace.name)),
+        make(
+          "span",
+          {},
+          swatch(
+            { ...at(trace, 0), ...(trace.solidly && { opacity: trace.solidly }) },
+            this.stage.theme,
+          ),
+          make("span", {}, trace.name),
+        ),
       ),
     );
   }

@@ -41,7 +41,7 @@ export class Live {
     this.stage = stage;
     this.show = show;
     /** What the reports' values are changes to. Null while no link can say it.
-     * @type {{lesson: string, query: string, upload?: string, goal?: string, table?: string} | null} */
+     * @type {{lesson: string, query: string, upload?: string, goal?: string} | null} */
     this.base = null;
     this.waits = false; // this view trains, so it is drawn on release
     this.number = 0; // of the last request
@@ -111,13 +111,13 @@ export class Live {
       stage.status.say("");
       if (!answer.draft) this.cost = performance.now() - this.sent;
     }
-    answer.last = answer.number === this.number && !this.wanted && !stage.reports.holding;
     const resting = this.resting && !this.wanted;
     this.send(); // the server can work on the next while this one is drawn
     if (answer.error) return this.onError(answer.error);
     cancelAnimationFrame(this.timers.frame);
     this.timers.frame = requestAnimationFrame(() => {
       const { holding, sliding } = stage.reports;
+      answer.last = answer.number === this.number && !this.wanted && !holding;
       stage.held = holding && !(resting && sliding);
       const scene = readScene(answer.wire);
       this.show(answer, answer.draft ? withDraft(stage.scene, scene) : scene);

@@ -1,4 +1,5 @@
 /** What every Streamlit component that has a stage begins with. */
+import { defineInPlace } from "./definitions.js";
 import { make } from "./dom.js";
 import { copyCode } from "./page.js";
 import { loadPlotly } from "./plotly.js";
@@ -12,6 +13,7 @@ export function loadStyles(name) {
 
 export const ready = Promise.all([loadPlotly(), loadStyles("stage.css")]);
 document.addEventListener("click", copyCode);
+document.addEventListener("click", defineInPlace, true);
 
 /** The `show` and `hide` that ui/shell/component.py calls.
  * @param {(component: any, plotly: any) => {update: (component: any) => void, remove: () => void}} start */

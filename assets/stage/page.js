@@ -18,22 +18,23 @@ export function writeAddress(stage, delivery) {
   if (delivery.query === null) return false;
   // The visitor may have just left.
   if (!location.pathname.endsWith(`/${delivery.lesson}`)) return false;
-  const embedding = [...new URLSearchParams(location.search)].filter(([name]) =>
-    name.startsWith("embed"),
+  if (new URLSearchParams(location.search).has("tour")) return false;
+  const passing = [...new URLSearchParams(location.search)].filter(([name]) =>
+    /^(embed|path$)/.test(name),
   );
   const parts = [
     queryOf(stage, delivery),
     stage.presenter.on && "present=1",
-    String(new URLSearchParams(embedding)),
+    String(new URLSearchParams(passing)),
   ];
   const search = `?${parts.filter(Boolean).join("&")}`;
   if (search !== location.search) history.replaceState(history.state, "", search);
   return true;
 }
 
-/** @param {import("./stage.js").Stage} stage */
-export function writeLiveNumbers({ frame, scene }) {
-  for (const element of document.querySelectorAll("[data-live]")) {
+/** @param {import("./stage.js").Stage} stage @param {ParentNode} [within] */
+export function writeLiveNumbers({ frame, scene }, within = document) {
+  for (const element of within.querySelectorAll("[data-live]")) {
     const name = element.getAttribute("data-live") ?? "";
     const own = { bar: scene.bar?.texts, exact: scene.bar?.exact }[name];
     const text = own ? own[frame] : at(scene.numbers[name]?.text, frame);

@@ -94,7 +94,10 @@ export class Presenter {
     );
     if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") this.escape();
-    else if (event.key.toLowerCase() === "p" && document.querySelectorAll(".stage").length === 1)
+    else if (
+      event.key.toLowerCase() === "p" &&
+      document.querySelectorAll(".stage, .tour").length === 1
+    )
       this.set(!this.on);
   }
 }

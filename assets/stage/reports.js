@@ -113,6 +113,14 @@ export class Reports {
     if (this.caughtUp && ours !== JSON.stringify(Object.values(edits))) this.past = [];
   }
 
+  /** The line's answer is all there will be, so it is the truth. @param {Record<string, Edits>} edits */
+  adopt(edits) {
+    clearTimeout(this.timer);
+    [this.known, this.handled] = [edits, this.number];
+    this.unsent = this.awaited = this.moved = false;
+    this.settle();
+  }
+
   /** Once the server has caught up, its picture is the truth. */
   settle() {
     if (!this.caughtUp) return;

@@ -37,6 +37,17 @@ function stackedHeights({ rows, widths, heights }, keys) {
   );
 }
 
+/** With no server there is no refit. A knob stays as a plain mark, and only the bar moves.
+ * @param {import("./types.js").PanelSpec} panel */
+export function fixed(panel) {
+  const marker = { size: 12, color: "black", symbol: "circle-open", line: { width: 2.5 } };
+  for (const handle of panel.layout.scene ? [] : panel.handles) {
+    const [x, y] = handle.kind === "DragSpot" ? handle.at : [];
+    if (x !== undefined) panel.traces.push({ mode: "markers", x: [x], y: [y], marker, meta: {} });
+  }
+  panel.handles = panel.handles.filter((handle) => handle.kind === "DragFrame");
+}
+
 export class Stage {
   /**
    * @param {HTMLElement} parent

@@ -1,25 +1,8 @@
 /** Show each scene that is written into a self-contained page. See ui/export/document.py. */
 import { readLooks } from "./looks.js";
 import { Reports } from "./reports.js";
-import { Stage } from "./stage.js";
+import { fixed, Stage } from "./stage.js";
 import { readScene } from "./wire.js";
-
-/** With no server there is no refit. A knob stays as a plain mark, and only the bar moves.
- * @param {import("./types.js").PanelSpec} panel */
-function fix(panel) {
-  const marker = { size: 12, color: "black", symbol: "circle-open", line: { width: 2.5 } };
-  for (const handle of panel.layout.scene ? [] : panel.handles) {
-    if (handle.kind === "DragSpot")
-      panel.traces.push({
-        mode: "markers",
-        x: [handle.at[0]],
-        y: [handle.at[1]],
-        marker,
-        meta: {},
-      });
-  }
-  panel.handles = panel.handles.filter((handle) => handle.kind === "DragFrame");
-}
 
 for (const script of document.querySelectorAll("script[data-scene]")) {
   const plotly = /** @type {any} */ (window).Plotly;
@@ -38,7 +21,7 @@ for (const script of document.querySelectorAll("script[data-scene]")) {
     frame: Number(a.dataset.pinned),
     key: a.dataset.key ?? "",
   };
-  scene.panels.forEach(fix);
+  scene.panels.forEach(fixed);
   stage.presenter.title.textContent = document.title;
   const place = frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null;
   stage.show(scene, "", { place, looks: readLooks(look ?? ""), pin });

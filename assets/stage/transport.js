@@ -13,6 +13,7 @@ export class Transport {
     this.speed = 1;
     this.marked = "";
     this.gliding = false;
+    this.off = false; // a tour's step does not show it
     this.request = 0; // of the next animation frame, while playing
     this.playButton = button("Play", () => this.toggle(), icon("play"));
     this.playButton.className = "stage-play";
@@ -50,7 +51,7 @@ export class Transport {
 
   show() {
     const { bar } = this.stage.scene;
-    this.element.hidden = !bar;
+    this.element.hidden = !bar || this.off;
     if (!bar) return this.pause();
     this.slider.max = String(this.last);
     this.slider.setAttribute("aria-label", bar.label);
@@ -116,10 +117,10 @@ export class Transport {
   }
 
   pause() {
+    this.gliding = false;
     if (!this.request) return;
     cancelAnimationFrame(this.request);
     this.request = 0;
-    this.gliding = false;
     this.face("Play");
   }
 
@@ -137,6 +138,7 @@ export class Transport {
     const target = /** @type {HTMLElement} */ (event.target);
     if (!scene.bar || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)
       return;
+    if (this.off || this.element.inert || !root.offsetWidth) return;
     const { top, bottom } = this.element.getBoundingClientRect();
     if (bottom < 0 || Math.min(top, root.getBoundingClientRect().top) > innerHeight) return;
     const typing = target.closest(

@@ -62,6 +62,7 @@
  * @property {string[]} notices
  * @property {number | null} frame
  * @property {string} look
+ * @property {boolean[] | null} met Whether the goal that was sent holds, in each frame.
  * @property {string} [error]
  * @property {number} [progress]
  * @property {number} [ahead]

@@ -7,8 +7,8 @@ import streamlit as st
 from ui.shell.component import set_address
 from ui.shell.session import arriving_at
 from ui.shell.site import lesson_link
-from ui.shell.terms import search
 from ui.shell.text import say
+from ui.tours.terms import search
 
 LONGEST = 60
 

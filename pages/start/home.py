@@ -5,24 +5,12 @@ from itertools import groupby
 import streamlit as st
 
 from ui.catalog import Entry
+from ui.shell.component import show_component
 from ui.shell.session import arriving_at
-from ui.shell.site import course, entries, page_of
+from ui.shell.site import course, described_stop, page_of, stop, trails
 from ui.shell.text import say
 from ui.shell.uploads import current_upload, upload_box
 from ui.stage.assets import edition
-
-PATHS = {
-    "First steps": ("kinds-of-learning", "least-squares", "losses", "bias-variance", "validation"),
-    "Classical models": ("logistic-regression", "roc", "pca", "svm", "boosting"),
-    "Deep learning": (
-        "gradient-descent",
-        "activations",
-        "backpropagation",
-        "neural-network",
-        "regularization",
-        "deep-networks",
-    ),
-}
 
 
 def show_page() -> None:
@@ -33,6 +21,7 @@ def show_page() -> None:
         "Drag a point or slide a bar, and the model answers at once.",
         "idea",
     )
+    _progress()
     with st.container(horizontal=True, key="workspace", gap="medium"):
         with st.container(gap="xsmall"):
             for i, (section, own) in enumerate(groupby(course(), lambda entry: entry.section)):
@@ -40,7 +29,7 @@ def show_page() -> None:
                 with st.container(key=f"gallery-{i}"):
                     for entry in own:
                         _card(entry)
-        with st.container(key="controls", width=248, gap="xsmall"):
+        with st.container(key="ways-in", width=248, gap="xsmall"):
             _own_table()
             _paths()
 
@@ -48,7 +37,9 @@ def show_page() -> None:
 def _card(entry: Entry) -> None:
     """The whole card is one link, since each further element slows the first page."""
     label = f"![]({edition()}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
-    st.page_link(page_of(entry.slug), label=label, width="stretch")
+    st.page_link(
+        page_of(entry.slug), label=label, width="stretch", query_params=stop(entry.slug)[2]
+    )
 
 
 def _own_table() -> None:
@@ -67,10 +58,21 @@ def _own_table() -> None:
                     st.page_link(page_of(entry.slug), query_params=query)
 
 
+def _progress() -> None:
+    """The browser alone knows it, so a component there writes it out."""
+    paths = {
+        key: [described_stop(name, trail) for name in (*trail.slugs, key)]
+        for key, trail in trails().items()
+    }
+    tours = [described_stop(entry.slug) for entry in course() if entry.tour()]
+    show_component("tours/home", "progress", {"paths": paths, "tours": tours})
+
+
 def _paths() -> None:
-    for name, slugs in PATHS.items():
-        with st.container(gap=None):
-            st.markdown(f"**A path: {name.lower()}**")
-            for step, slug in enumerate(slugs, 1):
-                label = f"{step}\\. {entries()[slug].title}"
-                st.page_link(page_of(slug), label=label)
+    for key, trail in trails().items():
+        after = f", after {trails()[trail.after].title}" if trail.after else ""
+        st.markdown(f"**A path: {trail.title.lower()}**{after}")
+        with st.container(gap=None, key=f"path-{key}"):
+            for step, name in enumerate((*trail.slugs, key), 1):
+                slug, title, query = stop(name, trail)
+                st.page_link(page_of(slug), label=f"{step}\\. {title}", query_params=query)

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from ui.shell.terms import terms
+from ui.tours.terms import terms
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () => {
-    const { violations } = await axe.run("[data-stage], [class*=chalk-], [data-list]");
+    const { violations } = await axe.run("[data-stage], [data-tour], [class*=chalk-], [data-list]");
     const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
     return serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120))}`);
 }"""
@@ -26,6 +26,8 @@ def test_axe_finds_nothing_serious(visitor, theme):
         "svm",
         "boosting?view=race",
         "kernels",
+        "svm?tour=3",
+        "svm?tour=9",
         "recommender",
         "svm?ask=1&present=1",
         "deep-networks",

@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 from tools import harness
 
 PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c.toDataURL())"
-TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5 + 3 * (i % 2), i % 2) for i in range(40))
+TABLE = b"a,b,kind\n" + b"".join(
+    b"%d.5,%d.25,k%d\n" % (i % 7, i % 5 + 3 * (i % 2), i % 2) for i in range(40)
+)
 
 
 def follow(me, places):

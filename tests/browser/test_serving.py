@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
-from pages.catalog import LESSONS
+from pages.catalog import LESSONS, PAGES
 from tools import harness
 from ui.export.command import export
 
@@ -43,9 +43,13 @@ def test_an_exported_view_scrubs_in_an_iframe_with_no_network(browser, tmp_path)
 
 def test_the_static_site_has_every_view_and_one_script(browser, tmp_path):
     site = tmp_path / "site"
-    assert export(LESSONS, ["--all", "-o", str(site)]) == 0
-    views = sum(len(entry.lesson().views) for entry in LESSONS)
-    assert [path.name for path in site.iterdir() if path.stat().st_size > 2**20] == ["chalkplot.js"]
+    assert export(PAGES, ["--all", "-o", str(site)]) == 0
+    views = sum(len(entry.lesson().views) + bool(entry.tour()) for entry in LESSONS)
+    large = [path.name for path in site.iterdir() if path.stat().st_size > 2**20]
+    assert [name for name in large if "--tour" not in name] == ["chalkplot.js"]
+    assert [path.name for path in site.iterdir() if b"plotly.js v" in path.read_bytes()] == [
+        "chalkplot.js"
+    ]
     page, asked = offline_page(browser)
     page.goto((site / "index.html").as_uri())
     names = page.get_by_role("link").evaluate_all("all => all.map((a) => a.getAttribute('href'))")
@@ -53,6 +57,9 @@ def test_the_static_site_has_every_view_and_one_script(browser, tmp_path):
     assert all((site / name).is_file() for name in names)
     page.get_by_role("link", name="The lift").click()
     expect(page.locator("[data-readout=wrong]")).to_have_text("0")
+    page.goto((site / "svm--tour.html").as_uri() + "#2")
+    page.get_by_role("slider", name="Angle").fill("22")
+    expect(page.locator(".tour-task")).to_contain_text("Done")
     assert set(asked) <= {"file", "data"}
     page.context.close()
 

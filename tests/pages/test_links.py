@@ -9,8 +9,8 @@ from core.analysis.models import MODELS
 from pages.catalog import CATALOG, LESSONS
 from pages.start import analyze, home
 from tools.harness import ROOT
-from ui.shell.terms import named, search, terms
 from ui.state.visit import Visit
+from ui.tours.terms import named, search, terms
 from ui.workbench.findings import TITLES
 from ui.workbench.questions import LOOKS
 

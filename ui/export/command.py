@@ -1,4 +1,4 @@
-"""`chalkplot export`: one view as a file, or every view as a static site."""
+"""`chalkplot export`: a view or a lecture as a file, or every view and tour as a static site."""
 
 import argparse
 import sys
@@ -7,53 +7,46 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import parse_qsl, urlsplit
 
 from core import InputError
-from core.errors import no_such
 
 from ..catalog import Entry
 from ..stage.assets import ASSETS
-from ..stage.wire import to_wire
-from ..state.visit import Visit
+from ..tours.format import read_tour_file
+from ..tours.pictures import Pictures, drawn_afresh, remembering
+from ..tours.steps import Script
 from .document import document, scripts, stage_html
+from .walks import walk_page
 from .words import view_title, words_around
 
 SCRIPT = "chalkplot.js"
 
 
 def _page(lessons: Sequence[Entry], link: str, in_site: bool = False) -> str:
-    try:
-        parts = urlsplit(link)
-    except ValueError:
-        raise InputError("The link cannot be read. Copy it again from the Share button.") from None
-    slug, entries = parts.path.rstrip("/").rpartition("/")[2], {e.slug: e for e in lessons}
-    if slug not in entries:
-        raise no_such("lesson", slug, entries)
-    entry, visit = entries[slug], Visit(entries[slug].lesson())
-    visit.open_link(dict(parse_qsl(parts.query, keep_blank_values=True)), None)
-    if visit.notices:
-        causes = " ".join(notice.split(". ")[0].rstrip(".") + "." for notice in visit.notices)
-        raise InputError(f"{causes} Mend the link, or use Save on the page itself.")
-    settings = visit.settings(None)
-    scene = visit.view.scene(settings)
-    if not scene.panels:
-        raise InputError(f"The link gives no picture. {scene.caption}")
-    frame = visit.seek.frame if visit.seek.at is None else scene.frame(visit.seek.at)
-    if (frame or 0) >= scene.frames:
-        raise InputError(f"The link asks for frame {frame}, but the last is {scene.frames - 1}.")
-    before, after = words_around(entry.title, visit.lesson, visit.view, settings)
+    picture = Pictures({entry.slug: entry for entry in lessons}).of(link)
+    title, lesson, view = picture.entry.title, picture.visit.lesson, picture.visit.view
+    before, after = words_around(title, lesson, view, picture.settings)
     body = '<a href="index.html">All lessons</a>' * in_site + before
-    body += stage_html(to_wire(scene), frame, visit.seek.look) + after
-    return document(view_title(entry.title, visit.lesson, visit.view), body, SCRIPT * in_site)
+    body += stage_html(picture.staged.wire, picture.frame, picture.visit.seek.look) + after
+    return document(view_title(title, lesson, view), body, SCRIPT * in_site)
 
 
-def _site(lessons: Sequence[Entry]) -> Iterator[tuple[str, str]]:
+def _walk(pages: Sequence[Entry], file: Path, in_site: bool = False) -> str:
+    draw = remembering(drawn_afresh)
+    script = Script(read_tour_file(file), {entry.slug: entry for entry in pages}, draw)
+    return walk_page(script, SCRIPT * in_site)
+
+
+def _site(pages: Sequence[Entry]) -> Iterator[tuple[str, str]]:
+    lessons = [entry for entry in pages if entry.is_lesson]
     index = f"<style>{(ASSETS / 'document.css').read_text('utf-8')}</style><h1>Chalkplot</h1>"
     for section, entries in groupby(lessons, lambda entry: entry.section):
         index += f"<h2>{escape(section)}</h2>"
         for entry in entries:
             links = []
+            if file := entry.tour():
+                yield (name := f"{entry.slug}--tour.html"), _walk(pages, file, in_site=True)
+                links.append(f'<a href="{name}">The tour</a>')
             for view in entry.lesson().views:
                 name = f"{entry.slug}--{view.key}.html"
                 yield name, _page(lessons, f"{entry.slug}?view={view.key}", in_site=True)
@@ -83,21 +76,26 @@ def _write(target: Path, files: Iterator[tuple[str, str]], as_folder: bool) -> N
         ) from None
 
 
-def export(lessons: Sequence[Entry], arguments: Sequence[str]) -> int:
+def export(pages: Sequence[Entry], arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         "chalkplot export", description="Write pages that work offline."
     )
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("link", nargs="?", metavar="LINK_OR_SLUG", help="such as svm, or 'svm?at=3'")
-    what.add_argument("--all", action="store_true", help="every view, with an index")
+    what.add_argument(
+        "link", nargs="?", metavar="LINK_OR_FILE", help="such as svm, 'svm?at=3' or lecture.toml"
+    )
+    what.add_argument("--all", action="store_true", help="every view and tour, with an index")
     parser.add_argument(
         "-o", "--out", type=Path, required=True, help="the file, or with --all the folder"
     )
     flags = parser.parse_args(arguments)
     try:
-        files = (
-            _site(lessons) if flags.all else iter([(flags.out.name, _page(lessons, flags.link))])
-        )
+        if flags.all:
+            files = _site(pages)
+        elif flags.link.lower().endswith(".toml") and "?" not in flags.link:
+            files = iter([(flags.out.name, _walk(pages, Path(flags.link)))])
+        else:
+            files = iter([(flags.out.name, _page([e for e in pages if e.is_lesson], flags.link))])
         _write(flags.out, files, flags.all)
     except InputError as error:
         print(f"chalkplot export: {error}", file=sys.stderr)

@@ -1,13 +1,15 @@
 """HTML pages that hold their stages, and ask no server for anything."""
 
 import json
-import re
 from base64 import b64encode
+from collections.abc import Mapping
 from functools import cache
 from html import escape
+from typing import Any
 
-from ..stage.assets import ASSETS, plotly_folder
+from ..stage.assets import ASSETS, IMPORT, imported_by, modules_for, plotly_folder
 
+STARTS = ("stage/standalone.js", "tours/offline.js")
 POLICY = (
     "default-src 'none'; script-src 'self' file: 'unsafe-inline' "
     "'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data: blob:"
@@ -20,22 +22,23 @@ for (const [tag, type, textContent] of PARTS) {
 """
 
 
-def _module_url(source: str) -> str:
+def _module_url(name: str) -> str:
     """A module inside a URL cannot import by a relative path, so it imports by name."""
-    named = re.sub(r'from "\./', 'from "stage/', source)
+    source = (ASSETS / name).read_text("utf-8")
+    named = IMPORT.sub(lambda found: f'from "{imported_by(name, found)}"', source)
+    named = named.replace("import.meta.url", "location.href")
     return f"data:text/javascript;base64,{b64encode(named.encode()).decode()}"
 
 
 @cache
 def scripts() -> str:
-    """Plotly, the stage and the styles, as one script. It goes after the scenes."""
-    stage = ASSETS / "stage"
-    modules = {f"stage/{p.name}": _module_url(p.read_text("utf-8")) for p in stage.glob("*.js")}
-    sheets = ASSETS / "document.css", stage / "stage.css"
+    """Plotly, the stage, the player and the styles, as one script. It goes after the scenes."""
+    modules = {name: _module_url(name) for name in modules_for(*STARTS)}
+    sheets = [ASSETS / name for name in ("document.css", "stage/stage.css", "tours/tour.css")]
     parts = [
         ("style", "text/css", "".join(path.read_text("utf-8") for path in sheets)),
         ("script", "importmap", json.dumps({"imports": modules})),
-        ("script", "module", 'import "stage/standalone.js";'),
+        ("script", "module", "".join(f'import "{name}";' for name in STARTS)),
     ]
     plotly = (plotly_folder() / "plotly.min.js").read_text("utf-8")
     return f"{plotly};{LOADER.replace('PARTS', json.dumps(parts))}".replace(
@@ -48,6 +51,12 @@ def stage_html(wire: str, frame: int | str | None = None, look: str = "") -> str
     safe, at = wire.replace("<", "\\u003c"), "" if frame is None else frame
     data = f'data-scene="{at}" data-look="{escape(look)}"'
     return f'<div><script type="application/json" {data}>{safe}</script></div>'
+
+
+def walk_html(walk: Mapping[str, Any]) -> str:
+    """A tour's outline, steps and scenes, for assets/tours/offline.js."""
+    safe = json.dumps(walk).replace("<", "\\u003c")
+    return f'<div class="walk"><script type="application/json" data-walk>{safe}</script></div>'
 
 
 def document(title: str, body: str, shared_script: str = "") -> str:

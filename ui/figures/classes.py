@@ -9,7 +9,7 @@ from core.data.plane import Plane
 from ..controls import Points
 from ..scene import DragPoints, Handle, Moving, Panel, Spec
 from .axes import plane
-from .marks import dots
+from .marks import dots, layer
 from .palette import CLASS_COLOURS, CLASS_SYMBOLS, class_marker
 
 POINTS = Points("points", "Undo my changes to the points", {}, "Put every point back.")
@@ -34,7 +34,7 @@ def class_dots(
         )
         style = CLASS_COLOURS[k], size, CLASS_SYMBOLS[k] + "-open" * hollow, name if named else ""
         marks.append(dots(points, *style, opacity, None if ids is None else ids[own]))
-    return marks
+    return layer("points", *marks)
 
 
 def points_panel(

@@ -201,6 +201,11 @@ def boxes(left: Any, right: Any, bottom: Any, top: Any) -> Floats:
     return xy(x.ravel(), y.ravel())
 
 
+def layer(name: str, *marks: Spec) -> list[Spec]:
+    """Marks that a tour can show or hide by this name. A name in the legend serves as well."""
+    return [mark | {"legendgroup": name} for mark in marks]
+
+
 def key(name: str, colour: str, symbol: str = "square", opacity: float = 1) -> Spec:
     """An entry in the legend, with nothing in the picture."""
     return dots(xy(np.nan, np.nan), colour, 9, symbol, name, opacity)

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from secrets import token_urlsafe
 from typing import Any
@@ -17,6 +18,7 @@ from ..sources import UPLOAD, Source
 from ..stage.controls import described
 from ..stage.wire import Staged, stage_ready
 from ..state.visit import Visit, texts_of
+from ..tours.goals import met
 from .pool import helpers
 from .scenes import is_for_a_helper, staged
 
@@ -38,9 +40,18 @@ class Request:
     moving: bool = False  # the finger is, so the scene is not worth keeping
     draft: int | None = None  # only this frame is needed
     upload: str = ""  # its token
+    goal: str = ""  # a task's, to be checked in each frame
 
 
-KINDS = {"lesson": str, "query": str, "values": dict, "moving": bool, "draft": int, "upload": str}
+KINDS = {
+    "lesson": str,
+    "query": str,
+    "values": dict,
+    "moving": bool,
+    "draft": int,
+    "upload": str,
+    "goal": str,
+}
 
 
 def request_in(message: Mapping[str, Any]) -> Request:
@@ -88,6 +99,13 @@ def shown(visit: Visit, settings: Settings, made: Staged) -> dict[str, Any]:
     }
 
 
+def _met(goal: str, made: Staged, settings: Settings) -> list[bool] | None:
+    """Other settings can give a scene that lacks one of the goal's numbers."""
+    with suppress(InputError):
+        return met(goal, made.scene, settings) if goal else None
+    return None
+
+
 def _answer(entry: Entry, request: Request, upload: Source | None = None) -> str:
     visit, settings = opened(entry, request, upload)
     if not request.moving:
@@ -101,6 +119,7 @@ def _answer(entry: Entry, request: Request, upload: Source | None = None) -> str
         "notices": visit.notices,
         "frame": seek.frame if seek.at is None else made.scene.frame(seek.at),
         "look": seek.look,
+        "met": _met(request.goal, made, settings),
     }
     return f"{json.dumps(head)}\n{made.wire}"
 

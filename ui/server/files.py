@@ -20,7 +20,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
-from ..stage.assets import ASSET_PATH, ASSETS, edition, plotly_folder
+from ..stage.assets import ASSET_PATH, ASSETS, edition, modules_for, plotly_folder
 
 FOR_GOOD, ASK_AGAIN = "public, max-age=31536000, immutable", "no-cache"
 # Windows' registry can give these another type, and a browser then refuses the file.
@@ -79,24 +79,21 @@ def files() -> dict[str, tuple[Path, str]]:
     )
 
 
-def preloads(module: str, root: str = ".") -> str:
-    """Links to Plotly, to one of the stage's modules, and to all that it imports."""
-    names = [module]
-    for name in names:  # grows as it goes
-        source = (ASSETS / "stage" / name).read_text("utf-8")
-        names += [new for new in re.findall(r'from "\./(.+?)"', source) if new not in names]
-    return "".join(
-        [
-            f'<link rel="preload" as="script" href="{root}/{edition()}/plotly/plotly.min.js">',
-            *(f'<link rel="modulepreload" href="{root}/{edition()}/stage/{n}">' for n in names),
-        ]
+def preloads(module: str, root: str = ".", plotly: bool = True) -> str:
+    """Links to one of our modules, to all that it imports, and to Plotly."""
+    folder = f"{root}/{edition()}"
+    links = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules_for(module)]
+    return (
+        f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">' * plotly
+        + "".join(links)
     )
 
 
 @cache
-def _lessons_page() -> Packed:
+def _lessons_page(touring: bool) -> Packed:
     page = (Path(get_static_dir()) / "index.html").read_text("utf-8")
-    return pack(page.replace("</head>", f"{preloads('component.js')}</head>").encode(), "text/html")
+    links = preloads("tours/tour.js" if touring else "stage/component.js")
+    return pack(page.replace("</head>", f"{links}</head>").encode(), "text/html")
 
 
 def pack_the_largest() -> None:
@@ -119,7 +116,9 @@ class PackedFiles:
         if scope["type"] == "http" and scope["method"] == "GET":
             address = scope["path"].removeprefix(f"{self.base}/")
             if address in self.lessons:
-                respond = _lessons_page().response(Headers(scope=scope), ASK_AGAIN)
+                respond = _lessons_page(b"tour=" in scope["query_string"]).response(
+                    Headers(scope=scope), ASK_AGAIN
+                )
             elif address in files():
                 path, keep = files()[address]
                 file = _packed.get(path) or await run_in_threadpool(packed, path)

@@ -27,9 +27,12 @@ export default function ({ data: { page, query, keep, recall }, setTriggerValue 
 Report = Callable[[Mapping[str, Any]], None]
 
 
-def show_component(module: str, key: str, data: Mapping[str, Any], on_report: Report) -> None:
-    """Mount one of the modules in assets/stage/ that export `show` and `hide`."""
-    loader = LOADER.replace("MODULE", f"{edition()}/stage/{module}.js")
+def show_component(
+    module: str, key: str, data: Mapping[str, Any], on_report: Report = lambda _: None
+) -> None:
+    """Mount a module that exports `show` and `hide`: one in assets/stage/, or `folder/name`."""
+    folder, _, module = module.rpartition("/")
+    loader = LOADER.replace("MODULE", f"{edition()}/{folder or 'stage'}/{module}.js")
     component = st.components.v2.component(module, js=loader, isolate_styles=False)
     key = f"{module}-{key}"
     component(

@@ -13,8 +13,14 @@ from ..state.visit import Trial, Visit
 from .text import say
 
 
-def list_experiments(visit: Visit) -> None:
+def list_experiments(visit: Visit, settings: Settings) -> None:
     st.header("Try this", anchor=False)
+    if settings.private:
+        say(
+            "These questions are about the sample data, not your table. "
+            "“Back to my settings” brings yours back.",
+            "notice",
+        )
     experiments = visit.view.experiments
     for i, column in enumerate(st.columns(max(len(experiments), 2))[: len(experiments)]):
         with column.container(border=True, height="stretch"):

@@ -9,10 +9,15 @@ from .widgets import held
 
 
 def show_heading(
-    title: str, views: Mapping[str, str], present: str, switch: Callable[[str], None]
+    title: str,
+    views: Mapping[str, str],
+    present: str,
+    switch: Callable[[str], None],
+    beside: Callable[[], None] = lambda: None,
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(title, anchor=False, width="content")
+        beside()
         if len(views) > 1:
             st.segmented_control(
                 "View",

@@ -1,6 +1,7 @@
 """The page of a lesson: title, idea, stage and controls, then Try this, Maths and Code."""
 
 import os
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -25,15 +26,15 @@ from .waiting import showing_progress
 from .widgets import show_controls
 
 
-def show_lesson(entry: Entry) -> None:
+def show_lesson(entry: Entry, offer_tour: Callable[[], None]) -> None:
     slug, lesson = entry.slug, entry.lesson()
     visit = form_of(slug, lambda: Visit(lesson))
-    if arriving_at(slug) and st.query_params:
+    if arriving_at(slug) and set(st.query_params) - {"path"}:
         visit.open_link(st.query_params.to_dict(), current_upload())
     settings = visit.settings(current_upload())
 
     titles = {view.key: view.title for view in lesson.views}
-    show_heading(entry.title, titles, visit.view.key, visit.switch_view)
+    show_heading(entry.title, titles, visit.view.key, visit.switch_view, offer_tour)
     say_idea(lesson.idea, visit.view.hint)
     stage, side = workspace()
     # The controls come first, so that a long run can be given up by changing one.
@@ -69,7 +70,7 @@ def show_lesson(entry: Entry) -> None:
         whose = "link's" if visit.given else "default"
         st.button("Reset", "reset", f"Go back to the {whose} settings.", on_click=visit.reset)
 
-    list_experiments(visit)
+    list_experiments(visit, settings)
     show_maths([each for each in visit.view.maths if each.applies(settings)], made.scene)
     show_code(visit.view.shown_code(), made.scene)
 

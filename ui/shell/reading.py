@@ -15,7 +15,7 @@ from pygments.lexers import PythonLexer
 from ..lesson import Equation
 from ..scene import Scene
 from ..snippet import PACKAGE, WHERE
-from .terms import linked
+from ..tours.terms import linked
 
 
 def _live(name: str, text: str) -> str:

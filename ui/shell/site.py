@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from ..catalog import Entry, load_libraries
+from ..catalog import Entry, Trail, load_libraries
 from ..stage.assets import ASSETS
+from .tour import show_tour
 
 HOME, START = "home", "Start"  # the first page, and the section that is no part of the course
 
@@ -27,20 +29,78 @@ def page_of(slug: str) -> StreamlitPage:
     return st.Page(partial(_show, entry), title=entry.title, url_path=slug, default=slug == HOME)
 
 
+def trails() -> dict[str, Trail]:
+    found: dict[str, Trail] = st.session_state["trails"]
+    return found
+
+
+def stop(name: str, trail: Trail | None = None) -> tuple[str, str, dict[str, str]]:
+    """The page, title and query that open a lesson's tour, or the questions that end a path."""
+    path = {"path": trail.key} if trail else {}
+    if name in trails():
+        return HOME, "Mixed questions", {"path": name, "tour": "1"}
+    return name, entries()[name].title, ({"tour": "1"} if entries()[name].tour() else {}) | path
+
+
+def described_stop(name: str, trail: Trail | None = None) -> dict[str, str]:
+    slug, title, query = stop(name, trail)
+    address = f"{'./' if slug == HOME else slug}?{urlencode(query)}"
+    return {"name": name, "title": title, "address": address}
+
+
+def _trail_through(entry: Entry) -> Trail | None:
+    """The path that the visitor is on. It lasts until they leave its lessons."""
+    trail = trails().get(st.query_params.get("path") or st.session_state.get("path", ""))
+    trail = trail if trail and entry.slug in trail.slugs else None
+    st.session_state["path"] = trail.key if trail else ""
+    return trail
+
+
+def _tour_heading(title: str, way_out: str, label: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="tour-heading"):
+        st.title(title, anchor=False, width="content")
+        st.page_link(page_of(way_out), label=label)
+
+
 def _show(entry: Entry) -> None:
-    if entry.is_lesson:
+    trail, touring = _trail_through(entry), "tour" in st.query_params
+    if touring and (file := entry.tour()):
+        _tour_heading(entry.title, entry.slug, "Full lesson →")
+        onward = described_stop(trail.beside(entry.slug, 1) or "", trail) if trail else None
+        show_tour(entry.slug, file, entries(), entry.slug, onward)
+    elif (
+        touring and entry.slug == HOME and (ended := trails().get(st.query_params.get("path", "")))
+    ):
+        _tour_heading(f"{ended.title}: questions", HOME, "Home →")
+        show_tour(ended.key, ended.review, entries(), "", None)
+    elif entry.is_lesson:
         load_libraries()
         from .page import show_lesson
 
-        show_lesson(entry)
+        show_lesson(entry, partial(_offer_tour, entry, trail))
+        _show_neighbours(entry, trail)
     else:
         entry.module().show_page()
-    if entry in (order := course()):
-        i = order.index(entry)
-        with st.container(horizontal=True, horizontal_alignment="distribute", key="neighbours"):
-            for word, j in (("Previous", i - 1), ("Next", i + 1)):
-                if 0 <= j < len(order):
-                    st.page_link(page_of(order[j].slug), label=f"{word}: {order[j].title}")
+        _show_neighbours(entry, trail)
+
+
+def _offer_tour(entry: Entry, trail: Trail | None) -> None:
+    if entry.tour():
+        with st.container(key="offer", width="content"):
+            query = stop(entry.slug, trail)[2]
+            st.page_link(page_of(entry.slug), label="Take the tour", query_params=query)
+
+
+def _show_neighbours(entry: Entry, trail: Trail | None) -> None:
+    if entry not in (order := course()):
+        return
+    with st.container(horizontal=True, horizontal_alignment="distribute", key="neighbours"):
+        for word, by in (("Previous", -1), ("Next", 1)):
+            if trail and (name := trail.beside(entry.slug, by)):
+                slug, title, query = stop(name, trail)
+                st.page_link(page_of(slug), label=f"{word}: {title}", query_params=query)
+            elif not trail and 0 <= (i := order.index(entry) + by) < len(order):
+                st.page_link(page_of(order[i].slug), label=f"{word}: {order[i].title}")
 
 
 def lesson_link(slug: str, query: Mapping[str, str], lead: str = "Learn more") -> None:
@@ -49,9 +109,10 @@ def lesson_link(slug: str, query: Mapping[str, str], lead: str = "Learn more") -
     st.page_link(page_of(slug), label=label, query_params=dict(query))
 
 
-def show_site(pages: Sequence[Entry]) -> None:
+def show_site(pages: Sequence[Entry], paths: Sequence[Trail] = ()) -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=212)
     st.session_state["entries"] = {entry.slug: entry for entry in pages}
+    st.session_state["trails"] = {trail.key: trail for trail in paths}
     sections: dict[str, list[StreamlitPage]] = {}
     for entry in pages:
         sections.setdefault(entry.section, []).append(page_of(entry.slug))

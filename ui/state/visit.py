@@ -16,7 +16,8 @@ from .form import ADD, Form
 
 OWN_TEXT = "own_text"  # in a link, it stands for text that was too long to go in
 LOOK = re.compile(r"[\w.,*-]{0,400}", re.ASCII)  # zooms and cameras: see assets/stage/looks.js
-RESERVED = ("view", "at", "look", "only", "ask", "present", "tour", ADD, OWN_TEXT)  # no controls
+# No control may have one of these names.
+RESERVED = ("view", "at", "look", "only", "ask", "present", "tour", "path", ADD, OWN_TEXT)
 MOST_UNDOS = 20
 MY_SETTINGS = "Back to my settings"
 

@@ -27,7 +27,7 @@ from .common import CLASSES, SINGULAR, STEPS, mean_marks
 
 MEANS = Points("means", "Put the means back", {}, "Undo the dragging of the class means.")
 
-STORIES = {
+STORIES: dict[float, str] = {
     0: "LDA: every class has the same ellipse, so the borders are straight.",
     1: "QDA: each class has an ellipse of its own, so the borders can curve.",
 }

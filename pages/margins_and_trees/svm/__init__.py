@@ -35,6 +35,8 @@ COSTS = np.array(log_stops(0.01, 100))
 SHAPES = ("overlap", "apart", "cigars", "moons", "circles")
 SOFT_DATA = Picker("overlap", SHAPES, "two classes", "two", most_rows=200, n=60, seed=33)
 HARD_DATA = replace(SOFT_DATA, default="apart")
+WIDTH = "How wide the band round the best line is, in the units of the axes."
+SUPPORT = "How many points touch or enter the margin. They alone hold the line in place."
 
 
 def _recipe(picker: Picker, s: Settings) -> Recipe:
@@ -96,10 +98,21 @@ def draw_soft(s: Settings) -> Scene:
         grid=Grid(("plane errors", "plane support"), (2, 1), (1, 1)),
         bar=Bar("C", costs, start=nearest(costs, 1)),
         numbers={
-            "width": Quantity([fit.width for fit in fits], ".2f", "Margin width"),
-            "support": Quantity(counts, ".0f", "Support vectors"),
-            "wrong": Quantity(wrong, ".0f", "Misclassified"),
-            "held_out": Quantity(held_out, ".1%", "Cross-validated error", colour=HELD_OUT),
+            "width": Quantity([fit.width for fit in fits], ".2f", "Margin width", help=WIDTH),
+            "support": Quantity(counts, ".0f", "Support vectors", help=SUPPORT),
+            "wrong": Quantity(
+                wrong,
+                ".0f",
+                "Misclassified",
+                help="How many points are on the wrong side of the line.",
+            ),
+            "held_out": Quantity(
+                held_out,
+                ".1%",
+                "Cross-validated error",
+                colour=HELD_OUT,
+                help="The share of points that it gets wrong when they are hidden from the fit.",
+            ),
             "n": Quantity(n, ".0f"),
             "inside": Quantity([fit.inside.sum() for fit in fits], ".0f"),
             "edge": Quantity([fit.on_margin.sum() for fit in fits], ".0f"),
@@ -155,9 +168,18 @@ def draw_hard(s: Settings) -> Scene:
         grid=Grid(("plane gaps",), (2, 1)),
         bar=Bar("Angle", angles, ".0f°", start, marks),
         numbers={
-            "gap": Quantity(gaps, ".2f", "Your line's gap"),
-            "width": Quantity(best.width if best else np.nan, ".2f", "Widest margin", colour=GREEN),
-            "support": Quantity(best.support.sum() if best else np.nan, ".0f", "Support vectors"),
+            "gap": Quantity(
+                gaps,
+                ".2f",
+                "Your line's gap",
+                help="The empty room along your line. Below 0, the classes overlap.",
+            ),
+            "width": Quantity(
+                best.width if best else np.nan, ".2f", "Widest margin", colour=GREEN, help=WIDTH
+            ),
+            "support": Quantity(
+                best.support.sum() if best else np.nan, ".0f", "Support vectors", help=SUPPORT
+            ),
             "length": Quantity(best.length if best else np.nan, ".3f"),
             "low": Quantity(ends[:, 0], ".2f"),
             "high": Quantity(ends[:, 1], ".2f"),

@@ -8,7 +8,7 @@ from core.maths.geometry import Box, join, segments, strip
 from core.models.svm import Margin, margin_feet
 from ui.figures.axes import axis_around
 from ui.figures.classes import points_panel
-from ui.figures.marks import NOWHERE, area, boxes, dots, label, line, xy
+from ui.figures.marks import NOWHERE, area, boxes, dots, label, layer, line, xy
 from ui.figures.palette import GREEN, GREY, INK, MISTAKE
 from ui.figures.trend import Series, angle_axis, trend
 from ui.scene import Listing, Moving, Panel, Spec
@@ -17,9 +17,8 @@ from ui.scene import Listing, Moving, Panel, Spec
 def _band(strips: list[Floats], middles: list[Floats], name: str = "") -> list[Spec]:
     edges = Moving([join([corners[:2], corners[2:]]) for corners in strips])
     return [
-        area(Moving(strips), GREY, 0.13, name),
-        line(edges, GREY, 1.2, "dash"),
-        line(Moving([corners[:2] for corners in middles]), INK, 2.5),
+        *layer("band", area(Moving(strips), GREY, 0.13, name), line(edges, GREY, 1.2, "dash")),
+        *layer("line", line(Moving([corners[:2] for corners in middles]), INK, 2.5)),
     ]
 
 
@@ -51,7 +50,7 @@ def soft_margin_panel(data: Plane, fits: list[Margin]) -> Panel:
         rings([fit.on_margin for fit in fits], GREEN, "diamond-open", "on the edge"),
         rings([fit.wrong for fit in fits], MISTAKE, "square-open", "misclassified"),
     ]
-    return points_panel(data, "The margin", [*_band(strips, middles), slack], over)
+    return points_panel(data, "The margin", [*_band(strips, middles), slack], layer("rings", *over))
 
 
 def hard_margin_panel(data: Plane, best: Margin | None, normals: Floats, ends: Floats) -> Panel:
@@ -62,13 +61,16 @@ def hard_margin_panel(data: Plane, best: Margin | None, normals: Floats, ends: F
         clear.append(corners if high > low else NOWHERE)
         mixed.append(NOWHERE if high > low else corners)
         middles.append(strip(normal, (low + high) / 2, (low + high) / 2, data.box))
-    under = [area(Moving(mixed), MISTAKE, 0.1, "overlap"), *_band(clear, middles, "gap")]
+    under = [
+        *layer("band", area(Moving(mixed), MISTAKE, 0.1, "overlap")),
+        *_band(clear, middles, "gap"),
+    ]
     if best is None:
         return points_panel(data, "Your line", under)
     own = best.support
     rings = dots(data.X[own], GREEN, 19, "diamond-open", "support vector", ids=data.ids[own])
     widest = area(_level(best, 1, data.box), GREEN, 0.13, "widest")
-    return points_panel(data, "Your line", [widest, *under], [rings])
+    return points_panel(data, "Your line", [widest, *under], layer("rings", rings))
 
 
 def gap_panel(angles: Floats, gaps: Floats) -> Panel:

@@ -1,0 +1,52 @@
+/** A term's definition, opened where the term stands. */
+import { button, make } from "./dom.js";
+
+const MATHML = "http://www.w3.org/1998/Math/MathML";
+
+/** @param {import("../tours/types.js").MathTree} tree @param {boolean} [large] @returns {Element} */
+export function formula([tag, attributes, ...holds], large = false) {
+  const element = document.createElementNS(MATHML, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  if (large) element.setAttribute("displaystyle", "true");
+  element.append(...holds.map((each) => (typeof each === "string" ? each : formula(each))));
+  return element;
+}
+
+/** @param {HTMLElement} word @param {import("../tours/types.js").Definition} term */
+export function define(word, { name, says, formula: pieces }) {
+  const card = make(
+    "dialog",
+    { class: "chalk-definition", "aria-label": name },
+    make(
+      "div",
+      {},
+      make("b", {}, name),
+      button("Close", () => card.close(), "×"),
+    ),
+    make("p", {}, says),
+    make("div", { class: "chalk-formulas" }, ...pieces.map((piece) => formula(piece, true))),
+  );
+  card.addEventListener("close", () => card.remove());
+  card.addEventListener("click", ({ target }) => target === card && card.close());
+  card.style.font = `15px/1.4 ${getComputedStyle(word).fontFamily}`;
+  card.style.colorScheme = getComputedStyle(word).colorScheme;
+  document.body.append(card);
+  card.showModal();
+  const [{ left, top, bottom }, { width, height }] = [word, card].map((each) =>
+    each.getBoundingClientRect(),
+  );
+  card.style.left = `${Math.max(Math.min(left, innerWidth - width - 8), 8)}px`;
+  card.style.top = `${bottom + height + 12 < innerHeight ? bottom + 4 : Math.max(top - height - 4, 4)}px`;
+}
+
+/** A link to the glossary, as under Maths, opens in place. @param {MouseEvent} event */
+export async function defineInPlace(event) {
+  /** @type {HTMLAnchorElement | null} */
+  const link = /** @type {Element} */ (event.target).closest('a[href^="glossary?q="]');
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const term = await fetch(new URL(`../../term${link.search}`, import.meta.url))
+    .then((reply) => reply.json())
+    .catch(() => ({ name: link.text, says: "The server is not answering.", formula: [] }));
+  define(link, term);
+}

@@ -1,0 +1,75 @@
+/**
+ * On Home: which tours are done, and where to go on. It loads no stage.
+ *
+ * @typedef {{name: string, title: string, address: string}} Stop
+ * @typedef {{paths: Record<string, Stop[]>, tours: Stop[]}} Data
+ */
+import { button, make } from "../stage/dom.js";
+import { linkTo } from "../stage/going.js";
+import { keep } from "../stage/keeping.js";
+import { Theme } from "../stage/theme.js";
+import { progress } from "./progress.js";
+
+/** @param {Data} data */
+function whereToGoOn({ paths, tours }) {
+  const { tours: reached, last, path = "" } = progress();
+  const stops = paths[path] ?? tours;
+  const stop = stops.find(({ name }) => name === last);
+  const here = stop && reached[stop.name];
+  if (stop && here && here.step < here.steps) {
+    const address = stop.address.replace("tour=1", `tour=${here.step}`);
+    return linkTo(address, `Go on with ${stop.title}, step ${here.step} of ${here.steps} →`);
+  }
+  const order = [...(paths[path] ?? []), ...Object.values(paths).flat(), ...tours];
+  const next = order.find(({ name }) => !reached[name]?.done);
+  const lead = last ? "Go on with" : "New here? Start with";
+  return next ? linkTo(next.address, `${lead} ${next.title} →`) : "You have done every tour.";
+}
+
+/** A mark on each link that leads to a tour that was begun. @param {Stop[]} stops */
+function marks(stops) {
+  const { tours } = progress();
+  const rules = stops.map(({ name, address }) => {
+    const { done, step, steps } = tours[name] ?? {};
+    const text = done ? "✓ done" : step ? `step ${Number(step)} of ${Number(steps)}` : "";
+    const links = address.startsWith(".") ? `[href*="?path=${name}&"]` : `[href*="${name}?tour="]`;
+    return (
+      text &&
+      `[data-testid=stMain] [data-testid=stPageLink] a${links}::after { content: "${text}"; }`
+    );
+  });
+  return make("style", {}, [...new Set(rules)].join(""));
+}
+
+/** @param {{data: Data, parentElement: HTMLElement}} component @param {unknown} [cleared] */
+export function show(component, cleared) {
+  const { data, parentElement } = component;
+  const kept = progress();
+  const stops = [...data.tours, ...Object.values(data.paths).flat()];
+  const done = data.tours.filter(({ name }) => kept.tours[name]?.done).length;
+  const change = (/** @type {string} */ label, /** @type {unknown} */ to) =>
+    button(
+      label,
+      () => {
+        keep("progress", to);
+        show(component, to ? undefined : kept);
+      },
+      label,
+    );
+  const rest = kept.last
+    ? [
+        make("span", {}, `${done} of ${data.tours.length} tours done.`),
+        change("Clear my progress", null),
+      ]
+    : [cleared ? change("Bring my progress back", cleared) : ""];
+  hide(component);
+  parentElement.closest(".stApp")?.toggleAttribute("data-dark", new Theme(parentElement).dark);
+  parentElement.append(
+    make("div", { class: "chalk-progress" }, whereToGoOn(data), ...rest, marks(stops)),
+  );
+}
+
+/** @param {{parentElement: HTMLElement}} component */
+export function hide({ parentElement }) {
+  parentElement.querySelector(".chalk-progress")?.remove();
+}

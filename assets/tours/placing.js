@@ -1,0 +1,92 @@
+/**
+ * An answer that is placed on the picture: a point, a line through two points, or a place across.
+ *
+ * @typedef {import("../stage/types.js").Spec} Spec
+ * @typedef {import("../stage/types.js").Scene} Scene
+ */
+
+/** The value a share of the way along an axis. @param {Spec} axis @param {number} share */
+function along({ type, range: [low, high] }, share) {
+  const place = low + share * (high - low);
+  return type === "log" ? 10 ** place : place;
+}
+
+export class Placing {
+  /** @param {import("./types.js").Place} place @param {(answer: number[]) => void} onPlaced */
+  constructor(place, onPlaced) {
+    this.place = place;
+    this.onPlaced = onPlaced;
+    /** x and y of each knob. Null until one has been moved. @type {number[] | null} */
+    this.mine = null;
+    /** @type {number[]} */
+    this.knobs = [];
+    this.open = true; // the knobs can be moved
+    /** @type {number[][]} */
+    this.others = [];
+  }
+
+  /** Take the knobs' places from a report, and say whether it had any. @param {Record<string, any>} values */
+  take(values) {
+    if (!this.open) return false;
+    this.mine = this.knobs.map((old, i) => values[`_${i}`] ?? old);
+    return true;
+  }
+
+  released() {
+    if (this.open && this.mine) this.onPlaced(this.mine);
+  }
+
+  /** @param {number[][]} answers @param {Spec} layout @param {Spec} style @returns {Spec} */
+  marks(answers, { yaxis }, { color, width, ...style }) {
+    const { kind } = this.place;
+    const ends = answers.flatMap(([x, y, u, v]) => {
+      if (kind === "point") return [[x, y]];
+      if (kind === "x")
+        return [
+          [x, along(yaxis, 0)],
+          [x, along(yaxis, 1)],
+          [NaN, NaN],
+        ];
+      return [...[-60, 60].map((far) => [x + far * (u - x), y + far * (v - y)]), [NaN, NaN]];
+    });
+    const look =
+      kind === "point"
+        ? {
+            mode: "markers",
+            marker: { color, size: 6 + 2 * width, symbol: "circle", line: { width: 0 } },
+          }
+        : { mode: "lines", line: { color, width, dash: "solid" } };
+    const [x, y] = [0, 1].map((j) => ends.map((end) => end[j]));
+    return { type: "scatter", x, y, meta: {}, ...look, ...style };
+  }
+
+  /** @param {Scene} scene @returns {Scene} */
+  over(scene) {
+    const { kind, panel: key } = this.place;
+    const panels = scene.panels.map((panel) => {
+      if (panel.key !== key) return panel;
+      const { layout } = panel;
+      const shares = kind === "line" ? [0.2, 0.5, 0.8, 0.5] : [0.5, 0.5];
+      this.knobs = this.mine ?? shares.map((s, i) => along(i % 2 ? layout.yaxis : layout.xaxis, s));
+      const knob = (/** @type {number} */ i) => ({
+        kind: /** @type {const} */ ("DragSpot"),
+        at: /** @type {[number, number]} */ ([this.knobs[i], this.knobs[i + 1]]),
+        x: `_${i}`,
+        y: kind === "x" ? null : `_${i + 1}`,
+        click: kind !== "line",
+        origin: /** @type {[number, number]} */ ([0, 0]),
+        also: {},
+      });
+      const room = { color: "pink", width: 1.5, opacity: 0.55, name: "the room's answers" };
+      const own = { color: "purple", width: 2.5, name: "your answer" };
+      const traces = [
+        ...panel.traces,
+        ...(this.others.length ? [this.marks(this.others, layout, room)] : []),
+        ...(this.open || this.mine ? [this.marks([this.knobs], layout, own)] : []),
+      ];
+      const handles = this.open ? (kind === "line" ? [0, 2] : [0]).map(knob) : panel.handles;
+      return { ...panel, traces, handles };
+    });
+    return { ...scene, panels };
+  }
+}

@@ -1,0 +1,48 @@
+/**
+ * The shapes of what ui/tours/steps.py sends.
+ *
+ * @typedef {[tag: string, attributes: Record<string, string>, ...holds: any[]]} MathTree
+ * @typedef {{name: string, says: string, formula: MathTree[]}} Definition
+ * @typedef {string | {text?: string, live?: string, still?: boolean, math?: MathTree, term?: Definition,
+ *   to?: string, tag?: "b" | "i", holds?: any[]}} Piece
+ * @typedef {Piece[][]} Words Paragraphs.
+ *
+ * @typedef {object} Parts What is on show.
+ * @property {Record<string, {only: string[] | null, not: string[]}>} panels With their layers.
+ * @property {string[]} readouts
+ * @property {string[]} controls
+ * @property {string[]} stage
+ * @property {boolean} everything The step names nothing, or only what to take away.
+ *
+ * @typedef {object} Picture
+ * @property {string} lesson
+ * @property {string} query
+ * @property {number} frame
+ * @property {string} look
+ * @property {string} digest
+ * @property {import("../stage/types.js").Control[]} controls
+ * @property {boolean} waits
+ * @property {boolean[] | null} met Whether the goal holds, in each frame.
+ * @property {Parts} parts
+ * @property {{pieces: MathTree[], says: Words, worked: Words}[]} formulas
+ *
+ * @typedef {{kind: "point" | "line" | "x", panel: string}} Place
+ * @typedef {{words: Words, answers: {text: string, words: Words}[], place: Place | null,
+ *   locks: boolean}} Question With `locks`, the picture holds still until the answer.
+ * @typedef {{right: number | null, reasons: Words[], because: Words, after: Picture | null}} Key
+ * @typedef {{goal: string, hint: Words, done: Words, solved: Picture | null}} Task
+ *
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {Words} say
+ * @property {Picture | null} start
+ * @property {Task | null} task
+ * @property {Question} [question]
+ * @property {Key} [key]
+ * @property {Record<string, string>} wires The scenes, by digest.
+ *
+ * @typedef {{slug: string, title: string}} Page
+ * @typedef {{title: string, steps: string[], buildsOn: Page[], endsIn: Page | null}} Outline
+ * @typedef {{query: string, frame: number, look: string}} Standing Where a picture stands now.
+ */
+export {};

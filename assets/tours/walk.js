@@ -1,0 +1,145 @@
+/**
+ * A tour that one learner walks through: in the app, in a preview, or on an offline page.
+ *
+ * @typedef {import("./types.js").Step} Step
+ * @typedef {import("./doing.js").Work} Work
+ */
+import { button, make } from "../stage/dom.js";
+import { linkTo } from "../stage/going.js";
+import { plainButton, questionCard, TaskCard } from "./doing.js";
+import { Placing } from "./placing.js";
+
+export class Walk {
+  /**
+   * @param {import("./player.js").Player} player
+   * @param {import("./types.js").Outline} outline
+   * @param {(number: number) => Promise<Step & {upload?: string}>} fetchStep
+   */
+  constructor(player, outline, fetchStep) {
+    this.player = player;
+    this.outline = outline;
+    this.fetchStep = fetchStep;
+    this.number = 0;
+    /** @type {Map<number, ReturnType<typeof fetchStep>>} */
+    this.steps = new Map();
+    /** @type {Record<number, Work>} */
+    this.works = {};
+    /** The learner asks for a step. One past the last is the end. @type {(number: number) => void} */
+    this.onMove = (number) => {
+      this.go(number > this.count ? 1 : number);
+    };
+    /** A step's words are on show. @param {Step} _step */
+    this.onStep = (_step) => {};
+    this.onWork = () => {};
+    this.back = plainButton("Back", () => this.onMove(this.number - 1));
+    this.next = plainButton("Next", () => this.onMove(this.number + 1));
+    this.place = make("span");
+    this.dots = outline.steps.map((title, i) =>
+      button(`Step ${i + 1}${title && `: ${title}`}`, () => this.onMove(i + 1)),
+    );
+    player.head.append(this.place, make("span", { class: "tour-dots" }, ...this.dots));
+    player.foot.append(this.back, this.next);
+  }
+
+  get count() {
+    return this.outline.steps.length;
+  }
+
+  /** @param {number} number */
+  step(number) {
+    const step = this.steps.get(number) ?? this.fetchStep(number);
+    this.steps.set(number, step);
+    step.catch(() => this.steps.delete(number));
+    return step;
+  }
+
+  /** @param {number} number */
+  async go(number) {
+    const { player } = this;
+    const turn = ++player.turn;
+    this.number = number;
+    player.onFrame = () => {};
+    player.frame.setAttribute("aria-busy", "true");
+    if (number === 1 && document.activeElement === this.back) this.next.focus();
+    this.back.disabled = number === 1;
+    this.place.textContent = `Step ${number} of ${this.count}`;
+    this.dots.forEach((dot, i) => {
+      dot.setAttribute("aria-current", i + 1 === number ? "step" : "false");
+      dot.classList.toggle("tour-past", i < number);
+    });
+    try {
+      const step = await this.step(number);
+      if (turn === player.turn) await this.show(step, (this.works[number] ??= {}));
+    } catch (error) {
+      if (turn !== player.turn) return;
+      const told = error instanceof TypeError ? "The server is not answering." : error;
+      player.tell({ title: "", say: [], start: null, task: null, wires: {} }, number, this.count);
+      player.problem.append(
+        `${told} `,
+        plainButton("Try again", () => this.go(number)),
+      );
+    }
+    if (this.number === number && number < this.count) this.step(number + 1);
+  }
+
+  /** @param {Step & {upload?: string}} step @param {Work} work */
+  async show(step, work) {
+    const { player, number, outline } = this;
+    const { start, task, question, key, wires, upload } = step;
+    player.tell(step, number, this.count);
+    const placing = question?.place && new Placing(question.place, (mine) => (work.placed = mine));
+    if (placing) placing.mine = work.placed ?? null;
+    const opening = () => (work.revealed && key?.after) || start;
+    const hang = (picture = opening(), glide = true) => {
+      if (placing) placing.open = !work.revealed;
+      const locked = Boolean(question?.locks) && !work.revealed;
+      const how = { goal: task?.goal, upload, locked, placing, glide };
+      return player.hang(picture, picture ? wires[picture.digest] : "", how);
+    };
+    const card = task && new TaskCard(task, work, () => hang(task.solved));
+    const answered = (/** @type {Element} */ result) => {
+      if (placing) work.placed = placing.mine = placing.knobs;
+      if (work.revealed) hang();
+      player.bring(result);
+      this.onWork();
+    };
+    if (card) player.doing.append(card.element);
+    if (question && key) player.doing.append(...questionCard(question, key, work, answered));
+    const again = plainButton("Start this step again", () => {
+      player.words.focus();
+      this.works[number] = {};
+      this.go(number);
+    });
+    [again.className, again.hidden] = ["tour-quiet", true];
+    player.after.append(again);
+    if (number === 1 && outline.buildsOn.length) {
+      const links = outline.buildsOn.flatMap(({ slug, title }) => [
+        ", ",
+        linkTo(`${slug}?tour=1`, title),
+      ]);
+      player.after.append(
+        make("p", { class: "tour-small" }, "This builds on: ", ...links.slice(1), "."),
+      );
+    }
+    this.onStep(step);
+
+    const { standing } = work;
+    if (!(await hang(opening(), !standing)) || !player.easel) return;
+    const { easel } = player;
+    player.onFrame = () => {
+      if (card?.show(easel.met)) player.bring(card.element);
+      this.next.classList.toggle(
+        "tour-primary",
+        card ? Boolean(work.reached) : !question || Boolean(work.revealed),
+      );
+      if (easel.stage.transport.gliding) return;
+      const [now, first] = [easel.standing, opening()];
+      const moved = now.query !== first?.query || now.frame !== first.frame;
+      work.standing = moved ? now : undefined;
+      again.hidden = !moved && !work.revealed;
+      this.onWork();
+    };
+    if (standing) easel.resume(standing);
+    easel.onFrame();
+  }
+}

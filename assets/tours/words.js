@@ -1,0 +1,49 @@
+/**
+ * A step's words as elements. Text only ever becomes text.
+ *
+ * @typedef {import("./types.js").Words} Words
+ */
+import { define, formula } from "../stage/definitions.js";
+import { make } from "../stage/dom.js";
+import { linkTo } from "../stage/going.js";
+
+/** @param {import("./types.js").Piece} piece @returns {Node | string} */
+function element(piece) {
+  if (typeof piece === "string") return piece;
+  const { text = "", live, math, term, to, tag = "b", holds = [] } = piece;
+  if (math) return formula(math);
+  if (live)
+    return make("span", piece.still ? { class: "tour-still" } : { "data-live": live }, text);
+  if (to) return linkTo(to, text);
+  if (!term) return make(tag, {}, ...holds.map(element));
+  // A real button would not break across lines as the words round it do.
+  const role = { role: "button", tabindex: "0", "aria-haspopup": "dialog" };
+  const word = make("span", { class: "chalk-term", ...role }, text);
+  word.addEventListener("click", () => define(word, term));
+  word.addEventListener("keydown", (event) => {
+    if (!["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    define(word, term);
+  });
+  return word;
+}
+
+/** @param {Words} words */
+export const paragraphs = (words) => words.map((pieces) => make("p", {}, ...pieces.map(element)));
+
+/** For a button, which may hold no other. @param {Words} words */
+export const inline = (words) =>
+  words
+    .flat()
+    .map((piece) => element((typeof piece !== "string" && !piece.live && piece.text) || piece));
+
+/** @param {import("./types.js").Picture["formulas"][0]} given @param {boolean} explained */
+export function worked({ pieces, says, worked }, explained) {
+  return make(
+    "div",
+    { class: "tour-formula" },
+    make("div", { class: "chalk-formulas" }, ...pieces.map((piece) => formula(piece, true))),
+    ...(explained ? paragraphs(says) : []),
+    make("div", { class: "tour-worked" }, ...paragraphs(worked)),
+  );
+}

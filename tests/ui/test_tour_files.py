@@ -1,0 +1,141 @@
+"""A tour file is a stranger's input."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import InputError
+from pages.catalog import PAGES
+from ui.tours.format import Step, Tour, read_tour, write_tour
+from ui.tours.goals import holds, with_before
+from ui.tours.pictures import drawn_afresh, remembering
+from ui.tours.steps import Script
+from ui.tours.words import Writer
+
+ENTRIES, DRAW = {entry.slug: entry for entry in PAGES}, remembering(drawn_afresh)
+HEAD = 'format = 1\ntitle = "T"\n[[step]]\nsay = "One"\n[[step]]\n'
+HARD = 'link = "svm?view=hard&at=10"\n'
+
+
+def second(text):
+    return Script(read_tour(HEAD + text), ENTRIES, DRAW).step(2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('link = "svn"', "svm"),
+        ('link = "analyze"', "no lesson"),
+        ('link = "svm?noise=lots"', "noise"),
+        ('link = "svm?nois=1"', "noise"),
+        ('link = "svm?at=999"', "frame 999"),
+        ('link = "svm?ask=9"', "experiment"),
+        ('link = "svm?data=upload"', "uploaded table"),
+        ('lnik = "svm"', "link"),
+        ('link = ["svm"]', "text in quotes"),
+        ('link = "svm\n', "line 6"),
+        ("say = “Hello”", "straight"),
+        (r'say = "$\frac12$"', "single quotes"),
+        (r'say = "$\theta$"', "single quotes"),
+        (r'say = "$\gamma$"', "single quotes"),
+        (r"say = '$\nosuch x$'", "nosuch"),
+        (r"say = '$\def\a{\a\a}\a$'", "define"),
+        ("", "needs"),
+        (HARD + 'show = ["plain"]', "plane"),
+        (HARD + 'show = "plane"', "list"),
+        (HARD + 'say = "{gapp}"', "gap"),
+        (HARD + 'goal = "gapp > 1"', "gap"),
+        (HARD + 'goal = "gap"', "compare"),
+        (HARD + 'goal = "gap = 1"', "cannot be read"),
+        (HARD + 'goal = "gap > 9**9**9"', "cannot hold"),
+        (HARD + 'goal = "gap.real > 1"', "cannot hold"),
+        (HARD + "goal = \"print('x') > 1\"", "cannot hold"),
+        (HARD + 'goal = "separable * 99 > 1"', "mixes text"),
+        (HARD + 'goal = "gap > 9"\nsolution = "at=3"', "does not meet"),
+        ('question = "Q"\nanswers = ["a"]', "2 to 8"),
+        ('question = "Q"\nanswers = ["a", "a"]', "different"),
+        ('question = "Q"\nanswers = ["a", "b"]\nright = "c"', "“c” is not"),
+        ('question = "Q"\nanswers = ["a", "b"]\nwrong.c = "No"', "wrong answer"),
+        (HARD + 'question = "Q"\nanswers = ["a", "b"]\ncheck = "gap > 9"', "bear out"),
+        ('link = "kernels"\nquestion = "Q"\nplace = "line"', "3-D"),
+    ],
+)
+def test_a_bad_step_is_named_with_its_cause(text, cause):
+    with pytest.raises(InputError, match=f"^Step 2: .*{re.escape(cause)}"):
+        second(text)
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (b"", "format = 1"),
+        (b"format = 2\n[[step]]\nsay='a'", "format 2"),
+        (b"format = 1", "no steps"),
+        (b"format = 1\n" + b"[[step]]\nsay='a'\n" * 101, "limit is 100"),
+        (b"#" * 1_000_001, "1 MB"),
+        (b"a = " + b"[" * 5000, "nested"),
+        (HEAD.encode("utf-16"), "UTF-8"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_bad_file_is_refused(raw, cause):
+    with pytest.raises(InputError, match=cause):
+        read_tour(raw)
+
+
+def test_notepads_file_reads_as_a_clean_one():
+    text = HEAD + 'say = """\nTwo\n\nlines"""\n'
+    assert read_tour(text.replace("\n", "\r\n").encode("utf-8-sig")) == read_tour(text)
+
+
+def test_the_first_format_keeps_its_meaning():
+    step = second(
+        HARD + 'show = ["plane", "gap"]\nsay = "It is {gap}."\ngoal = "gap > 1.7"\nnote = "hush"'
+    )
+    parts = step["start"]["parts"]
+    assert (parts["panels"], parts["readouts"]) == ({"plane": {"only": None, "not": []}}, ["gap"])
+    assert "bar" in parts["stage"]
+    assert (step["start"]["met"][10], any(step["start"]["met"])) == (False, True)
+    assert "hush" not in json.dumps(step)
+    asked = second('link = "http://room.invalid/x/svm?view=soft&ask=1"')
+    assert asked["question"]["answers"][asked["key"]["right"]]["text"] == "It falls"
+    assert (asked["start"]["frame"], asked["key"]["after"]["frame"]) == (0, 24)
+    assert second('question = "Q"\nanswers = [1, 2]')["key"]["right"] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<img src=x onerror=alert(1)>",
+        "[here](https://elsewhere.invalid) and [there](javascript:alert) ![a](b)",
+        "{0.__class__} {gap.__class__} {gap!r} {gap:>9999} {}",
+        "From $5 to $9, a*b*c, 2 * 3 * 4",
+    ],
+)
+def test_text_stays_text(text):
+    assert "".join(Writer({"gap": "1"}, ["svm"])(text)[0]) == text
+
+
+def test_a_formula_can_carry_no_address_or_style():
+    made = json.dumps(Writer()(r"$\href{https://elsewhere.invalid}{x} \style{color:red}{y}$"))
+    assert not re.search("elsewhere|href|red", made)
+
+
+def test_a_goal_speaks_of_the_steps_opening():
+    goal = with_before("1 < a / before.a <= 2 and not abs(-b) ≥ 3", {"a": 4})
+    assert [holds(goal, {"a": a, "b": 2}) for a in (4, 5, 8, 9, float("nan"))] == [0, 1, 1, 0, 0]
+    assert not holds("a / 0 < 1", {"a": 1})
+
+
+TEXT = st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.just("\n"), min_size=1)
+WORDS = TEXT.map(str.strip).filter(bool)
+
+
+@given(WORDS, WORDS, TEXT)
+def test_any_words_survive_the_file(say, answer, csv):
+    step = Step(say=say, question="Q", answers=(answer, answer + "!"), wrong={answer: say})
+    tour = Tour("T", [step, step], table={"name": "t.csv", "csv": csv})
+    assert read_tour(write_tour(tour)) == tour

@@ -1,0 +1,1 @@
+"""Tours and lectures: the file that holds their steps, and what the player needs of each."""

@@ -1,0 +1,194 @@
+"""A tour's file, which is also a lecture's. docs/tours.md says what each key means.
+
+The file is a stranger's input. Each fault is told with the step that it is in.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from core import InputError
+from core.errors import no_such
+
+FORMAT = 1
+MOST_BYTES, MOST_STEPS, MOST_ANSWERS, LONGEST_TEXT = 1_000_000, 100, 8, 4000
+PLACES = ("point", "line", "x")
+NEEDS = {
+    **dict.fromkeys(("hint", "solution", "done"), "goal"),
+    **dict.fromkeys(("answers", "place"), "question"),
+    **dict.fromkeys(("goal", "show", "place", "then", "reveal"), "link"),
+    "right": "answers",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str = ""
+    link: str = ""
+    show: Sequence[str] | None = None
+    say: str = ""
+    goal: str = ""
+    hint: str = ""
+    solution: str = ""
+    done: str = ""
+    question: str = ""
+    answers: Sequence[str] = ()
+    right: str = ""
+    place: str = ""
+    then: str = ""
+    reveal: Sequence[str] = ()
+    because: str = ""
+    check: str = ""
+    note: str = ""
+    wrong: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Tour:
+    title: str
+    steps: Sequence[Step]
+    builds_on: Sequence[str] = ()
+    ends_in: str = ""
+    table: Mapping[str, str] = field(default_factory=dict)  # its name, and its rows as csv
+
+
+@contextmanager
+def in_step(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Step {number}: {error}") from None
+
+
+def _text(key: str, value: Any, longest: int = LONGEST_TEXT) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"“{key}” must be a text in quotes.")
+    if len(text := str(value)) > longest:
+        raise InputError(f"“{key}” is too long. The limit is {longest:,} characters.")
+    # Between double quotes, TOML reads the start of \frac or \theta as a control character.
+    if key != "csv" and re.search(r"[\b\f]|\$[^$\n]*[\t\r][a-z][^$]*\$", text):
+        raise InputError(f"“{key}” has a backslash that was lost. Put it in 'single quotes'.")
+    return text if key == "csv" else text.strip()
+
+
+def _texts(key: str, value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or len(value) > 60:
+        raise InputError(f'“{key}” must be a short list, such as ["one", "two"].')
+    return tuple(_text(key, each, 300) for each in value)
+
+
+def _record(key: str, value: Any, longest: int = LONGEST_TEXT) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise InputError(f"“{key}” must have a name and a text on each line.")
+    return {name: _text(name, each, longest) for name, each in value.items()}
+
+
+def _known(given: Mapping[str, Any], keys: Sequence[str]) -> None:
+    for key in given:
+        if key not in keys:
+            raise no_such("key", key[:60], keys)
+
+
+def _step(given: Any) -> Step:
+    if not isinstance(given, dict):
+        raise InputError("It must begin with [[step]].")
+    _known(given, [each.name for each in fields(Step)])
+    readers: dict[str, Any] = {"wrong": _record}
+    readers |= dict.fromkeys(("show", "answers", "reveal"), _texts)
+    step = Step(**{key: readers.get(key, _text)(key, value) for key, value in given.items()})
+    for key, needed in NEEDS.items():
+        if getattr(step, key) and not getattr(step, needed):
+            raise InputError(f"It has “{key}”, so it needs “{needed}” too.")
+    if not (step.link or step.say or step.question):
+        raise InputError("It needs a “link”, something to “say”, or a “question”.")
+    if step.goal and step.question:
+        raise InputError("It has both a “goal” and a “question”. Give each a step of its own.")
+    if step.place and (step.answers or step.place not in PLACES):
+        raise InputError(f"“place” stands in for “answers”, and is one of: {', '.join(PLACES)}.")
+    if step.question and not step.place:
+        if not 2 <= len(set(step.answers) - {""}) == len(step.answers) <= MOST_ANSWERS:
+            raise InputError(f"A question needs 2 to {MOST_ANSWERS} “answers”, all different.")
+        if step.right and step.right not in step.answers:
+            raise InputError(f"“right” must be one of the answers. “{step.right}” is not.")
+    return step
+
+
+def tour_from(given: Mapping[str, Any]) -> Tour:
+    if "format" not in given:
+        raise InputError(f"The file must begin with the line: format = {FORMAT}")
+    if given["format"] != FORMAT or given["format"] is True:
+        found = repr(given["format"])[:30]
+        raise InputError(f"The file has format {found}, and this Chalkplot reads format {FORMAT}.")
+    _known(given, ("format", "title", "builds_on", "ends_in", "table", "step"))
+    if not isinstance(listed := given.get("step"), list) or not listed:
+        raise InputError("The file has no steps. Each begins with the line: [[step]]")
+    if len(listed) > MOST_STEPS:
+        raise InputError(f"The file has {len(listed):,} steps. The limit is {MOST_STEPS}.")
+    steps = []
+    for number, each in enumerate(listed, 1):
+        with in_step(number):
+            steps.append(_step(each))
+    if (table := _record("table", given.get("table", {}), MOST_BYTES)) and set(table) != {
+        "name",
+        "csv",
+    }:
+        raise InputError("[table] must have a “name” and its rows as “csv”, and nothing else.")
+    return Tour(
+        title=_text("title", given.get("title", ""), 200) or "A lecture",
+        steps=steps,
+        builds_on=_texts("builds_on", given.get("builds_on", [])),
+        ends_in=_text("ends_in", given.get("ends_in", "")),
+        table=table,
+    )
+
+
+def read_tour(raw: bytes | str) -> Tour:
+    if len(raw := raw.encode(errors="replace") if isinstance(raw, str) else raw) > MOST_BYTES:
+        raise InputError(f"The file is too large. The limit is {MOST_BYTES // 10**6} MB.")
+    try:
+        return tour_from(tomllib.loads(text := raw.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise InputError("The file is not UTF-8 text. Save it again as UTF-8.") from None
+    except RecursionError:
+        raise InputError("The file's brackets are nested too deeply.") from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        lines = text.split("\n")[: int(line[1]) if line else None]
+        number = sum(each.strip().startswith("[[step") for each in lines)
+        hint = " Text with a backslash goes in 'single quotes'." * ("\\" in lines[-1])
+        hint += ' Quotes must be "straight" ones.' * bool(re.search("= *[“‘]", lines[-1]))
+        where = f"Step {number}: " if number else ""
+        raise InputError(f"{where}This cannot be read as TOML. {error}.{hint}") from None
+
+
+def read_tour_file(path: Path) -> Tour:
+    try:
+        with path.open("rb") as file:
+            return read_tour(file.read(MOST_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def as_data(tour: Tour) -> dict[str, Any]:
+    """What `tour_from` takes, with nothing that is at its default."""
+    steps = [
+        {k: v for k, v in asdict(step).items() if v or (k == "show" and v is not None)}
+        for step in tour.steps
+    ]
+    rest = {key: value for key, value in vars(tour).items() if value and key != "steps"}
+    return {"format": FORMAT, **rest, "step": steps}
+
+
+def write_tour(tour: Tour) -> str:
+    """A block for each step, and the table last, as a person would write it."""
+    head = as_data(tour)
+    blocks = [{"step": step} for step in head.pop("step")]
+    blocks += [{"table": head.pop("table")}] if tour.table else []
+    texts = (tomli_w.dumps(block, multiline_strings=True) for block in (head, *blocks))
+    return "\n".join(re.sub(r"\A\[step\]", "[[step]]", text) for text in texts)

@@ -1,0 +1,94 @@
+"""Which parts of a picture a step shows. assets/tours/parts.js hides the rest."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from core.errors import no_such
+
+from ..controls import Points
+from .pictures import Picture
+
+KINDS = ("panel", "readout", "control", "formula", "stage")
+STAGE = ("bar", "drag", "caption", "notes", "tools", "table")
+UNASKED = ("bar", "drag")  # these are on show unless they are taken away
+
+
+def layers_of(trace: Mapping[str, Any]) -> list[str]:
+    return [name for name in (trace.get("legendgroup"), trace.get("name")) if name]
+
+
+def _parts(picture: Picture) -> Iterator[tuple[str, str]]:
+    """Each as its kind and its name. A layer's kind is its panel's key."""
+    panels, settings = picture.sent["panels"], picture.settings
+    yield from (("panel", panel["key"]) for panel in panels)
+    yield from (("readout", name) for name, n in picture.sent["numbers"].items() if n["label"])
+    for name, control in settings.controls.items():
+        if not (control.hidden or isinstance(control, Points)):
+            yield "control", name
+    for number, equation in enumerate(picture.visit.view.maths, 1):
+        if equation.applies(settings):
+            yield "formula", str(number)
+    yield from (("stage", name) for name in STAGE)
+    for panel in panels:
+        yield from ((panel["key"], name) for trace in panel["traces"] for name in layers_of(trace))
+
+
+def parts_of(picture: Picture) -> list[tuple[str, str]]:
+    return list(dict.fromkeys(_parts(picture)))
+
+
+def _meant(name: str, parts: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A bare name means a layer only if nothing else has that name."""
+    exact = [part for part in parts if name in (":".join(part), f"all {part[0]}s")]
+    bare = [part for part in parts if name == part[1]]
+    return exact or [part for part in bare if part[0] in KINDS] or bare
+
+
+def check_names(names: Sequence[str], pictures: Sequence[Picture]) -> None:
+    parts = [part for picture in pictures for part in parts_of(picture)]
+    for name in (each.removeprefix("-") for each in names):
+        if not _meant(name, parts):
+            known = [":".join(part) if ":" in name else part[1] for part in parts]
+            raise no_such("panel, layer, readout, control or formula", name, known)
+
+
+def on_show(
+    picture: Picture, show: Sequence[str] | None, reveal: Sequence[str] = ()
+) -> dict[str, Any]:
+    """See `Parts` in assets/tours/types.js. A name after a minus sign is taken away."""
+    parts, show = parts_of(picture), ["-"] if show is None else show
+
+    def meant(names: Sequence[str], minus: bool) -> set[tuple[str, str]]:
+        own = (name.removeprefix("-") for name in names if name.startswith("-") == minus)
+        return {part for name in own for part in _meant(name, parts)}
+
+    added = meant(reveal, False)
+    named, away = meant(show, False), (meant(show, True) - added) | meant(reveal, True)
+    chosen = named | added | {("stage", name) for name in UNASKED}
+    chosen |= {("panel", kind) for kind, _ in chosen if kind not in KINDS}
+    if everything := bool(show) and all(name.startswith("-") for name in show):
+        only, controls = picture.visit.only, picture.settings.controls
+        spare = [n for n in controls if (controls[n].more if only is None else n not in only)]
+        chosen |= set(parts) - {("control", name) for name in spare}
+    elif not any(kind == "panel" for kind, _ in chosen):
+        chosen.add(parts[0])
+    kept = [part for part in parts if part in chosen - away]
+
+    def of(kind: str, among: Any = kept) -> list[str]:
+        return [name for own, name in among if own == kind]
+
+    layers = {
+        key: {"only": of(key) if of(key, named) else None, "not": sorted(of(key, away))}
+        for key in of("panel")
+    }
+    return {f"{kind}s": of(kind) for kind in KINDS[1:-1]} | {
+        "panels": layers,
+        "stage": of("stage"),
+        "everything": everything,
+    }
+
+
+def is_shown(trace: Mapping[str, Any], layers: Mapping[str, Any]) -> bool:
+    names = set(layers_of(trace))
+    wanted = layers["only"] is None or not names or bool(names & set(layers["only"]))
+    return wanted and not names & set(layers["not"])

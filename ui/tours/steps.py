@@ -1,0 +1,206 @@
+"""All that the player needs of one step. See `Step` in assets/tours/types.js.
+
+A step's private note is never part of it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from core import InputError
+from core.data import read_table
+from core.errors import no_such
+
+from ..catalog import Entry
+from ..sources import Source, upload_source
+from ..stage.controls import described
+from .format import Step, Tour, in_step
+from .formulas import in_pieces
+from .goals import holds, met, with_before
+from .parts import check_names, on_show
+from .pictures import Draw, Picture, Pictures, drawn_afresh, strays
+from .words import Writer
+
+
+def table_of(tour: Tour) -> Source | None:
+    if not tour.table:
+        return None
+    try:
+        return upload_source(tour.table["name"], read_table(tour.table["csv"].encode()))
+    except InputError as error:
+        raise InputError(f"The file's table cannot be read. {error}") from None
+
+
+@dataclass(frozen=True)
+class Scenes:
+    """A step's picture, the one that follows its answer, and the one that solves its task."""
+
+    step: Step
+    start: Picture | None = None
+    after: Picture | None = None
+    solved: Picture | None = None
+
+    @property
+    def all(self) -> list[Picture]:
+        return [each for each in (self.start, self.after, self.solved) if each]
+
+    @property
+    def goal(self) -> str:
+        return (
+            with_before(self.step.goal, self.start.names) if self.start and self.step.goal else ""
+        )
+
+
+def _scenes(step: Step, pictures: Pictures) -> Scenes:
+    if not step.link:
+        return Scenes(step)
+
+    def checked(link: str, picture: Picture) -> Picture:
+        for name in strays(link, picture):
+            raise no_such("setting", name[:60], picture.settings.controls)
+        return picture
+
+    start = checked(step.link, pictures.of(step.link))
+    after, solved = (
+        checked(changes, pictures.changed(start, changes)) if changes else None
+        for changes in (step.then, step.solution)
+    )
+    if start.visit.trial and not (step.question or step.goal):
+        own = start.visit.trial.experiment
+        after = pictures.set_up(start, own.after)
+        because = own.explain(start.staged.scene, after.staged.scene)
+        step = replace(
+            step,
+            title=step.title or own.title,
+            question=own.question,
+            answers=own.answers,
+            right=own.answers[own.right],
+            because=step.because or because,
+        )
+    if (after or step.reveal) and not step.question:
+        raise InputError("It has “then” or “reveal”, so it needs a “question” too.")
+    if step.place and "scene" in _first_panel(start, step)["layout"]:
+        raise InputError("An answer cannot be placed on a 3-D picture.")
+    return Scenes(step, start, after or (start if step.reveal else None), solved)
+
+
+def _first_panel(picture: Picture, step: Step) -> dict[str, Any]:
+    shown = on_show(picture, step.show)["panels"]
+    return next((p for p in picture.sent["panels"] if p["key"] in shown), picture.sent["panels"][0])
+
+
+@dataclass(frozen=True)
+class Script:
+    """A tour, with the lessons that its links name."""
+
+    tour: Tour
+    pages: Mapping[str, Entry]
+    draw: Draw = drawn_afresh
+
+    @cached_property
+    def pictures(self) -> Pictures:
+        lessons = {slug: entry for slug, entry in self.pages.items() if entry.is_lesson}
+        return Pictures(lessons, self.draw, table_of(self.tour))
+
+    def scenes(self, number: int) -> Scenes:
+        with in_step(number):
+            return _scenes(self.tour.steps[number - 1], self.pictures)
+
+    def outline(self) -> dict[str, Any]:
+        def page(slug: str) -> dict[str, str]:
+            if slug not in self.pages:
+                raise no_such("page", slug, self.pages)
+            return {"slug": slug, "title": self.pages[slug].title}
+
+        return {
+            "title": self.tour.title,
+            "steps": [step.title for step in self.tour.steps],
+            "buildsOn": [page(slug) for slug in self.tour.builds_on],
+            "endsIn": page(self.tour.ends_in) if self.tour.ends_in else None,
+        }
+
+    def step(self, number: int) -> dict[str, Any]:
+        scenes = self.scenes(number)
+        with in_step(number):
+            check_names([*(scenes.step.show or ()), *scenes.step.reveal], scenes.all)
+            return {
+                "title": scenes.step.title,
+                "say": self._writer(scenes, scenes.start, bool(scenes.after))(scenes.step.say),
+                "start": self.picture(scenes, scenes.start),
+                "task": self._task(scenes) if scenes.step.goal else None,
+                **(self._question(scenes) if scenes.step.question else {}),
+                "wires": {each.staged.digest: each.staged.wire for each in scenes.all},
+            }
+
+    def _writer(self, scenes: Scenes, picture: Picture | None, still: bool = False) -> Writer:
+        before = (
+            {f"before.{n}": text for n, text in scenes.start.texts.items()} if scenes.start else {}
+        )
+        return Writer((picture.texts if picture else {}) | before, self.pages, still)
+
+    def picture(
+        self, scenes: Scenes, picture: Picture | None, revealed: bool = False
+    ) -> dict[str, Any] | None:
+        if picture is None:
+            return None
+        parts = on_show(picture, scenes.step.show, scenes.step.reveal if revealed else ())
+        view, write = picture.visit.view, self._writer(scenes, picture)
+        formulas = []
+        for equation in (view.maths[int(number) - 1] for number in parts["formulas"]):
+            try:
+                worked = write(equation.worked)
+            except InputError:  # this scene lacks one of its numbers
+                worked = []
+            says = write(equation.says)
+            formulas.append({"pieces": in_pieces(equation.latex), "says": says, "worked": worked})
+        return {
+            "lesson": picture.entry.slug,
+            "query": picture.query,
+            "frame": picture.frame,
+            "look": picture.visit.seek.look,
+            "digest": picture.staged.digest,
+            "controls": described(picture.settings),
+            "waits": view.waits,
+            "met": met(scenes.goal, picture.staged.scene, picture.settings)
+            if scenes.goal
+            else None,
+            "parts": parts,
+            "formulas": formulas,
+        }
+
+    def _task(self, scenes: Scenes) -> dict[str, Any]:
+        step, write = scenes.step, self._writer(scenes, scenes.start)
+        if scenes.solved and not holds(scenes.goal, scenes.solved.names):
+            raise InputError("Its “solution” does not meet its “goal”.")
+        solved = self.picture(scenes, scenes.solved)
+        return {
+            "goal": scenes.goal,
+            "hint": write(step.hint),
+            "done": write(step.done),
+            "solved": solved,
+        }
+
+    def _question(self, scenes: Scenes) -> dict[str, Any]:
+        step, write = scenes.step, self._writer(scenes, scenes.start, still=True)
+        for answer in step.wrong:
+            if answer not in step.answers or answer == step.right:
+                raise no_such("wrong answer", answer, set(step.answers) - {step.right})
+        if step.check and scenes.start:
+            check = with_before(step.check, scenes.start.names)
+            if not holds(check, (scenes.after or scenes.start).names):
+                raise InputError(f"The picture does not bear out “{step.check}”.")
+        place = step.place and scenes.start and _first_panel(scenes.start, step)["key"]
+        question = {
+            "words": write(step.question),
+            "answers": [{"text": text, "words": write(text)} for text in step.answers],
+            "place": {"kind": step.place, "panel": place} if place else None,
+            "locks": bool(scenes.after or step.place),
+        }
+        key = {
+            "right": step.answers.index(step.right) if step.right else None,
+            "reasons": [write(step.wrong.get(answer, "")) for answer in step.answers],
+            "because": self._writer(scenes, scenes.after or scenes.start, still=True)(step.because),
+            "after": self.picture(scenes, scenes.after, revealed=True),
+        }
+        return {"question": question, "key": key}
