@@ -20,6 +20,7 @@ from sklearn.model_selection import (
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from ..boosting.apart import LGBMClassifier, LGBMRegressor
 from ..errors import InputError, no_such
 from .columns import kind_of
 from .study import Study
@@ -43,10 +44,8 @@ class Model:
         return find_spec(self.package) is not None
 
 
-def _lightgbm(kind: str) -> Maker:
-    return lambda: getattr(import_module("lightgbm"), f"LGBM{kind}")(
-        n_jobs=1, verbose=-1, random_state=0
-    )
+def _lightgbm(kind: type) -> Maker:
+    return lambda: kind(n_jobs=1, verbose=-1, random_state=0)
 
 
 def _catboost(kind: str) -> Maker:
@@ -89,7 +88,7 @@ MODELS = {
         ),
     ),
     "lightgbm": Model(
-        "LightGBM", _lightgbm("Classifier"), _lightgbm("Regressor"), package="lightgbm"
+        "LightGBM", _lightgbm(LGBMClassifier), _lightgbm(LGBMRegressor), package="lightgbm"
     ),
     "catboost": Model(
         "CatBoost", _catboost("Classifier"), _catboost("Regressor"), package="catboost"

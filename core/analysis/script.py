@@ -210,11 +210,8 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
     ]
     body = "\n\n".join("\n".join(lines) for lines in sections)
     inner = type(innermost(found.model))
-    home = (
-        inner.__module__.split("._")[0]
-        if inner.__module__.startswith("sklearn")
-        else inner.__module__.split(".")[0]
-    )
+    package = MODELS[found.key].package
+    home = inner.__module__.split("._")[0] if package == "sklearn" else package
     names = {
         module: [n for n in listed.split() if f"{n}(" in re.findall(r"\w+\(", body)]
         for module, listed in TOOLS.items()

@@ -12,6 +12,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 from ..arrays import Floats
 from ..progress import Progress, unwatched
+from .apart import apart
 from .gradient import LOSSES, boost
 
 TREES = 120
@@ -107,5 +108,6 @@ def race(
     results: dict[str, Result] = {}
     for name in names:
         progress(len(results) / len(names))
-        results[name] = run_one(name, frame, target, rate, depth)
+        entry = name, frame, target, rate, depth
+        results[name] = apart(run_one, *entry) if name == "LightGBM" else run_one(*entry)
     return results

@@ -1,15 +1,22 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
+from core import InputError
 from core.boosting import race as racing
+from core.boosting.apart import apart
 from core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
 from core.boosting.goss import gain_errors, goss_weights, split_gains
 from core.boosting.gradient import LOSSES, boost
 from core.boosting.ordered import leaky_statistic, ordered_boosting, ordered_statistic
 from core.data import load_table
 from core.models.trees import leaves_of
+from tools.harness import ROOT
 
 RNG = np.random.default_rng(0)
 X, NEW = RNG.normal(size=(300, 3)), RNG.normal(size=(50, 3))
@@ -122,14 +129,57 @@ def test_the_race_goes_on_without_the_libraries(monkeypatch):
     assert all(own.errors.min() < 0.87 * wages["wage"].std() for own in results.values())
 
 
+with_the_extra = pytest.mark.skipif(racing.absent_libraries(), reason="No boosting extra")
+
+
+@with_the_extra
 def test_lightgbms_stages_are_its_own_predictions():
-    lightgbm = pytest.importorskip("lightgbm")
-    wages = load_table("wages")
-    y, table = wages["wage"].to_numpy(), wages.drop(columns="wage")
-    table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
-    stages = racing.RUNNERS["LightGBM"](table, y, 0.2, 3)(table)
-    model = lightgbm.LGBMRegressor(
-        n_estimators=racing.TREES, learning_rate=0.2, max_depth=3, n_jobs=1, verbose=-1
-    ).fit(table, y)
-    for trees in (1, 7, racing.TREES):
-        assert stages[trees - 1] == pytest.approx(model.predict(table, num_iteration=trees))
+    def both():
+        import lightgbm
+
+        wages = load_table("wages")
+        y, table = wages["wage"].to_numpy(), wages.drop(columns="wage")
+        table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+        stages = racing.RUNNERS["LightGBM"](table, y, 0.2, 3)(table)
+        model = lightgbm.LGBMRegressor(
+            n_estimators=racing.TREES, learning_rate=0.2, max_depth=3, n_jobs=1, verbose=-1
+        ).fit(table, y)
+        return [
+            (stages[k - 1], model.predict(table, num_iteration=k)) for k in (1, 7, racing.TREES)
+        ]
+
+    for stage, own in apart(both):
+        assert stage == pytest.approx(own)
+
+
+BESIDE_TORCH = """
+import sys
+import torch
+from core.analysis import Question, explain, prepare
+from core.boosting.apart import apart
+from core.boosting.race import race
+from core.data import load_table
+
+wages = load_table("wages").head(300)
+print(*race(wages, "wage", 0.2, 2))
+for target, metric in (("wage", "r2"), ("insured", "auc")):
+    explain(prepare(wages, Question(target)), "lightgbm", metric).scores()
+
+def loaded():
+    return sorted({"lightgbm", "torch"} & set(__import__("sys").modules))
+
+print(*loaded())
+print(*apart(loaded))
+"""
+
+
+@with_the_extra
+def test_lightgbm_and_torch_never_share_a_process():
+    printed = subprocess.check_output([sys.executable, "-c", BESIDE_TORCH], cwd=ROOT, text=True)
+    assert printed.splitlines() == ["Ours scikit-learn LightGBM CatBoost", "torch", "lightgbm"]
+
+
+def test_a_process_that_dies_is_reported_and_replaced():
+    with pytest.raises(InputError, match="ended before it answered"):
+        apart(os._exit, 1)
+    assert apart(abs, -2) == 2
