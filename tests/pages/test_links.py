@@ -10,7 +10,7 @@ from pages.catalog import CATALOG, LESSONS
 from pages.start import analyze, home
 from tools.harness import ROOT
 from ui.state.visit import Visit
-from ui.tours.terms import named, search, terms
+from ui.tours.terms import lessons_called, named, search, terms
 from ui.workbench.findings import TITLES
 from ui.workbench.questions import LOOKS
 
@@ -51,10 +51,42 @@ def test_the_glossary_has_every_term_of_the_course(shared):
 
 
 @pytest.mark.parametrize(
-    ("words", "first"), [("tpr", "Recall"), ("P value", "p-value"), ("margin", "Margin")]
+    ("words", "first"),
+    [
+        ("tpr", "Recall"),
+        ("P value", "p-value"),
+        ("margin", "Margin"),
+        ("losses", "Loss"),
+        ("probabilities", "Probability"),
+        ("biases", "Bias"),
+        ("null hypotheses", "Null hypothesis"),
+        ("standard deviations", "Standard deviation"),
+        ("r2", "R²"),
+        ("type 1 errors", "Type I error"),
+        ("η", "Learning rate"),
+        ("∇", "Gradient"),
+        ("noise floor", "Noise floor"),
+        ("eigenvalues", "Eigenvalue"),
+        ("RMSE", "RMSE"),
+    ],
 )
 def test_a_search_puts_the_named_term_first(words, first):
     assert search(words)[0].name == first
+
+
+@pytest.mark.parametrize("words", ["λ", "lambda"])
+def test_a_symbol_finds_each_thing_that_it_stands_for(words):
+    assert {"Eigenvalue", "Ridge", "Weight decay"} <= {term.name for term in search(words)}
+
+
+def test_each_name_leads_to_its_own_term_alone():
+    assert [n for term in terms() for n in (term.name, *term.also) if named(n) != [term]] == []
+
+
+def test_a_lesson_is_found_by_its_title():
+    assert all(entry in lessons_called(entry.title.upper(), CATALOG) for entry in CATALOG)
+    assert [entry.slug for entry in lessons_called("support vector", CATALOG)] == ["svm"]
+    assert lessons_called("", CATALOG) == []
 
 
 def test_every_result_of_the_workbench_has_a_lesson():
