@@ -89,8 +89,11 @@ def test_the_listener_can_abandon_a_run():
 def test_the_script_needs_only_torch_and_gives_the_same_loss():
     script, printed = torch_script(PLAN, *DATA, 12), []
     assert "core" not in script
-    exec(script, {"print": lambda *words: printed.append(words), "__name__": "__main__"})
-    assert printed[-1][1] == train(PLAN, *DATA, [12]).moments[-1].held_out
+    exec(script, names := {"print": lambda *words: printed.append(words), "__name__": "__main__"})
+    last = train(PLAN, *DATA, [12]).moments[-1]
+    loss = names["loss_of"](names["network"](names["X_held"]), names["y_held"])
+    assert loss.item() == last.held_out
+    assert dict(printed)["Training loss:"] == f"{last.training:.3f}"
 
 
 def test_the_penalties_slopes_are_those_of_the_penalised_loss():
