@@ -50,14 +50,16 @@ def decompose(
     rng: np.random.Generator,
     refits: int = 150,
 ) -> Decomposition:
-    """Fit to many training sets of n points. Score each fit on new points with new noise."""
+    """Fit to many training sets of n points. Score each fit on new noise.
+
+    The three terms and the test error are all averaged over the same inputs, `GRID`.
+    """
     fits, test_errors = [], []
     for _ in range(refits):
         x, y = noisy_sample(truth, n, noise, rng)
-        x_new, y_new = noisy_sample(truth, 100, noise, rng)
-        on_grid, on_new = np.hsplit(fit(x, y, np.concatenate([GRID, x_new]), levels), [len(GRID)])
-        fits.append(on_grid)
-        test_errors.append(squared_error(on_new, y_new))
+        _, new_noise = noisy_sample(np.zeros_like, len(GRID), noise, rng)
+        fits.append(fit(x, y, GRID, levels))
+        test_errors.append(squared_error(fits[-1], truth(GRID) + new_noise))
     curves = np.array(fits)
     mean_curve = curves.mean(axis=0)
     variance = curves.var(axis=0, ddof=1).mean(axis=-1)

@@ -81,6 +81,8 @@ def train_embedding(
         [torch.tensor(a) for a in (part.u, part.i, part.r.astype(np.float32))]
         for part in (train, test)
     )
+    # At a fixed rate the network's steps overshoot more and more, so its rate fades.
+    fading = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.96 if hidden else 1)
     errors = []
     for _ in range(epochs + 1):
         predicted = model(u, i)
@@ -101,4 +103,5 @@ def train_embedding(
             optimizer.zero_grad()
             ((predicted - r).square().sum() + penalty * sizes + 4 * biases).backward()
             optimizer.step()
+            fading.step()
     return Training(model, *np.array(errors).T)

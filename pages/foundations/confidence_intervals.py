@@ -87,7 +87,7 @@ def draw_coverage(s: Settings) -> Scene:
         area(between(xs, 0, population.density(xs)), GREY, 0.25),
         line(xy(0, [0, 1.1 * top]), GREEN, 2, name="true mean"),
         dots(
-            Moving([xy(row, 0.12 * top) for row in latest]),
+            Moving([xy(row.clip(-reach, reach), 0.12 * top) for row in latest]),
             INK,
             7,
             name="latest sample",
@@ -134,6 +134,7 @@ def draw_coverage(s: Settings) -> Scene:
                 up,
                 series,
                 [guide(xy([1, SAMPLES], level), "promised")],
+                runs_off=True,
             ),
         ],
         grid=Grid(("source tally", "stream tally"), (4, 3), (1, 2.8)),
@@ -153,8 +154,8 @@ def draw_coverage(s: Settings) -> Scene:
             "high": Quantity(own[counts - 1, 1], ".2f"),
         },
         notes=[
-            "All three methods get the same samples. "
-            "The population has mean 0 and standard deviation 1."
+            "All three methods get the same samples. The population has mean 0 and standard "
+            "deviation 1. Values beyond ±3 are drawn at the edge."
         ],
         snippet=Snippet((code,), "covers(intervals[:count]).mean()", s.method, bar="count"),
     )
@@ -179,7 +180,7 @@ def draw_bootstrap(s: Settings) -> Scene:
         outside,
         ((GREY, "tails"), (PURPLE, "middle")),
     )
-    top, edges = 1.5 * tallest, np.linspace(values["range"][0], values["range"][1], 26)
+    top, edges = 1.25 * tallest, np.linspace(values["range"][0], values["range"][1], 26)
     marks += [
         line(Moving([xy(own, 0.85 * top) for own in ends]), PURPLE, 5, name="interval"),
         dots(each_point(xy(draws[counts - 1], 0.95 * top)), INK, 12, "triangle-down"),
@@ -297,7 +298,10 @@ COVERAGE = View(
         ),
         Experiment(
             title="Tiny samples",
-            question="Samples shrink to 3 values. Which method still keeps its promise of 95%?",
+            question=(
+                "Samples from this bell curve shrink to 3 values. Which method still keeps its "
+                "promise of 95%?"
+            ),
             answers=("z", "t", "The bootstrap"),
             right=1,
             before=Setup({"size": 80}, at="All"),
@@ -393,6 +397,6 @@ BOOTSTRAP = View(
 
 LESSON = Lesson(
     "A sample gives only an estimate. A confidence interval is a range around it, made by a method "
-    "that holds the truth in, say, 95% of samples.",
+    "that aims to hold the truth in, say, 95% of samples.",
     [COVERAGE, BOOTSTRAP],
 )

@@ -39,8 +39,7 @@ STORIES = {
         "Centre: subtract the mean. The covariance does not change.",
         "Rotate onto the eigenvectors. That takes the off-diagonal numbers to zero.",
         "Scale each axis by its own spread. At the end of this move is PCA whitening.",
-        "Rotate back. At the end is ZCA whitening, which leaves points nearest to where they "
-        "began.",
+        "Rotate back. At the end is ZCA whitening, which moves the centred points least.",
     ),
     "standardise": (
         "Centre: subtract the mean. The covariance does not change.",

@@ -220,7 +220,7 @@ def draw_many(s: Settings) -> Scene:
         [np.histogram(own[:k].clip(*edges[[0, -1]]), edges)[0] / max(k, 30) for k in counts]
         for own in found
     ]
-    top, panels = 1.1 * np.max(np.array(heights)[:, -1]), []
+    top, panels = 1.1 * np.max(heights), []
     for (way, (colour, _)), own, mean in zip(WAYS.items(), heights, means, strict=True):
         traces = [
             area(boxes(edges[0], 2 * surface.min(), 0, top), GREEN, 0.15, "good"),
@@ -305,7 +305,7 @@ ONE = View(
             after=Setup({"w0": -2.3, "side": 5}),
             holds=lambda a, b: (a.edge, b.edge) == ("on", "not on") and b.grid < a.grid / 3,
             because=(
-                "The error falls from {a.grid} to {b.grid}. A best value on the edge only says "
+                "The error falls from {a.grid} to {b.grid}. A best value on the edge is a hint "
                 "that the error was still falling when the range ran out."
             ),
         ),
@@ -377,8 +377,8 @@ MANY = View(
             holds=lambda a, b: abs(b.grid - b.random) < (a.grid - a.random) / 5,
             because=(
                 "The mean errors were {a.grid} and {a.random}. Now they are {b.grid} and "
-                "{b.random}. A fine grid cannot miss the valley, but with five hyperparameters it "
-                "would need 32,768 fits."
+                "{b.random}. This grid is fine enough for this valley, though it could step over "
+                "a narrower one. With five hyperparameters it would need 32,768 fits."
             ),
         ),
     ],
@@ -386,8 +386,8 @@ MANY = View(
         Equation(
             r"P(\text{at least one good trial}) = 1 - (1 - q)^n",
             "$q$ is the share of the range that is good, and $n$ is the number of random trials. "
-            "It does not matter how many hyperparameters there are. A grid over $d$ of them tries "
-            "only $n^{1/d}$ values of each.",
+            "A hyperparameter that makes no difference leaves $q$ as it is. A grid over $d$ "
+            "hyperparameters tries only $n^{1/d}$ values of each.",
             "With {trials} trials, {random_good} of the random searches found a good fit",
         )
     ],

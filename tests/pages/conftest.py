@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from tests.pages.fitting import labels_astray, marks_outside
 from ui.scene import Growing, Moving
 from ui.stage.wire import to_wire
 
@@ -34,6 +35,11 @@ def _check_scene(scene):
                 assert axis["range"][0] != axis["range"][1]
         for trace in panel.traces:
             _check_trace(trace, scene.frames)
+    assert not [
+        fault
+        for panel in scene.panels
+        for fault in (*marks_outside(panel), *labels_astray(scene, panel))
+    ]
     assert len(to_wire(scene)) < 3_000_000
 
 

@@ -143,13 +143,15 @@ def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
 
 
 @pytest.mark.parametrize(("view", "experiment"), EXPERIMENTS.values(), ids=EXPERIMENTS)
-def test_an_experiments_answer_holds(view, experiment, drawn, numbers_at):
+def test_an_experiments_answer_holds(view, experiment, drawn, numbers_at, check_scene):
     setups = (experiment.before, experiment.after)
     settings = [Settings(view.controls, setup.texts()) for setup in setups]
     for setup, own in zip(setups, settings, strict=True):
         assert set(setup.texts()) <= set(own.controls)
         assert not own.refused
     before, after = (drawn(view, own) for own in settings)
+    check_scene(before)
+    check_scene(after)
     a, b = numbers_at(before, experiment.before.at), numbers_at(after, experiment.after.at)
     assert experiment.holds(a, b)
     assert 2 <= len(experiment.answers) <= 4

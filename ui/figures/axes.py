@@ -83,7 +83,7 @@ def needing(pixels: int) -> Spec:
     return {"meta": {"width": pixels}}
 
 
-def blank(box: Box, equal: bool = False, width: int = 430) -> Spec:
+def blank(box: Box, equal: bool = False, width: int = 390) -> Spec:
     """No axes at all, for a diagram."""
     return chart(bare(box.left, box.right), bare(box.bottom, box.top), equal) | needing(width)
 

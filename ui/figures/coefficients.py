@@ -78,7 +78,7 @@ def coefficient_panels(
             "table",
             "Coefficients",
             "The coefficient table. It is also listed below.",
-            chart(blind, up | {"showline": False}) | needing(480),
+            chart(blind, up | {"showline": False}) | needing(455),
             words,
         ),
         Panel(

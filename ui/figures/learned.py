@@ -61,4 +61,4 @@ def loss_panel(
     values = np.array([one.values for one in series])
     top = 1.08 * min(values.max(), 4 * values[:, 0].min()) or 1
     across = steps_axis("Epoch", int(epochs[-1]))
-    return trend("loss", title, epochs, across, axis("Loss", 0, top), series, under)
+    return trend("loss", title, epochs, across, axis("Loss", 0, top), series, under, runs_off=True)

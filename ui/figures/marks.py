@@ -78,6 +78,25 @@ def dots(
     return trace if ids is None else trace | {"customdata": ids}
 
 
+def held_in_view(
+    points: Floats, across: Spec, up: Spec, colour: str, size: float, symbol: str = "circle"
+) -> Spec:
+    """One of the points (frames, 2) in each frame. Off the axes, it is an arrowhead on the edge."""
+    low, high = np.transpose(
+        [
+            np.sort(10 ** np.array(own["range"]) if own["type"] == "log" else own["range"])
+            for own in (across, up)
+        ]
+    )
+    ways = [points[:, 1] > high[1], points[:, 1] < low[1], points[:, 0] > high[0]]
+    heads = [f"triangle-{way}" for way in ("up", "down", "right", "left")]
+    symbols = np.select([*ways, points[:, 0] < low[0]], heads, symbol).tolist()
+    mark = dots(each_point(points.clip(low, high)), colour, size, symbol)
+    if set(symbols) != {symbol}:
+        mark["marker"]["symbol"] = Moving(symbols)
+    return mark
+
+
 def area(
     outline: Places, colour: str, opacity: float = 0.2, name: str = "", overlap: bool = False
 ) -> Spec:

@@ -28,7 +28,7 @@ def piles(
 
     Heights are shares of those that have arrived, or of 100 until that many have.
     """
-    inside, low, high = values.clip(edges[0], edges[-1]), [], []
+    inside, low, high, tallest = values.clip(edges[0], edges[-1]), [], [], 0.0
     for count in counts:
         own, rest = (
             np.histogram(inside[:count][m[:count]], edges)[0] / max(count, 100)
@@ -36,8 +36,9 @@ def piles(
         )
         low.append(bars(edges, 0, own))
         high.append(bars(edges, own, own + rest))
+        tallest = max(tallest, float((own + rest).max()))
     marks = [
         area(Moving(part), colour, 0.75, name)
         for part, (colour, name) in zip((low, high), styles, strict=True)
     ]
-    return marks, float(np.histogram(inside, edges)[0].max() / max(len(values), 100))
+    return marks, tallest

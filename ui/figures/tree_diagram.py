@@ -1,6 +1,6 @@
 """A tree as a diagram, with its columns' names and thresholds. Rows that say yes go right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from .axes import blank
 from .bars import shortened
 from .marks import area, boxes, label, line, xy
 from .palette import GREY, INK, ORANGE
+
+NARROW = 12  # letters
 
 
 class Drawing(NamedTuple):
@@ -32,38 +34,52 @@ def question(nodes: Any, node: int, columns: Sequence[str], X: Floats) -> tuple[
     return shortened(columns[j], 19), f"> {show(threshold, '.4g')}?"
 
 
-def _centres(places: Sequence[int] | Mapping[int, Any]) -> Floats:
-    numbers = np.array(list(places), float)
-    level = np.floor(np.log2(numbers))
-    return xy((numbers + 0.5) / 2**level - 1, -level)
+def _wrapped(name: str) -> str:
+    """On two lines, if it is too long for a box in a row of four on a phone."""
+    if len(name) <= NARROW:
+        return name
+    breaks = [
+        i + 1 for i, c in enumerate(name) if c in " _" and len(name) - NARROW <= i + 1 <= NARROW
+    ]
+    cut = min(breaks, key=lambda i: abs(i - len(name) / 2), default=(len(name) + 1) // 2)
+    return f"{name[:cut].rstrip()}\n{name[cut:]}"
 
 
 def tree_panel(title: str, drawings: Sequence[Drawing], depth: int) -> Panel:
-    def cards(places: Sequence[int] | Mapping[int, Any], half: float) -> Floats:
-        x, y = _centres(places).T
+    """Eight leaves with long names do not fit in a row, so every other one then hangs lower."""
+    crowded = any(k >= 8 and len(text[0]) > 6 for own in drawings for k, text in own.leaves.items())
+    drop = 0.8 * crowded
+
+    def centres(places: Iterable[int], hang: float = drop) -> Floats:
+        numbers = np.array(list(places), float)
+        level = np.floor(np.log2(numbers))
+        return xy((numbers + 0.5) / 2**level - 1, -level - hang * (level == 3) * (numbers % 2))
+
+    def cards(places: Iterable[int]) -> Floats:
+        (x, y), level = centres(places).T, -centres(places, 0)[:, 1]
+        half = np.where(crowded & (level == 3), 0.088, np.minimum(0.2, 0.48 / 2**level))
         return boxes(x - half, x + half, y - 0.36, y + 0.36)
 
-    wide, narrow = 0.115, min(0.115, 0.46 / 2**depth)
+    def edges(places: Iterable[int]) -> Floats:
+        children, rim = [k for k in places if k > 1], np.array([0, 0.36])
+        bends = centres(children, 0) + rim
+        starts = np.vstack([centres(k // 2 for k in children) - rim, bends])
+        return segments(starts, np.vstack([bends, centres(children) + rim]))
+
     texts = [{**each.splits, **each.leaves} for each in drawings]
-    edges = [
-        segments(
-            _centres([k // 2 for k in own if k > 1]) - [0, 0.36],
-            _centres([k for k in own if k > 1]) + np.array([0, 0.36]),
-        )
+    words = [
+        [f"{_wrapped(a) if k >= 4 else a}\n{b}".strip() for k, (a, b) in own.items()]
         for own in texts
     ]
     traces = [
-        line(Moving(edges), GREY, 1.3),
-        area(Moving([cards(each.splits, wide) for each in drawings]), GREY, 0.16),
-        area(
-            Moving([cards([each.lit] if each.lit else [], wide) for each in drawings]), ORANGE, 0.45
-        ),
-        line(Moving([cards(each.leaves, narrow) for each in drawings]), GREY, 1),
-        label(xy([0.33, 0.67], -0.3), ["no", "yes"], GREY, size=12),
+        line(Moving([edges(own) for own in texts]), GREY, 1.3),
+        area(Moving([cards(each.splits) for each in drawings]), GREY, 0.16),
+        area(Moving([cards([each.lit] if each.lit else []) for each in drawings]), ORANGE, 0.45),
+        line(Moving([cards(each.leaves) for each in drawings]), GREY, 1),
+        label(xy([0.24, 0.76], -0.42), ["no", "yes"], GREY, size=12),
+        label(Moving([centres(own) for own in texts]), Moving(words), INK, size=12),
     ]
-    words = [["\n".join(filter(None, pair)) for pair in own.values()] for own in texts]
-    traces.append(label(Moving([_centres(own) for own in texts]), Moving(words), INK, size=12))
     alt = f"{title}. Each box asks about one column, and rows that say yes go right."
-    return Panel(
-        "tree", title, alt, blank(Box(0, 1, -depth - 0.42, 0.42), width=130 + 50 * 2**depth), traces
-    )
+    spare = 0.03 * crowded
+    room = Box(-spare, 1 + spare, -depth - drop - 0.42, 0.42)
+    return Panel("tree", title, alt, blank(room), traces)

@@ -9,7 +9,7 @@ from core.arrays import Floats
 
 from ..scene import DragFrame, Panel, Spec, nearest
 from .axes import axis, chart
-from .marks import cursor, dots, each_point, line, xy
+from .marks import cursor, dots, each_point, held_in_view, line, xy
 from .palette import INK
 
 
@@ -30,13 +30,20 @@ def trend(
     series: Sequence[Series],
     under: Sequence[Spec] = (),
     over: Sequence[Spec] = (),
+    runs_off: bool = False,
 ) -> Panel:
+    """`runs_off` is for curves that may grow too far for an axis on which the rest can be read."""
     low, high = (10.0**end if up["type"] == "log" else end for end in up["range"])
     traces = [
         *under,
         *(line(xy(x, one.values), one.colour, 2.2, one.dash, one.name) for one in series),
         cursor(x, low, high),
-        *(dots(each_point(xy(x, one.values)), one.colour, 10, one.symbol) for one in series),
+        *(
+            held_in_view(xy(x, one.values), across, up, one.colour, 10, one.symbol)
+            if runs_off
+            else dots(each_point(xy(x, one.values)), one.colour, 10, one.symbol)
+            for one in series
+        ),
         *over,
     ]
     alt = f"{title}: {up['title']['text']} against {across['title']['text']}."

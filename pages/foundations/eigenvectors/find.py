@@ -104,8 +104,8 @@ FIND = View(
             after=Setup({"matrix": "symmetric"}, at="Eigenvector 1"),
             holds=lambda a, b: a.apart < 80 and np.isclose(b.apart, 90),
             because=(
-                "They met at {a.apart}, and now meet at {b.apart}. That holds for every symmetric "
-                "matrix, which is why PCA's axes are square to each other."
+                "They met at {a.apart}, and now meet at {b.apart}. Every symmetric matrix has "
+                "eigenvectors at right angles, which is why PCA's axes are square to each other."
             ),
         ),
         Experiment(

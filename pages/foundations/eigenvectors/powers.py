@@ -32,7 +32,7 @@ def draw_powers(s: Settings) -> Scene:
         arrow(Moving([from_origin(2 * tips[:1]) for tips in fan]), PURPLE, 4, "Mⁿv"),
     ]
     story = (
-        "Each time, every direction swings towards the leading eigenvector."
+        "In the long run, nearly every direction swings towards the leading eigenvector."
         if leads
         else "No one eigenvalue is the largest in size, so the directions do not gather."
     )

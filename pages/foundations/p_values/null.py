@@ -25,7 +25,7 @@ def draw_null(s: Settings) -> Scene:
     extreme = np.abs(t) >= abs(s.t)
     marks, tallest = piles(t, counts, edges, extreme, TAIL)
     top, fine, tally = (
-        max(1.3 * tallest, 0.11),
+        max(1.15 * tallest, 0.11),
         np.linspace(-5, 5, 201),
         extreme.cumsum()[counts - 1],
     )
@@ -49,6 +49,7 @@ def draw_null(s: Settings) -> Scene:
         "A histogram of t over studies with no effect. The tails beyond the observed t are orange."
     )
     shown = samples[counts - 1, :40]
+    widest = max(3.5, np.abs(shown).max())
     one = [
         guide(xy(0, [-1, 1])),
         dots(Moving([xy(row, np.linspace(-0.6, 0.6, len(row))) for row in shown]), BLUE, 7),
@@ -78,7 +79,7 @@ def draw_null(s: Settings) -> Scene:
                 "one",
                 "The latest study",
                 "The measurements of one study.",
-                chart(axis("Measurement", -3.5, 3.5), bare(-1, 1)),
+                chart(axis("Measurement", -widest, widest), bare(-1, 1)),
                 one,
             ),
             trend(
@@ -89,6 +90,7 @@ def draw_null(s: Settings) -> Scene:
                 up,
                 [Series(tally / counts, ORANGE)],
                 [guide(xy([1, STUDIES], exact), "p")],
+                runs_off=True,
             ),
         ],
         grid=Grid(("null one", "null share"), (2, 1), (2, 3)),
@@ -137,8 +139,9 @@ NULL = View(
             holds=lambda a, b: abs(b.share - b.p) < 0.01,
             because=(
                 "The null is true in every one of these {b.bar} studies, and {b.tally} were as "
-                "extreme as yours: a share of {b.share}. That says nothing of how likely the null "
-                "is."
+                "extreme as yours: a share of {b.share}. That is not the chance that the null is "
+                "true. To find that, you would also need to know how common real effects are, and "
+                "how large."
             ),
         ),
     ],

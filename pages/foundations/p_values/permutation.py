@@ -32,7 +32,7 @@ def draw_permutation(s: Settings) -> Scene:
     marks, tallest = piles(
         test.shuffled, counts, np.linspace(-reach, reach, 42), test.extreme, TAIL
     )
-    top, p = 1.4 * tallest, test.p_after(counts)
+    top, p = 1.15 * tallest, test.p_after(counts)
     marks += [
         line(xy(test.observed, [0, top]), ORANGE, 2.5, name="real"),
         line(xy(-test.observed, [0, top]), ORANGE, 1.3, "dash"),

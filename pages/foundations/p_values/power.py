@@ -103,8 +103,9 @@ POWER = View(
             after=Setup(at=0),
             holds=lambda a, b: a.found > 0.5 and np.allclose([b.found, b.top], 0.05, atol=0.012),
             because=(
-                "{b.found} fall below 0.05, and {b.top} above 0.95. So a large p is no evidence "
-                "that the null is true."
+                "{b.found} fall below 0.05, and {b.top} above 0.95. A large p does not prove the "
+                "null: a small effect often gives one too. It can still count for the null, "
+                "against an effect that the study would seldom miss."
             ),
         ),
         Experiment(

@@ -9,6 +9,6 @@ from .refits import REFITS
 LESSON = Lesson(
     "A model's error has three parts. Bias is being wrong in the same way every time. Variance is "
     "changing with every new sample. Noise is what no model can predict. "
-    "A more flexible model trades bias for variance.",
+    "A more flexible model usually trades bias for variance.",
     [REFITS, ONE_FIT, LEARNING],
 )

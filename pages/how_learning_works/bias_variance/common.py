@@ -82,8 +82,8 @@ WORLD = (
 BIAS, VARIANCE = ORANGE, BLUE
 
 
-def curve_axes(noise: float) -> Spec:
-    reach = 1.5 + 1.5 * noise
+def curve_axes(noise: float, heights: Floats | float = 0) -> Spec:
+    reach = max(1.5 + 1.5 * noise, float(np.abs(heights).max()))
     return chart(axis("x", -1, 1), axis("y", -reach, reach))
 
 

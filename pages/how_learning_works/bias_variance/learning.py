@@ -64,7 +64,7 @@ def draw_learning(s: Settings) -> Scene:
         """
     return Scene(
         caption=[
-            "The model does much better on its own rows than on new ones. More rows should help."
+            "The model does much better on its own rows than on new ones. More rows may help."
             if validation > 1.25 * training + 1e-9 * y.var()
             else "The two errors are close. What is left is mostly bias and noise."
             for training, validation in zip(run.training_error, run.validation_error, strict=True)
@@ -85,6 +85,7 @@ def draw_learning(s: Settings) -> Scene:
                 axis("Squared error", 0, top),
                 errors,
                 floor,
+                runs_off=True,
             ),
         ],
         grid=Grid(("fit errors",), (4, 3)),
@@ -137,8 +138,8 @@ LEARNING = View(
     maths=[
         Equation(
             r"\text{gap} = \text{validation error} - \text{training error}",
-            "Both are mean squared errors. A wide gap is a sign of variance, which more rows will "
-            "cure. If both are high with no gap, the cause is bias or noise.",
+            "Both are mean squared errors. A wide gap is a sign of variance, which more rows "
+            "often cut. If both are high with no gap, the cause is bias or noise.",
             "With {bar} rows, {validation} − {training} = {gap}",
         ),
     ],

@@ -32,9 +32,10 @@ def draw_one_fit(s: Settings) -> Scene:
         dots(xy(x_new, y_new), HELD_OUT, 4, "diamond", "validation", 0.4),
         dots(points, TRAINING, 10, name="training", ids=ids),
     ]
+    layout = curve_axes(s.noise, np.append(y_new, points[:, 1]))
     alt = "Training points that can be dragged, and the curve that is fitted to them."
     if len(points) == 0:
-        panel = Panel("fit", "No fit", alt, curve_axes(s.noise), marks, [handle])
+        panel = Panel("fit", "No fit", alt, layout, marks, [handle])
         return Scene(caption="There are no training points left. Add one.", panels=[panel])
     (x, y), levels, fine = points.T, model.levels, np.linspace(-1, 1, 301)
     training = squared_error(model.fit(x, y, x, levels), y)
@@ -63,11 +64,13 @@ def draw_one_fit(s: Settings) -> Scene:
         predicted = {model.fit.__name__}(x, y, x_new, np.array([level]))[0]
         """
     stiff = "Underfitting: the curve is too stiff to follow the pattern."
-    loose = "Overfitting: the curve follows the training noise, and does worse on new points."
+    loose = (
+        "Overfitting: the curve follows its own points too closely, and does worse on new points."
+    )
     return Scene(
         caption=[verdict(validation, t, stiff, loose) for t in range(len(levels))],
         panels=[
-            Panel("fit", "One fit", alt, curve_axes(s.noise), marks, [handle]),
+            Panel("fit", "One fit", alt, layout, marks, [handle]),
             trend(
                 "errors",
                 "Error",
@@ -76,6 +79,7 @@ def draw_one_fit(s: Settings) -> Scene:
                 up,
                 errors,
                 [guide(xy(levels, s.noise**2), "noise")],
+                runs_off=True,
             ),
         ],
         grid=Grid(("fit errors",), (3, 2)),

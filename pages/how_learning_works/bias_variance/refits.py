@@ -56,12 +56,12 @@ def draw_refits(s: Settings) -> Scene:
         parts = decompose({model.fit.__name__}, levels, truth, {s.size}, {s.noise}, rng)
         """
     stiff = "Too stiff: the fits agree with each other, but they all miss the truth. That is bias."
-    loose = "Too flexible: each fit chases its own noise, so the fits scatter. That is variance."
+    loose = "Too flexible: each fit chases its own points, so the fits scatter. That is variance."
     return Scene(
         caption=[verdict(parts.total, t, stiff, loose) for t in frames],
         panels=[
             Panel("fits", "Fits to new samples", alt, curve_axes(s.noise), traces),
-            trend("errors", "Error", levels, model.axis(), up, measured, stack),
+            trend("errors", "Error", levels, model.axis(), up, measured, stack, runs_off=True),
         ],
         grid=Grid(("fits errors",), (4, 3)),
         bar=model.bar(),
@@ -74,10 +74,9 @@ def draw_refits(s: Settings) -> Scene:
             "refits": Quantity(len(parts.curves), ".0f"),
         },
         notes=[
-            f"{DRAWN_REFITS} of {len(parts.curves)} fits are drawn. "
-            f"Each has its own {s.size} points, "
-            "spread evenly along x. The test error is measured apart, on new points with new "
-            "noise.",
+            f"{DRAWN_REFITS} of {len(parts.curves)} fits are drawn. Each has its own {s.size} "
+            "points, spread evenly along x. The test error is measured apart, on new noise. It "
+            f"and the three terms are averaged over the same {len(GRID)} values of x.",
             model.limit(s.size),
         ],
         snippet=Snippet(

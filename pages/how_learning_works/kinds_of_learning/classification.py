@@ -76,7 +76,7 @@ def draw_classification(s: Settings) -> Scene:
                 "Right on new points",
                 SEEN,
                 steps_axis("Labels", SEEN[-1]),
-                axis("Share", 0.3, 1.02, ".0%"),
+                axis("Share", 0, 1.02, ".0%"),
                 [Series(right, HELD_OUT)],
                 [guide(xy([0, SEEN[-1]], 0.5), "a coin")],
             ),

@@ -137,7 +137,8 @@ CLUSTERING = View(
     key="clustering",
     title="Clustering",
     hint=(
-        "Unsupervised learning has no answers, and looks for groups. Drag a start, then press play."
+        "Unsupervised learning has no answers. Here it looks for groups. Drag a start, then press "
+        "play."
     ),
     controls=(
         CLUSTER_DATA.controls,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from textwrap import wrap
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ui.figures.marks import area, boxes, label, line, xy
 from ui.figures.palette import GREY, INK, ORANGE, PURPLE, TRAINING
 from ui.scene import Moving, Panel
 
-WIDTH, LINES, SHOWN, CHOICES = 52, 3, 13, 6
+WIDTH, LINES, SHOWN, CHOICES = 44, 3, 13, 6
 
 
 def visible(character: str) -> str:
@@ -43,7 +44,8 @@ def example_panel(text: str, places: Ints, contexts: Sequence[int]) -> Panel:
 
 def prose_panel(text: str, places: Ints, written: Sequence[str]) -> Panel:
     """The lines that lead up to each place, and under them what the model then writes."""
-    read = [wrap(text[: place + 1], WIDTH)[-LINES:] for place in places]
+    width = 26 if any(east_asian_width(c) in "WF" for c in set(text)) else WIDTH
+    read = [wrap(text[: place + 1], width)[-LINES:] for place in places]
     rows = -np.arange(LINES)
     traces = [
         label(
@@ -55,14 +57,14 @@ def prose_panel(text: str, places: Ints, written: Sequence[str]) -> Panel:
         label(xy(0, rows), Moving(read), INK, "middle right", 16),
         label(
             xy(0, rows - LINES - 1.4),
-            Moving([wrap(own, WIDTH)[:LINES] for own in written]),
+            Moving([wrap(own, width)[:LINES] for own in written]),
             PURPLE,
             "middle right",
             16,
         ),
     ]
     alt = "The text that was read, and text that the model writes."
-    return Panel("page", "The text", alt, blank(Box(0, 1, -2 * LINES - 1, 1.6)), traces)
+    return Panel("page", "The text", alt, blank(Box(0, 1, -2 * LINES - 1, 1.6), width=460), traces)
 
 
 def choices_panel(counts: Sequence[Counter[str]], truths: Sequence[str]) -> Panel:

@@ -6,7 +6,7 @@ from core.data import load_table, select
 from core.models.least_squares import LeastSquares
 from ui.controls import Number
 from ui.figures.axes import axis, chart, steps_axis
-from ui.figures.marks import dots, each_point, guide, line, xy
+from ui.figures.marks import dots, guide, held_in_view, key, line, xy
 from ui.figures.palette import (
     HELD_OUT,
     INK,
@@ -37,6 +37,7 @@ def draw_regression(s: Settings) -> Scene:
     a, b = np.array([[fit.intercept_, fit.coef_[0]] for fit in fits]).T
     misses = np.abs(y[new] - a[:, None] - b[:, None] * X[new, 0]).mean(axis=1)
     guesses, ends = a + b * s.flipper, np.array([168.0, 235.0])
+    across, up = axis("Input: flipper length, mm", *ends), axis("Label: weight, g", 2400, 6500)
     traces = [
         dots(Growing(xy(X[:, 0], y)[: SEEN[-1]], SEEN), TRAINING, 9, name="weighed penguins"),
         line(
@@ -46,9 +47,9 @@ def draw_regression(s: Settings) -> Scene:
             name="model",
         ),
         guide(Moving([xy([s.flipper, s.flipper, 0], [0, g, g]) for g in guesses])),
-        dots(each_point(xy(s.flipper, guesses)), HELD_OUT, 15, "star", "guess"),
+        held_in_view(xy(s.flipper, guesses), across, up, HELD_OUT, 15, "star"),
+        key("guess", HELD_OUT, "star"),
     ]
-    layout = chart(axis("Input: flipper length, mm", *ends), axis("Label: weight, g", 2400, 6500))
     alt = "Penguins' weights against their flipper lengths, and the line that is learned from them."
     return Scene(
         caption=[
@@ -61,7 +62,7 @@ def draw_regression(s: Settings) -> Scene:
                 "plane",
                 "The label is a number",
                 alt,
-                layout,
+                chart(across, up),
                 traces,
                 [DragSpot((s.flipper, 2520), "flipper")],
             ),
@@ -72,6 +73,7 @@ def draw_regression(s: Settings) -> Scene:
                 steps_axis("Labels", SEEN[-1]),
                 axis("Mean miss, g", 0, 1000),
                 [Series(misses, HELD_OUT)],
+                runs_off=True,
             ),
         ],
         grid=Grid(("plane error",), (2, 1)),

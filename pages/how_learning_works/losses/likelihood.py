@@ -69,7 +69,7 @@ def draw_likelihood(s: Settings) -> Scene:
                 "Cross-entropy: the mean of −log",
                 ps,
                 across,
-                axis("Loss", 0, 2.5),
+                axis("Loss", 0, 1.03 * losses.max()),
                 [Series(losses, MISTAKE)],
                 [guide(xy(best, [0, 9]))],
             ),

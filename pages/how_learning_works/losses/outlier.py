@@ -58,12 +58,12 @@ def draw_outlier(s: Settings) -> Scene:
         ),
         others,
         dots(each_point(outlier), ORANGE, 24, opacity=0.6),
-        label(each_point(outlier), "outlier  ", ORANGE, "top left"),
+        label(
+            each_point(outlier), " outlier  ", ORANGE, "top left" if s.place > 0 else "top right"
+        ),
     ]
-    costs = {"MSE": squared, "Huber": lambda error: huber(error, s.delta), "MAE": absolute}
-    shapes = [
-        line(xy(e, costs[name](e)), colour, 2.2, dash) for name, (colour, dash) in FITS.items()
-    ]
+    costs = {"MSE": squared(e) / 2, "Huber": huber(e, s.delta), "MAE": absolute(e)}
+    shapes = [line(xy(e, costs[name]), colour, 2.2, dash) for name, (colour, dash) in FITS.items()]
     share = squared(misses["MSE"][:, -1]) / squared(misses["MSE"]).sum(axis=1).clip(1e-12)
     series = [Series(lines[name][:, 1], colour, dash=dash) for name, (colour, dash) in FITS.items()]
     slopes = np.array([one.values for one in series])
@@ -71,7 +71,7 @@ def draw_outlier(s: Settings) -> Scene:
         caption=[
             f"This one point makes {part:.0%} of the squared error, so the MSE line goes after it."
             if part > 0.45
-            else "This point is no further out than the others, and the three lines are close."
+            else "With the point here, the three lines have nearly the same slope."
             if np.ptp(slopes[:, t]) < 0.1
             else "The three losses weigh the errors differently, and so choose different lines."
             for t, part in enumerate(share)
@@ -112,6 +112,10 @@ def draw_outlier(s: Settings) -> Scene:
             "sizes": Quantity(absolute(misses["MAE"]).mean(axis=1), ".3f"),
             "mixed": Quantity(huber(misses["Huber"], s.delta).mean(axis=1), ".3f"),
         },
+        notes=[
+            "MSE's cost is drawn as half the square, as Huber's is. Halving every cost does not "
+            "move the best line."
+        ],
         snippet=Snippet(
             (
                 f"""
@@ -169,7 +173,8 @@ OUTLIER = View(
             holds=lambda a, b: np.isclose(a.mae, b.mae) and a.mse - b.mse > 0.15,
             because=(
                 "The MSE slope goes from {a.mse} to {b.mse}. The MAE slope stays at {b.mae}. "
-                "Under MAE a point pulls equally hard from any distance, so only its side counts."
+                "Under MAE it only matters whether a point is above or below the line, not how "
+                "far. A point far out along x can still tip the line."
             ),
         ),
         Experiment(

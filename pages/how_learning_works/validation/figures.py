@@ -51,14 +51,14 @@ def sets_panel(training: Flags, validation: Flags, test: Flags, opened: Flags) -
                 Moving(["Sealed" * int(hide) for hide in sealed]),
                 size=18,
             ),
-            label(xy(left + width / 2, DEEP + 0.5), name, colour),
+            label(xy(left + width / 2, DEEP + 1.2), name.replace(": ", "\nto "), colour, size=16),
         ]
         left += width + 5
     return Panel(
         "sets",
         "The rows",
         "The three sets of rows, with the leader's mistakes marked.",
-        blank(Box(-1, left - 4, -1, DEEP + 1.5), width=560),
+        blank(Box(-1, left - 4, -1, DEEP + 2.6), width=540),
         traces,
     )
 

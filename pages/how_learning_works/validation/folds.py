@@ -133,14 +133,14 @@ K_FOLD = View(
         Experiment(
             title="A perfect memory",
             question=(
-                "With 1 neighbour, the model gets every training row right. What does "
-                "cross-validation say?"
+                "These classes overlap. With 1 neighbour in place of 7, the model gets every "
+                "training row right. What does cross-validation say?"
             ),
-            answers=("It is perfect too", "It is far from perfect"),
+            answers=("It is perfect too", "It is worse than with 7"),
             right=1,
-            before=Setup({"voters": 7}, at=5),
-            after=Setup({"voters": 1}, at=5),
-            holds=lambda a, b: b.own == 1 and b.mean < 0.92,
+            before=Setup({"data": "overlap", "voters": 7}, at=5),
+            after=Setup({"data": "overlap", "voters": 1}, at=5),
+            holds=lambda a, b: a.own < b.own == 1 and b.mean < a.mean - 0.05,
             because=(
                 "It scores {b.own} on its own rows and {b.mean} on held-out ones. With 7 "
                 "neighbours, the two were {a.own} and {a.mean}. Only held-out rows can tell "

@@ -58,6 +58,7 @@ def draw_leakage(s: Settings) -> Scene:
     X, y = coin_flips(LEAK_ROWS, 2 if copying else OFFERED[-1], rng)
     folds = rng.permutation(LEAK_ROWS * (1 + copying)) % s.folds
     data = Dataset(X[:, :2], y, ("Noise 1", "Noise 2"), classes=("heads", "tails"))
+    shown = [data.X] if copying else [X[:, best_columns(X[:, :n], y, 2)] for n in OFFERED]
     if copying:
         bar, across = Bar("Rows copied", COPIES, start=20), axis("Rows copied", 0, LEAK_ROWS)
         leaky, honest = np.array([with_copies(X, y, n, folds) for n in COPIES.tolist()]).T
@@ -75,10 +76,9 @@ def draw_leakage(s: Settings) -> Scene:
             log_axis("Columns on offer", *OFFERED[[0, -1]]),
         )
         leaky, honest = np.array([with_selection(X[:, :n], y, KEEP, folds) for n in OFFERED]).T
-        places = Moving([X[:, best_columns(X[:, :n], y, 2)] for n in OFFERED])
         title, marks, call = (
             "The two best-looking columns",
-            class_dots(data, places, 9),
+            class_dots(data, Moving(shown), 9),
             f"with_selection(X[:, :count], y, {KEEP}, folds)",
         )
         caption = (
@@ -94,7 +94,7 @@ def draw_leakage(s: Settings) -> Scene:
                 "plane",
                 title,
                 "Points of pure noise, labelled by the toss of a coin.",
-                plane(Box(-3.7, 3.7, -3.1, 3.1), data.columns),
+                plane(Box(-3.7, 3.7, -3.1, 3.1).including(np.vstack(shown)), data.columns),
                 marks,
             ),
             trend(

@@ -53,7 +53,7 @@ def draw_split(s: Settings) -> Scene:
     test = np.where(opened, run.test[leaders[-1]].mean(), np.nan)
     across, up = (
         axis("Models tried", 0, s.tries * 1.03 + 0.5),
-        axis("Share right", 0.35, 0.95, ".0%"),
+        axis("Share right", min(0.35, scores.min() - 0.03), max(0.95, scores.max() + 0.03), ".0%"),
     )
     traces = [
         dots(Growing(xy(tried, scores), tried), HELD_OUT, 7, name="validation score", opacity=0.55),

@@ -68,7 +68,7 @@ def draw_boundaries(s: Settings) -> Scene:
         np.array([(m.predict(part.X) != part.y).mean() for m in models]) for part in (train, test)
     )
     means = np.array([model.means_ for model in models])
-    box = tight_box(data.X, 1.2).including(means[0])
+    box = tight_box(data.X, 1.2).including(np.vstack([means[0], train.X, test.X]))
     traces = [
         *region_marks(outlines([model.discriminants for model in models], box)),
         *class_dots(sample_rows(test, 600), size=4, opacity=0.3, named=False),

@@ -80,7 +80,7 @@ def draw_projection(s: Settings) -> Scene:
 PROJECTION = View(
     key="projection",
     title="LDA or PCA?",
-    hint="LDA also finds the best axes for seeing the classes. Compare them with PCA's.",
+    hint="LDA also finds the axes that part the class means most. Compare them with PCA's.",
     controls=(WIDE.controls,),
     draw=draw_projection,
     experiments=[

@@ -155,7 +155,7 @@ PROJECTION = View(
             r"X^\top (y - X\beta) = 0 \qquad X = QR \;\Rightarrow\; R\beta = Q^\top y",
             "The error is square to each column: these are the normal equations again. To solve "
             "them, write $X$ as $Q$, whose columns are square to each other, times a triangle "
-            "$R$. Inverting $X^\\top X$ would lose twice as many digits.",
+            "$R$. Inverting $X^\\top X$ can lose twice as many digits.",
         ),
     ],
     code=[LeastSquares],

@@ -64,7 +64,7 @@ def draw_ridge(s: Settings) -> Scene:
     cloud = refits[:, :, 1 + pair].swapaxes(0, 1)
     wobble, best = cloud.std(axis=1).mean(axis=1), int(error.argmin())
     x, up = (
-        axis_around(shortened(data.columns[j], 16), np.append(cloud[..., k], 0))
+        axis_around(shortened(data.columns[j], 16), np.r_[cloud[..., k].ravel(), slopes[:, j], 0])
         for k, j in enumerate(pair)
     )
     notes = [
@@ -85,7 +85,7 @@ def draw_ridge(s: Settings) -> Scene:
             "The penalty is slight. Where columns overlap, the refits disagree on which deserves "
             "the credit."
             if t < best - 3
-            else "The penalty is heavy. The refits agree, but all the coefficients are too small."
+            else "The penalty is heavy. The refits agree, but the coefficients have shrunk too far."
             if t > best + 3
             else "Near here, the held-out error is least: the fit is steadier, and not yet too "
             "flat."

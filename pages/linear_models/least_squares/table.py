@@ -34,8 +34,8 @@ def _table_caption(fit: LeastSquares, explained: float) -> str:
     if explained > 1 - 1e-12:
         return "These columns give the target exactly, so its errors and p-values mean nothing."
     return (
-        "Each estimate is the change in the target for one more unit, with the other columns held "
-        "still."
+        "Each estimate is the change in the prediction for one more unit, with the other columns "
+        "held still."
     )
 
 
@@ -141,9 +141,9 @@ TABLE = View(
         Equation(
             r"\beta_j \pm t^* \, \mathrm{se}(\beta_j) \qquad R^2 = 1 - \frac{\sum_i e_i^2}{\sum_i "
             r"(y_i - \bar y)^2}",
-            "$t^*$ is about 2, from the t distribution. The p-value is the chance of an estimate "
-            "this far from 0 if the true one is 0. $R^2$ is the share of the variation around the "
-            "mean $\\bar y$ that the fit explains.",
+            "$t^*$ comes from the t distribution, and is about 2 unless the rows are few. The "
+            "p-value is the chance of an estimate this far from 0 if the true one is 0. $R^2$ is "
+            "the share of the variation around the mean $\\bar y$ that the fit explains.",
             "The first column has {first}, with a standard error of {stderr}",
         ),
     ],

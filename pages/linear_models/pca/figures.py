@@ -8,7 +8,7 @@ from core.arrays import Floats
 from core.data import Dataset
 from core.maths.geometry import Box, tight_box
 from core.models import PCA
-from ui.figures.axes import axis, axis_around, bare, chart, plane, space
+from ui.figures.axes import axis, axis_around, bare, chart, needing, plane, space
 from ui.figures.classes import class_dots
 from ui.figures.marks import area, boxes, dots, field, label, line, xy
 from ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER
@@ -93,4 +93,6 @@ def digits_panel(rows: Floats, rebuilt: Floats, axes: Floats) -> Panel:
         label(xy(0, [26, 15, 4]), ["Original", "Rebuilt", "Directions"], position="middle left"),
     ]
     alt = "Ten handwritten digits, and below them the same digits rebuilt from fewer numbers."
-    return Panel("digits", "", alt, chart(bare(-16, 90), bare(0, 30), equal=True), traces)
+    return Panel(
+        "digits", "", alt, chart(bare(-19, 90), bare(0, 30), equal=True) | needing(430), traces
+    )

@@ -1,6 +1,7 @@
 """A line turned through a cloud, and the variance that it keeps."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,6 +53,10 @@ def draw_line(s: Settings) -> Scene:
     total, mean = pca.explained_variance_.sum(), pca.mean_
 
     tips = mean + 2 * np.sqrt(pca.explained_variance_)[:, None] * pca.components_
+    reached = np.vstack([*(shadow.feet for shadow in shadows), tips + 0.3])
+    if data.box.including(reached) != data.box:  # by whole steps, so that a drag seldom moves it
+        steps = np.array([np.floor(2 * reached.min(axis=0)), np.ceil(2 * reached.max(axis=0))])
+        data = replace(data, box=data.box.including(steps / 2))
     under = [
         line(
             Moving([segments(data.X, shadow.feet) for shadow in shadows]),

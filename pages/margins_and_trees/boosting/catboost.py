@@ -194,9 +194,9 @@ def _draw_gradients(s: Settings) -> Scene:
             "residual": Quantity(ordered, ".2f"),
         },
         notes=[
-            "The first rows have few before them, so their residuals run high. CatBoost chooses "
-            "each split by the ordered residuals. It uses several orders, and keeps only about log "
-            "n of the n models."
+            "The first rows have few before them, so their residuals run high. When asked for "
+            "ordered boosting, CatBoost chooses each split by the ordered residuals. It uses "
+            "several orders, and keeps only about log n of the n models."
         ],
         snippet=Snippet(
             (
@@ -231,7 +231,7 @@ def _catboost_controls(s: Settings) -> Iterator[Control]:
 CATBOOST = View(
     key="catboost",
     title="CatBoost",
-    hint="CatBoost lets each row learn only from the rows before it. Step through them.",
+    hint="CatBoost can let each row learn only from the rows before it. Step through them.",
     controls=(_catboost_controls,),
     draw=lambda s: _draw_statistics(s) if s.remedy == "statistics" else _draw_gradients(s),
     experiments=[

@@ -57,10 +57,11 @@ def _draw_goss(s: Settings) -> Scene:
     ratio = errors[0] / errors[1]
     return Scene(
         caption=[
-            "The gradients are all much alike, so favouring the large ones does not help yet."
+            "Here GOSS does no better than a uniform sample. It gains when a few gradients are "
+            "far larger than the rest."
             if own >= 1
-            else "Most rows are already well fitted. The few large gradients decide the split, "
-            "and GOSS keeps them all."
+            else "Large gradients weigh most in a split. GOSS keeps the largest, and here it "
+            "beats a uniform sample."
             for own in ratio
         ],
         panels=[
@@ -93,7 +94,8 @@ def _draw_goss(s: Settings) -> Scene:
         },
         notes=[
             "The curves are one draw, and the error is the mean of 60. Both samples have the same "
-            "number of rows."
+            "number of rows.",
+            "LightGBM uses every row unless you ask for GOSS, with data_sample_strategy='goss'.",
         ],
         snippet=Snippet(
             (
@@ -195,7 +197,7 @@ def _lightgbm_controls(s: Settings) -> Iterator[Control]:
 LIGHTGBM = View(
     key="lightgbm",
     title="LightGBM",
-    hint="LightGBM saves time by looking at fewer rows, and fewer columns.",
+    hint="LightGBM can save time by looking at fewer columns and, if you ask, fewer rows.",
     controls=(_lightgbm_controls,),
     draw=lambda s: _draw_goss(s) if s.part == "goss" else _draw_bundles(s),
     experiments=[
@@ -213,7 +215,7 @@ LIGHTGBM = View(
             because=(
                 "Its error was {a.ratio} of uniform's, and is now {b.ratio} times it. At the "
                 "start every gradient has one size, so the rows that it always keeps are wasted. "
-                "LightGBM waits some trees before it samples."
+                "With GOSS turned on, LightGBM waits some trees before it samples."
             ),
         ),
         Experiment(
@@ -232,16 +234,17 @@ LIGHTGBM = View(
             holds=lambda a, b: b.columns < a.columns and a.lost == 0 < b.lost,
             because=(
                 "The columns go from {a.columns} to {b.columns}, and the lost cells from {a.lost} "
-                "to {b.lost}. In a large table, a few lost cells hardly change a split."
+                "to {b.lost}. In a large table, a few lost cells seldom change a split."
             ),
         ),
     ],
     maths=[
         Equation(
             r"G \approx \sum_{i \in A} g_i + \frac{1 - a}{b} \sum_{i \in B} g_i",
-            "**LightGBM**'s gradient-based one-side sampling, **GOSS**, keeps $A$, the share $a$ "
-            "of rows with the largest gradients $g$. From the rest it draws $B$, a share $b$ of "
-            "all rows. The weight makes the sum $G$ right on average.",
+            "**LightGBM** offers gradient-based one-side sampling, **GOSS**, which is off by "
+            "default. It keeps $A$, the share $a$ of rows with the largest gradients $g$. From "
+            "the rest it draws $B$, a share $b$ of all rows. The weight makes the sum $G$ right "
+            "on average.",
             "(1 − {a}) / {b} = {weight}",
             {"part": "goss"},
         ),

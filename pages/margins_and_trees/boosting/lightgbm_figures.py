@@ -53,7 +53,7 @@ def bundle_panel(X: Ints, names: Sequence[str], plan: Sequence[Placing], bundles
     every = np.r_[:p, first : first + bundles]
     traces = [
         line(boxes(every - 0.5, every + 0.5, 0.5 - n, 0.5), "silver", 1),
-        label(xy(np.arange(p), 1.1), list(names), size=12),
+        label(xy(np.arange(p), 1.1 + 0.8 * (np.arange(p) % 2)), list(names), size=12),
         label(xy(first + (bundles - 1) / 2, 1.1), "Bundles", size=13),
         label(xy(columns, -rows), [str(v) for v in X[rows, columns]], GREY),
     ]
@@ -91,6 +91,6 @@ def bundle_panel(X: Ints, names: Sequence[str], plan: Sequence[Placing], bundles
         "cells",
         "An empty cell is 0",
         alt,
-        blank(Box(-0.6, first + bundles - 0.4, 0.3 - n, 1.7), width=600),
+        blank(Box(-0.6, first + bundles - 0.4, 0.3 - n, 2.4)),
         traces,
     )

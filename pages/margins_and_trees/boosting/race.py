@@ -57,6 +57,7 @@ def draw_race(s: Settings) -> Scene:
                 steps_axis("Trees", TREES),
                 axis_around("Root mean squared error", errors.clip(max=1.12 * errors[:, 29].max())),
                 series,
+                runs_off=True,
             ),
             bar_panel(
                 "times",
@@ -80,7 +81,7 @@ def draw_race(s: Settings) -> Scene:
         },
         notes=[
             *notes,
-            "Times are for one thread, on this server. The libraries' shortcuts pay off on far "
+            "Times are for one thread, on this server. The libraries' shortcuts are meant for far "
             "larger tables.",
         ],
         snippet=Snippet(
@@ -122,7 +123,7 @@ RACE = View(
             holds=lambda a, b: a.apart < 0.05 and b.ours > 1.2 * a.ours,
             because=(
                 "It goes from {a.ours} to {b.ours}, where the libraries were {a.apart} apart. On "
-                "most tables, the settings matter more than the library."
+                "this table, the settings matter more than the library."
             ),
         )
     ],

@@ -123,7 +123,7 @@ def _curve_panels(data: Dataset, model: Ensemble, stages: list[Stage]) -> list[P
             "The residuals, and the next tree.",
             chart(
                 across,
-                axis_around("Residual", np.append(stages[0].residuals, [steps.min(), steps.max()])),
+                axis_around("Residual", np.append([stage.residuals for stage in stages], steps)),
             ),
             rest,
         ),
@@ -205,7 +205,7 @@ def draw_trees(s: Settings) -> Scene:
                 "Loss",
                 COUNTS,
                 steps_axis("Trees", COUNTS[-1]),
-                axis("Mean loss", 0, 1.15 * max(training[0], held_out[0])),
+                axis("Mean loss", 0, 1.15 * max(training[0], held_out.max())),
                 series,
             ),
             tree_panel(

@@ -37,7 +37,9 @@ from .common import (
 def draw_lift(s: Settings) -> Scene:
     recipe = RINGS.recipe(s).then(on_plane)
     data: Plane = recipe.run()
-    X, pair, flat = data.X, np.array([[s.px, s.py], [s.qx, s.qy]]), data.box.grid(11)
+    X, pair = data.X, np.array([[s.px, s.py], [s.qx, s.qy]])
+    data = replace(data, box=data.box.including(1.15 * pair))
+    flat = data.box.grid(11)
     fits = [kernel_svm(lift_kernel(X, X, s.lift, h), data.y, 1) for h in LIFTS]
     lifted, raised = (
         [lift(X, s.lift, h) for h in LIFTS],
@@ -56,7 +58,7 @@ def draw_lift(s: Settings) -> Scene:
     ]
     up = axis_around(
         "h × (x1² + x2²)" if s.lift == "bowl" else "h × x1 × x2",
-        np.append(lifted[-1][:, 2], 0),
+        np.r_[lifted[-1][:, 2], raised[-1, :, 2], 0],
         0.08,
     )
     across, deep = axis(data.columns[0], *data.box[:2]), axis(data.columns[1], *data.box[2:])
@@ -81,8 +83,8 @@ def draw_lift(s: Settings) -> Scene:
     )
     return Scene(
         caption=[
-            f"On the flat, the best straight line gets {count} points wrong. Press play to lift "
-            "them."
+            f"On the flat, the line with the best margin gets {count} points wrong. Press play "
+            "to lift them."
             if h == 0
             else "A flat plane parts the lifted points. Seen from above, its cut is a curve."
             if count == 0

@@ -43,7 +43,10 @@ def draw_hinges(s: Settings) -> Scene:
             "Each unit is a straight line, and so is their sum. More units, or more layers, change "
             "nothing."
             if s.activation == "linear"
-            else "Each unit adds one bend. With enough bends, the sum can follow any curve."
+            else (
+                "Each unit adds one bend. With enough bends, the sum can come close to any "
+                "unbroken curve."
+            )
         ),
         panels=[
             Panel(

@@ -52,6 +52,7 @@ def draw_shapes(s: Settings) -> Scene:
                 axis("f(z)", -1.5, 3),
                 values,
                 over=[line(tangents, INK, 2, "dash", "tangent")],
+                runs_off=True,
             ),
             trend("slopes", "Slope", z, across, axis("f′(z)", -0.2, 1.2), slopes),
         ],

@@ -121,7 +121,7 @@ SOFTMAX = View(
         Equation(
             r"p_k = \frac{e^{z_k / T}}{\sum_j e^{z_j / T}}",
             "**Softmax** turns the **logit** $z_k$, the raw score of class $k$, into a probability "
-            "$p_k$. The temperature $T$ is 1 in training.",
+            "$p_k$. The temperature $T$ is usually 1 in training.",
             "For cat: {raised} / {total} = {cat}",
         )
     ],

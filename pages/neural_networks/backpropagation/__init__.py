@@ -228,7 +228,8 @@ EXPERIMENTS = [
         holds=lambda a, b: a.w1 != 0 == b.w1 and b.loss > a.loss,
         because=(
             "It goes from {a.w1} to {b.w1}, though the loss has risen to {b.loss}. The ReLU's "
-            "slope is {b.slope} there. A unit that is off for every row is dead, and never learns."
+            "slope is {b.slope} there. A unit that is off for every row is dead: it gets no "
+            "gradient to learn from."
         ),
     ),
     Experiment(

@@ -18,7 +18,8 @@ PLACES = {
     "w3": (1, -3.5), "w4": (2.4, -3.5), "x2": (0, -1.5), "z2": (2.4, -1.5), "h2": (4.5, -1.5),
     "v1": (6.3, 2.8), "v2": (6.3, -2.8), "ŷ": (6.3, 0), "L": (8.4, 0), "y": (8.4, 2.8),
 }  # fmt: skip
-HALF = np.array([0.6, 0.44])
+HALF = np.array([0.6, 0.64])
+LINE = np.array([0, 0.38])  # a card has three: the name, the value and the gradient
 
 
 class Sheet(NamedTuple):
@@ -43,7 +44,7 @@ def _beside(pair: tuple[str, str]) -> Floats:
     start, end, _ = _edges([pair])
     x, y = (start + end) / 2
     if start[1] == end[1]:
-        return xy(x, y + 0.28)
+        return xy(x, y + 0.88)
     return (
         xy(x - 0.6, 0.5 * y)
         if pair[1][0] == "h"
@@ -58,9 +59,7 @@ def _cards(names: Sequence[str]) -> Floats:
 
 def graph_panel(edges: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> Panel:
     centres = np.array(list(PLACES.values()), float)
-    values = [
-        [f"{n} = {show(own.values.get(n, np.nan), '.2f', '?')}" for n in PLACES] for own in sheets
-    ]
+    values = [[show(own.values.get(n, np.nan), ".2f", "?") for n in PLACES] for own in sheets]
     slopes = [[show(own.gradients.get(n, np.nan), ".3f", "") for n in PLACES] for own in sheets]
     middles = [_beside(own.back[0]) if own.back else xy(0, 0) for own in sheets]
     traces = [
@@ -74,8 +73,9 @@ def graph_panel(edges: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> Pa
         line(_cards(list(PLACES)), GREY, 1.2),
         arrow(Moving([_edges(own.forward) for own in sheets]), BLUE, 3),
         arrow(Moving([_edges(own.back) for own in sheets]), MISTAKE, 3),
-        label(centres + np.array([0, 0.19]), Moving(values), INK, size=13),
-        label(centres - np.array([0, 0.21]), Moving(slopes), MISTAKE, size=13),
+        label(centres + LINE, list(PLACES), GREY, size=15),
+        label(centres, Moving(values), INK, size=15),
+        label(centres - LINE, Moving(slopes), MISTAKE, size=15),
         area(
             Moving(
                 [
@@ -86,9 +86,9 @@ def graph_panel(edges: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> Pa
             PAPER,
             1,
         ),
-        label(Moving(middles), Moving([[own.factor] for own in sheets]), MISTAKE, size=14),
+        label(Moving(middles), Moving([[own.factor] for own in sheets]), MISTAKE, size=15),
     ]
     alt = "A graph from two inputs, through two hidden units, to the loss. Grey cards are weights."
     return Panel(
-        "graph", "Grey cards are weights", alt, blank(Box(-0.7, 9.1, -4.1, 4.1), width=590), traces
+        "graph", "Grey cards are weights", alt, blank(Box(-0.7, 9.1, -4.2, 4.2), width=460), traces
     )

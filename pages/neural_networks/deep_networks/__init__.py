@@ -9,6 +9,6 @@ from .layers import SIGNALS
 
 LESSON = Lesson(
     "In a deep network, signals and gradients cross many layers, and tend to die out or blow up. "
-    "Two tricks keep them alive.",
+    "Two tricks help to keep them alive.",
     [GRADIENTS, BATCH, SIGNALS, CURVES],
 )

@@ -142,7 +142,7 @@ CURVES = View(
             after=Setup({"batch": 2}),
             holds=lambda a, b: a.normalised > 0.9 and b.normalised < 0.75,
             because=(
-                "It goes from {a.normalised} to {b.normalised}. Two values always normalise to "
+                "It goes from {a.normalised} to {b.normalised}. Two different values normalise to "
                 "about −1 and +1, whatever they were."
             ),
         ),

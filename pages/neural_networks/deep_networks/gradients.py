@@ -53,7 +53,7 @@ def _stacks_panel(sizes: dict[str, list[Floats]]) -> Panel:
         "stacks",
         "Redder layers get more of the gradient",
         "Two stacks of layers, shaded by their gradients.",
-        blank(Box(-3, most + 0.6, -0.1, 1.9), width=500),
+        blank(Box(-4, most + 0.6, -0.1, 1.9)),
         traces,
     )
 
@@ -82,7 +82,7 @@ def draw_gradients(s: Settings) -> Scene:
                 if own < 1e-4
                 else "It is exploding."
                 if own > 100
-                else "That is enough to learn from."
+                else "It has neither vanished nor exploded."
             )
             for d, own in zip(DEPTHS, first["plain"], strict=True)
         ],
@@ -161,8 +161,8 @@ GRADIENTS = View(
             after=Setup({"activation": "relu", "scale": 2.5}, at=20),
             holds=lambda a, b: a.plain < 1e-4 and b.plain > 1e3,
             because=(
-                "It goes from {a.plain} to {b.plain}. Only a narrow range works, near √2. "
-                "Residual connections stop vanishing, but not exploding."
+                "It goes from {a.plain} to {b.plain}. For ReLU, only a narrow range works, near "
+                "√2. Residual connections stop vanishing, but not exploding."
             ),
         ),
     ],

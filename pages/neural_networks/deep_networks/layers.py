@@ -58,7 +58,7 @@ def draw_layers(s: Settings) -> Scene:
                 "piles",
                 "What goes into this layer's activation",
                 "Histograms of one layer's values.",
-                chart(axis("Value", -4, 4), axis("Share of the values", 0, 0.5, ".0%")),
+                chart(axis("Value", -4, 4), axis("Share of the values", 0, 1.02, ".0%")),
                 piles,
             ),
             trend(
@@ -119,6 +119,23 @@ SIGNALS = View(
             "The half is for ReLU, which stops half the values. So the spread holds only if $s = "
             "\\sqrt2$.",
             "At layer {bar} the spread is {plain}, or {normalised} when normalised",
+            {"activation": "relu"},
+        ),
+        Equation(
+            r"\operatorname{Var}(z_{k+1}) \approx s^2 \, \mathbb E\bigl[\tanh^2 z_k\bigr]",
+            "$z_k$ goes into layer $k$'s activation, $s$ is the size of the starting weights, and "
+            "$\\mathbb E$ is the mean. Near 0, tanh changes little, so the spread dies out if $s$ "
+            "is below 1. Above 1 it levels off, since tanh stays between −1 and 1.",
+            "At layer {bar} the spread is {plain}, or {normalised} when normalised",
+            {"activation": "tanh"},
+        ),
+        Equation(
+            r"\operatorname{Var}(z_{k+1}) \approx s^2 \, \mathbb E\bigl[f(z_k)^2\bigr]",
+            "$z_k$ goes into layer $k$'s sigmoid $f$, $s$ is the size of the starting weights, "
+            "and $\\mathbb E$ is the mean. A sigmoid gives about a half, even for an input of 0. "
+            "So the spread levels off near $s / 2$, though the rows grow ever more alike.",
+            "At layer {bar} the spread is {plain}, or {normalised} when normalised",
+            {"activation": "sigmoid"},
         ),
         NORM,
     ],

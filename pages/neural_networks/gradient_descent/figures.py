@@ -29,7 +29,9 @@ def loss_panel(series: Sequence[Series], positive: bool) -> Panel:
         up = log_axis("Loss", max(np.nanmin(losses), TINY) / 2, 2 * max(high, TINY))
     else:
         up = axis_around("Loss", losses[np.abs(losses - start) < 20 * (1 + abs(start))])
-    return trend("loss", "Loss at each step", steps, axis("Step", 0, steps[-1]), up, series)
+    return trend(
+        "loss", "Loss at each step", steps, axis("Step", 0, steps[-1]), up, series, runs_off=True
+    )
 
 
 def arrows(starts: Floats, moves: Floats, colour: str, name: str = "", width: float = 2.5) -> Spec:

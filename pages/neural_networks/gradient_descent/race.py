@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core import InputError
+from core.arrays import Floats
 from core.maths import optimizers
 from core.maths.optimizers import descend
 from core.maths.surfaces import (
@@ -14,7 +15,7 @@ from ui.controls import Control, Several, Toggle
 from ui.figures.landscape import contour_panel, solid_panel
 from ui.figures.trend import Series
 from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
+from ui.numbers import Quantity, show
 from ui.scene import Bar, Grid, Scene
 from ui.settings import Settings
 
@@ -43,6 +44,16 @@ def _race_controls(s: Settings) -> Iterator[Control]:
     yield from (rate_control(s, key) for key in s.run)
     yield momentum_control(s, more=True)
     yield steps_control(s)
+
+
+def _place(point: Floats, gradient: Floats) -> str:
+    if not np.isfinite(point).all():
+        return "has been lost, so it has no place and no gradient"
+    here, slope = (f"({show(x)}, {show(y)})" for x, y in (point, gradient))
+    return (
+        f"is at {here}, where the gradient is "
+        f"{slope if np.isfinite(gradient).all() else 'undefined'}"
+    )
 
 
 def draw_race(s: Settings) -> Scene:
@@ -76,7 +87,7 @@ def draw_race(s: Settings) -> Scene:
             text for trail, path, loss in runs if (text := mishap(trail.name, path, loss, t))
         ]
         leader = trails[np.nanargmin([*(loss[t] for loss in losses), np.inf]) % len(trails)].name
-        return mishaps[0] if mishaps else f"At step {t}, the lowest loss is {leader}'s."
+        return " ".join(mishaps) or f"At step {t}, the lowest loss is {leader}'s."
 
     numbers = {
         key: Quantity(loss, ".3g", f"{trail.name}: loss", "lost", trail.colour)
@@ -87,8 +98,7 @@ def draw_race(s: Settings) -> Scene:
         "loss": Quantity(losses[0]),
         "who": Quantity(trails[0].name),
         "rate": Quantity(s.values[f"rate_{s.run[0]}"]),
-        **{name: Quantity(paths[0].points[:, j]) for j, name in enumerate(("x", "y"))},
-        **{name: Quantity(paths[0].gradients[:, j]) for j, name in enumerate(("gx", "gy"))},
+        "place": Quantity(list(map(_place, paths[0].points, paths[0].gradients))),
     }
     notes = [f"The loss is {surface.formula.text}.", "" if s.solid else SHADING]
     if surface.quadratic:
@@ -148,7 +158,7 @@ RACE = View(
             r"p \leftarrow p - \eta \, \nabla f(p)",
             "$p$ is the place $(x, y)$, and $f$ is the loss. The gradient $\\nabla f$ points "
             "uphill. **Gradient descent** steps against it. $\\eta$ is the **learning rate**.",
-            "{who} is at ({x}, {y}), where the gradient is ({gx}, {gy}). Its η is {rate}",
+            "{who} {place}. Its η is {rate}",
         ),
         Equation(
             r"\lVert \nabla f(p) - \nabla f(q) \rVert \le L \lVert p - q \rVert"

@@ -163,7 +163,8 @@ SGD = View(
             r"x_i)",
             "**SGD**, or stochastic gradient descent, takes the gradient on a batch $B$ of the "
             "rows. $|B|$ is the **batch size**, and $\\eta$ is the learning rate. One **epoch** "
-            "uses every row once.",
+            "uses every row once. At a fixed $\\eta$, the batches keep the loss a little above "
+            "its lowest: the **noise floor**.",
             "With {n} rows in batches of {batch}, an epoch is {per_epoch} steps",
         ),
     ],

@@ -70,7 +70,10 @@ def draw_update(s: Settings) -> Scene:
         ("s", path.scales),
         ("step", path.steps),
     ):
-        numbers |= {f"{name}_x": Quantity(values[:, 0]), f"{name}_y": Quantity(values[:, 1])}
+        numbers |= {
+            f"{name}_x": Quantity(values[:, 0], absent="?"),
+            f"{name}_y": Quantity(values[:, 1], absent="?"),
+        }
     marks = update_marks(path, remembers, surface.box)
     return Scene(
         caption=[mishap(trail.name, path, losses, t) or story for t in range(len(steps))],
@@ -150,8 +153,8 @@ UPDATE = View(
         Equation(
             r"s \leftarrow 0.9\, s + 0.1\, g^2 \qquad \text{scale} = \frac{1}{\sqrt{s} + \epsilon}",
             "**RMSProp** keeps an average $s$ of each axis's squared gradients. AdaGrad keeps "
-            "their sum, so its steps only shrink. A tiny $\\epsilon$ avoids dividing by zero. As "
-            "in torch, it stands outside the root.",
+            "their sum, so its scale only shrinks. Its step can still grow, if the gradient does. "
+            "A tiny $\\epsilon$ avoids dividing by zero. As in torch, it stands outside the root.",
             "The scale is ({scale})",
         ),
         Equation(

@@ -193,6 +193,8 @@ def _captions(run: "Run", training: Floats, held_out: Floats, dead: Ints) -> lis
         else "The loss is still high. It may need more time, more units or other inputs."
         if loss > 0.6 * training[0]
         else "Each unit answers a simple question about a point. The output weighs their answers."
+        if run.network.plan.widths
+        else "With no hidden layer, the output is a weighted sum of the inputs themselves."
         for t, (loss, held) in enumerate(zip(training, held_out, strict=True))
     ]
     stories[0] = "The weights start at random, so the answer means nothing yet. Press play."

@@ -161,7 +161,7 @@ AUGMENTATION = View(
             holds=lambda a, b: b.augmented_right < b.plain_right < a.augmented_right,
             because=(
                 "Accuracy falls from {a.augmented_right} to {b.augmented_right}, below the plain "
-                "{b.plain_right}. A 6 upside down is a 9, but it is still labelled 6."
+                "{b.plain_right}. A 6 upside down looks like a 9, but it is still labelled 6."
             ),
         ),
     ],

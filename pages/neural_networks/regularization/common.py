@@ -102,13 +102,15 @@ def stories(numbers: Mapping[str, Quantity], twin: str, called: str) -> list[str
         if t < 3
         else f"With {called}, even the training loss stays high. That is underfitting."
         if training[t] > 0.6 * training[0] and gap[t] > 0.15
+        else f"So far, {called} has made little difference to the held-out loss."
+        if abs(own[t] - plain[t]) < max(0.05, 0.25 * min(own[t], plain[t]))
         else f"The plain twin is sure of itself and wrong, so its held-out loss is "
         f"{plain[t] / own[t]:.1f} times that with {called}."
         + " The gain in accuracy is small."
         * bool(right[t] < 0.04)
-        if plain[t] > 1.25 * own[t]
-        else f"So far, {called} has made little difference to the held-out loss."
-        if own[t] < 1.25 * plain[t]
+        if own[t] < plain[t] and gap[t] > 0.05
+        else f"So far, {called} has lowered the held-out loss."
+        if own[t] < plain[t]
         else f"So far, {called} has made the held-out loss worse."
         for t in range(len(plain))
     ]

@@ -65,7 +65,7 @@ def draw_decay(s: Settings) -> Scene:
 DECAY = View(
     key="decay",
     title="Weight decay",
-    hint="Small weights give a smooth boundary. Slide the strength.",
+    hint="Small weights tend to give a smooth boundary. Slide the strength.",
     controls=(
         Scale(
             "strength", "Strength λ", 0.01, "The same for both twins.", log_stops(0.0001, 1, "1 3")
@@ -101,7 +101,7 @@ DECAY = View(
             because=(
                 "The weights' lengths were {a.l2_size} and {a.decay_size}. Now they are "
                 "{b.l2_size} and {b.decay_size}. Adam rescales the penalty along with the "
-                "gradient, so AdamW needs a much larger λ."
+                "gradient, so here AdamW needs a much larger λ."
             ),
         ),
         Experiment(

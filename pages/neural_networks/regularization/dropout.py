@@ -112,7 +112,8 @@ DROPOUT = View(
             ),
             because=(
                 "The gap goes from {a.dropout_gap} to {b.dropout_gap}. Accuracy changes far less, "
-                "from {a.dropout_right} to {b.dropout_right}: dropout mostly cures overconfidence."
+                "from {a.dropout_right} to {b.dropout_right}: here dropout mostly cures "
+                "overconfidence."
             ),
         ),
         Experiment(

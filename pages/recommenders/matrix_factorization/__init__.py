@@ -174,7 +174,10 @@ def draw_movielens(s: Settings) -> Scene:
         caption=[
             "It starts by guessing about the mean for everything."
             if t == 0
-            else "The held-out error has turned upwards: the model is memorising."
+            else "The training error has risen too: a step overshot."
+            if now > low + 0.01 and run.training[t] > run.training[:t].min() + 0.005
+            else "The held-out error has turned upwards, unlike the training error: the model is "
+            "memorising."
             if now > low + 0.01
             else f"The held-out error is {abs(now - biases):.3f} "
             f"{'below' if now < biases else 'above'} that of biases alone."
@@ -200,6 +203,7 @@ def draw_movielens(s: Settings) -> Scene:
             "held_out": Quantity(run.held_out, ".3f", "Held-out RMSE", colour=HELD_OUT),
             "biases": Quantity(biases, ".3f", "Biases alone"),
             "mean": Quantity(mean, ".3f", "Before training"),
+            "explained": Quantity(1 - (run.held_out / mean) ** 2, ".0%"),
             "ndcg": Quantity(lists["This model"], ".3f", "NDCG@10 at the end"),
             "popular": Quantity(lists["Popularity"], ".3f"),
             "low": Quantity(run.model.low, ".2f"),
@@ -252,8 +256,9 @@ GRID = View(
         Equation(
             r"\hat r_{ui} = \mu + b_u + b_i + p_u \cdot q_i",
             "**Matrix factorization** predicts what person $u$ gives film $i$. $\\mu$ is the mean "
-            "rating. The bias $b_u$ says how generous the person is, and $b_i$ how good the film "
-            "is. $p_u$ and $q_i$ are their **latent factors**: a few numbers that nobody chose.",
+            "rating. The bias $b_u$ says how generous the person is, and $b_i$ how well liked the "
+            "film is. $p_u$ and $q_i$ are their **latent factors**: a few numbers that nobody "
+            "chose.",
             "{mean} + {biases} + {match} = {prediction}",
         ),
         Equation(
@@ -309,10 +314,13 @@ MOVIELENS = View(
             right=2,
             before=Setup({"size": 0}),
             after=Setup(),
-            holds=lambda a, b: 0 < a.held_out - b.held_out < (a.mean - a.held_out) / 4,
+            holds=lambda a, b: (
+                0 < a.held_out - b.held_out < (a.mean - a.held_out) / 4 and b.explained < 0.5
+            ),
             because=(
                 "Biases take it from {a.mean} to {a.held_out}. Factors take it only to "
-                "{b.held_out}. Most of a rating is who gave it, and how good the film is."
+                "{b.held_out}. The biases explain {a.explained} of the ratings' variance, and "
+                "with factors it is {b.explained}. Most of it stays unexplained."
             ),
         ),
         Experiment(

@@ -1,0 +1,94 @@
+"""Captions and formulas that speak of a picture are borne out by it."""
+
+import numpy as np
+import pytest
+
+from core.neural.depth import signals
+from pages.catalog import LESSONS
+from tests.pages.fitting import labels_astray, marks_outside
+from ui.figures.axes import axis, chart, log_axis, needing
+from ui.figures.marks import area, boxes, dots, held_in_view, label, xy
+from ui.scene import Moving, Panel, Scene
+from ui.settings import Settings
+
+VIEWS = {f"{e.slug}/{view.key}": view for e in LESSONS for view in e.lesson().views}
+SQUARE = chart(axis("x", 0, 1), axis("y", 0, 1))
+
+
+@pytest.fixture
+def scene_of(drawn):
+    def draw(name, **texts):
+        view = VIEWS[name]
+        return drawn(view, Settings(view.controls, {k: str(text) for k, text in texts.items()}))
+
+    return draw
+
+
+@pytest.mark.parametrize(
+    ("trace", "layout", "fault"),
+    [
+        (dots(Moving([xy(0.5, 0.5), xy(0.5, -0.3)])), SQUARE, "y = -0.3"),
+        (area(Moving([boxes(0, 1, 0, 0.5), boxes(0, 1, 0, 1.2)]), "red"), SQUARE, "y = 1.2"),
+        (label(xy(1, 0.5), "far too long", position="middle right"), SQUARE, "cut off"),
+        (label(xy(0.5, 0.5), "tiny"), SQUARE | needing(600), "px on a phone"),
+    ],
+)
+def test_the_sweep_would_notice(trace, layout, fault):
+    panel = Panel("p", "", "", layout, [trace])
+    assert fault in " ".join([*marks_outside(panel), *labels_astray(Scene("", [panel]), panel)])
+
+
+def test_a_point_that_runs_off_points_the_way_that_it_went():
+    points = xy([0.5, 0.5, 0.5, 7], [10, 1e6, 1e-6, 10])
+    mark = held_in_view(points, axis("x", 0, 1), log_axis("y", 1, 100), "red", 9)
+    heads = ["circle", "triangle-up", "triangle-down", "triangle-right"]
+    assert mark["marker"]["symbol"].each == heads
+    assert np.ravel(mark["y"].each) == pytest.approx([10, 100, 1, 10])
+
+
+@pytest.mark.parametrize("texts", [{}, {"size": 15}, {"size": 10}, {"model": "ridge"}], ids=str)
+def test_the_three_terms_add_up_to_the_test_error_at_every_flexibility(scene_of, texts):
+    numbers = scene_of("bias-variance/refits", **texts).numbers
+    assert numbers["total"].values == pytest.approx(numbers["test"].values, rel=0.025)
+
+
+def test_huber_with_a_far_bend_is_drawn_as_mse_is(scene_of):
+    mse, huber, _ = scene_of("losses/outlier", delta=10).panels[1].traces
+    assert huber["y"] == pytest.approx(mse["y"])
+
+
+def test_dropout_is_not_blamed_for_a_difference_that_does_not_show(scene_of):
+    assert "little difference" in scene_of("regularization/dropout", noise=0).caption[-1]
+
+
+def test_every_run_that_diverges_is_explained(scene_of):
+    scene = scene_of("gradient-descent/race", rate_gd=1, rate_momentum=1)
+    assert "Plain diverged" in scene.caption[60]
+    assert "Momentum diverged" in scene.caption[60]
+    worked = VIEWS["gradient-descent/race"].maths[0].worked.format(**scene.texts(60))
+    assert worked.startswith("Plain has been lost")
+
+
+def test_the_deep_recommender_trains_steadily(scene_of):
+    training = scene_of("matrix-factorization/movielens", model="deep").numbers["training"].values
+    assert np.diff(training).max() < 0.005
+
+
+def test_the_spread_does_what_each_activations_formula_says():
+    def spread(activation, scale):
+        return signals(20, activation, scale, False, 0).std(axis=(1, 2))
+
+    assert spread("tanh", 0.9)[-1] < 0.1
+    assert spread("tanh", 2)[-1] == pytest.approx(spread("tanh", 2)[9], rel=0.15)
+    for scale in (0.4, 1, 2.5):
+        assert spread("sigmoid", scale)[5:].mean() == pytest.approx(scale / 2, rel=0.25)
+
+
+@pytest.mark.parametrize("texts", [{"dropout": 0.2}, {"preset": "number", "epochs": 10}], ids=str)
+def test_the_torch_script_prints_the_pages_numbers_under_the_pages_names(scene_of, texts):
+    scene, printed = scene_of("neural-network/build", **texts), {}
+    exec(scene.download.text, {"print": printed.__setitem__, "__name__": "__main__"})
+    shown = {f"{own.label}:": own.text(scene.frames - 1) for own in scene.numbers.values()}
+    assert printed.pop("Epoch:") == scene.bar.values[-1]
+    assert len(printed) == 3
+    assert printed == {name: shown[name] for name in printed}
