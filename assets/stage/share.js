@@ -53,7 +53,12 @@ function warnings(link, squares, teaching) {
 
 /** @param {import("./stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
 export function share(stage, delivery, teaching) {
-  const query = new URLSearchParams(queryOf(stage, delivery));
+  shareLink(stage.root, new URLSearchParams(queryOf(stage, delivery)), delivery, teaching);
+}
+
+/** @param {HTMLElement} root @param {URLSearchParams} query
+ * @param {Pick<Delivery, "lesson" | "controls">} delivery @param {Teaching} teaching */
+export function shareLink(root, query, delivery, teaching) {
   const labels = Object.fromEntries(
     delivery.controls.filter(({ kind }) => kind !== "Points").map((c) => [c.name, c.label]),
   );
@@ -113,12 +118,12 @@ export function share(stage, delivery, teaching) {
     copy,
     text,
     notes,
-    choices,
+    boxes.length ? choices : "",
     button("Close", () => dialog.close(), "Close"),
   );
   const dialog = make("dialog", { class: "stage-share", "aria-label": "Share" }, code, side);
   dialog.addEventListener("close", () => dialog.remove());
-  stage.root.append(dialog);
+  root.append(dialog);
   dialog.showModal();
   refresh();
 }
