@@ -27,6 +27,7 @@ bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.start
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.recommender
+	$(BIN)/python -m benchmarks.newcomers
 	$(BIN)/python -m benchmarks.room
 
 pictures: .venv/.test

@@ -2,7 +2,7 @@
  * Lists of films with stars, as a Streamlit component. A star lights at once; the lists follow.
  *
  * @typedef {{id: number, title: string, about: string, why: string, stars: number,
- *   action: "" | "Not seen" | "Remove"}} Film
+ *   action: "" | "Haven't seen it" | "Remove"}} Film
  * @typedef {{key: string, title: string, note: string, search: boolean, rate: boolean,
  *   films: Film[]}} List
  * @typedef {{data: {columns: List[][], handled: number}, parentElement: HTMLElement,
@@ -11,6 +11,8 @@
 import { button, make, write } from "./dom.js";
 import { Reports } from "./reports.js";
 
+// A second press this soon, in milliseconds, and this near, in pixels, is half of a double click.
+const [DOUBLE, NEAR] = [500, 20];
 const [SKIPPED, REMOVED] = [0, -1];
 
 document.head.append(
@@ -31,7 +33,18 @@ class Shelves {
     });
     this.search.addEventListener("input", () => this.reports.set({ query: this.search.value }));
     this.shape = "";
+    this.pressed = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+    this.root.addEventListener("click", (event) => this.dropSecondClick(event), true);
     component.parentElement.append(this.root);
+  }
+
+  /** By the second click, another film may have slid under the pointer. @param {MouseEvent} event */
+  dropSecondClick(event) {
+    if (!event.detail || !(/** @type {Element} */ (event.target).closest("button"))) return;
+    const { timeStamp, clientX, clientY } = this.pressed;
+    const near = Math.hypot(event.clientX - clientX, event.clientY - clientY) < NEAR;
+    if (near && event.timeStamp - timeStamp < DOUBLE) event.stopPropagation();
+    else this.pressed = event;
   }
 
   /** @param {Component} component */

@@ -105,7 +105,8 @@ class MatrixFactorization:
 
     def fold_in(self, rows: Sparse) -> Floats:
         """The bias and factors (people, 1 + factors) of newcomers. The items stay as they are."""
-        return self._solve(rows, self.items_)
+        rated = np.unique(rows.indices)
+        return self._solve(rows[:, rated], self.items_[rated])
 
     def scores(self, rows: Sparse) -> Floats:
         return self.mean_ + self.unit_ * (

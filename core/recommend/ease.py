@@ -1,4 +1,4 @@
-"""The best ranker: EASE (Steck, 2019), a ridge regression of each item on all the other items."""
+"""EASE (Steck, 2019), a ridge regression of each item on all the other items."""
 
 from typing import Any, Self
 
@@ -28,12 +28,15 @@ class Recommender:
     X holds the users' liking. With few users P is never formed: by Woodbury's identity it is
     (I - WWᵀ) / penalty, where W has a column for each user. With many users and items, only
     the most rated items are modelled, and the rest are ranked by popularity alone.
+
+    With `evenness`, the row of a user with n ratings is scaled by n to the power of minus that,
+    so that those who have rated everything do not drown the others.
     """
 
-    def __init__(self, penalty: float = 200) -> None:
+    def __init__(self, penalty: float = 200, evenness: float = 0) -> None:
         if penalty <= 0:
             raise InputError("The penalty must be above 0.")
-        self.penalty = penalty
+        self.penalty, self.evenness = penalty, evenness
 
     def fit(self, ratings: pd.DataFrame | Ratings) -> Self:
         known = Ratings.of(ratings)
@@ -45,7 +48,9 @@ class Recommender:
         self.modelled_ = np.sort(
             best_first(counts, MOST_CELLS // users if few_users else MOST_SOLVED)
         )
-        X = self.liking_(self.rated_)[:, self.modelled_].astype(np.float32)
+        X, lengths = self.liking_(self.rated_), np.diff(self.rated_.indptr)
+        X.data *= (np.repeat(lengths, lengths) / lengths[lengths > 0].mean()) ** -self.evenness
+        X = X[:, self.modelled_].astype(np.float32)
         gram = _gram(X.T.tocsr() if few_users else X)
         gram[np.diag_indices_from(gram)] += self.penalty
         self.W_: Floats | None = None
@@ -58,22 +63,24 @@ class Recommender:
             self.diagonal_ = self.P_.diagonal()
         return self
 
-    def _weighed(self, liking: Sparse) -> Floats:
-        x = liking[:, self.modelled_].astype(np.float32)
-        xP = x @ self.P_ if self.W_ is None else (x - (x @ self.W_) @ self.W_.T) / self.penalty
-        scores = np.zeros(liking.shape, np.float32)
-        scores[:, self.modelled_] = x - xP / self.diagonal_
-        return scores
+    def _times_P(self, x: Sparse) -> Floats:
+        return x @ self.P_ if self.W_ is None else (x - (x @ self.W_) @ self.W_.T) / self.penalty
 
     def scores(self, rows: Sparse) -> Floats:
-        return self._weighed(self.liking_(rows)) + self.tie_break_
+        x = self.liking_(rows)[:, self.modelled_].astype(np.float32)
+        scores = np.zeros(rows.shape, np.float32)
+        scores[:, self.modelled_] = x - self._times_P(x) / self.diagonal_
+        return scores + self.tie_break_
 
     def reasons(self, row: Sparse, wanted: Ints) -> Floats:
-        liking = self.liking_(row)
-        apart = type(row)(
-            (liking.data, row.indices, np.arange(row.nnz + 1)), (row.nnz, row.shape[1])
-        )
-        return self._weighed(apart)[:, wanted]
+        """P is symmetric, so the wanted items' rows hold all that is needed."""
+        each = np.arange(len(wanted) + 1)
+        units = type(row)((np.ones(len(wanted)), wanted, each), (len(wanted), row.shape[1]))
+        x = units[:, self.modelled_].astype(np.float32)
+        weights = np.zeros(units.shape, np.float32)
+        diagonal = np.where(np.diff(x.indptr), x @ self.diagonal_, 1)
+        weights[:, self.modelled_] = x - self._times_P(x) / diagonal[:, None]
+        return self.liking_(row).data[:, None] * weights[:, row.indices].T
 
     def recommend(self, user: Any, n: int = 10) -> list[Any]:
         """The ids of up to n items that the user has not rated, best first.

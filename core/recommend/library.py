@@ -1,7 +1,8 @@
 """A catalogue with its ratings, every method fitted to them, and what they say to one visitor."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -11,39 +12,45 @@ import pandas as pd
 from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from .als import MatrixFactorization
-from .ease import Recommender
+from .asking import Questions
+from .blend import Blend
 from .films import TitleSearch, catalogue, load_movielens
+from .newcomers import newcomer_scores, without_people
 from .ratings import Method, Ratings, Sparse, best_first, one_person
-from .scoring import Score, evaluate, liked, top_ten_score
+from .reasons import RANKED, explained
+from .reasons import Pick as Pick
+from .scoring import Progress, Score, evaluate, part_of, quietly
 from .simple import ContentBased, ItemToItem, Popularity
 
 T = TypeVar("T")
 METHODS: dict[str, Callable[[Ratings, pd.DataFrame], Method]] = {
-    "best": lambda ratings, _: Recommender().fit(ratings),
+    "best": Blend,
     "popular": lambda ratings, _: Popularity(ratings),
     "items": lambda ratings, _: ItemToItem(ratings),
     "factors": lambda ratings, _: MatrixFactorization().fit(ratings),
     "content": ContentBased,
 }
-KNOWN = np.array([0, 1, 2, 5, 10, 20])  # how many of a newcomer's ratings are known
-
-
-@dataclass(frozen=True)
-class Pick:
-    item: int  # a place in the catalogue
-    because: tuple[int, ...]  # the rated items that add most to its score
+KNOWN = np.array([0, 1, 3, 5, 10, 20])  # how many of a newcomer's ratings are known
+MOST_SCORED = 20_000_000  # people × items, in judging one method
 
 
 class Library:
-    """Each slow thing is worked out once, when it is first needed. Visitors can share one."""
+    """Each slow thing is worked out once, when it is first needed. Visitors can share one.
 
-    def __init__(self, ratings: Ratings, about: pd.DataFrame) -> None:
+    `progress` hears how far each has come, and stops it by raising.
+    """
+
+    def __init__(self, ratings: Ratings, about: pd.DataFrame, progress: Progress = quietly) -> None:
+        self.progress, self.liking = progress, ratings.liking()
+        self.scale = float(ratings.r.min()), float(ratings.r.max())
         unrated = pd.Index(about["item"].dropna().unique()).difference(ratings.items, sort=False)
         self.ratings = (
             replace(ratings, items=ratings.items.append(unrated)) if len(unrated) else ratings
         )
         self.films, self.counts = catalogue(about, self.ratings.items), self.ratings.counts()
         self.genres: list[str] = sorted(self.films["genres"].explode().value_counts().index[:40])
+        liked = self.liking.leanings(one_person(ratings.i, ratings.r, len(self.films))) > 0
+        self.fans = np.bincount(ratings.i[liked], minlength=len(self.films))
         self._kept: dict[str, Any] = {}
         self._locks: dict[str, RLock] = {}
 
@@ -51,7 +58,7 @@ class Library:
     def movielens(cls) -> "Library":
         return cls(Ratings.of(load_movielens()), load_movielens())
 
-    def _once(self, key: str, make: Callable[[], T]) -> T:
+    def once(self, key: str, make: Callable[[], T]) -> T:
         with self._locks.setdefault(key, RLock()):
             if key not in self._kept:
                 self._kept[key] = make()
@@ -59,24 +66,51 @@ class Library:
         return kept
 
     @property
+    def is_log(self) -> bool:
+        """It says only who chose what, so there is no rating to predict."""
+        return self.scale[0] == self.scale[1]
+
+    @property
     def methods(self) -> list[str]:
-        has_content = self.genres or self.films["year"].notna().any()
-        return [key for key in METHODS if key != "content" or has_content]
+        lacking = {
+            "content": not (self.genres or self.films["year"].notna().any()),
+            "factors": self.is_log,
+        }
+        return [key for key in METHODS if not lacking.get(key)]
 
     def method(self, key: str) -> Any:
-        return self._once(key, lambda: METHODS[key](self.ratings, self.films))
+        return self.once(key, lambda: self._fit(key, self.ratings, self.progress))
+
+    def _fit(self, key: str, ratings: Ratings, progress: Progress) -> Method:
+        progress(0)
+        if key != "factors":
+            return METHODS[key](ratings, self.films)
+        model = MatrixFactorization()
+        for sweep, _ in enumerate(model.fit_in_steps(ratings)):
+            progress(sweep / model.sweeps)
+        return model
 
     def search(self, query: str, n: int) -> Ints:
-        return self._once("search", lambda: TitleSearch(self.films, self.counts))(query, n)
+        return self.once("search", lambda: TitleSearch(self.films, self.counts))(query, n)
+
+    def name(self, place: int) -> str:
+        title, year = self.films["title"].iat[place], self.films["year"].iat[place]
+        return str(title) if pd.isna(year) else f"{title} ({year:.0f})"
+
+    def _on_scale(self, stars: Collection[float]) -> Floats:
+        (low, high), given = self.scale, np.array(list(stars), float)
+        if self.is_log:
+            return high - (given < 3)
+        return given if 0 < low <= 1 and high == 5 else low + (high - low) * (given.clip(1) - 1) / 4
 
     def row(self, stars: Mapping[int, float]) -> Sparse:
         """A visitor's stars, by place in the catalogue, on the table's own scale."""
-        low, high = self.ratings.r.min(), self.ratings.r.max()
-        given = np.array(list(stars.values()), float)
-        on_scale = (
-            given if 0 < low <= 1 and high == 5 else low + (high - low) * (given.clip(1) - 1) / 4
-        )
-        return one_person(np.array(list(stars), int), on_scale, len(self.films))
+        given = self._on_scale(stars.values())
+        return one_person(np.array(list(stars), int), given, len(self.films))
+
+    def leanings(self, stars: Mapping[int, float]) -> Ints:
+        """What the methods take each rating for: a liking (1), a disliking (-1), or neither."""
+        return self.liking.leanings(self.row(stars))
 
     def allowed(
         self, genres: Collection[str] = (), years: tuple[float, float] = (-np.inf, np.inf)
@@ -84,8 +118,10 @@ class Library:
         """Films of any of the genres, within the years. A limit shuts out films with no year."""
         year, wanted = self.films["year"], set(genres)
         in_time = year.between(*years) | (year.isna() & bool(np.isinf(years).all()))
+        if not wanted:
+            return in_time.to_numpy()
         return in_time.to_numpy() & np.array(
-            [not wanted or not wanted.isdisjoint(g) for g in self.films["genres"]]
+            [not wanted.isdisjoint(g) for g in self.films["genres"]]
         )
 
     def top(
@@ -95,53 +131,38 @@ class Library:
         allowed: Flags | None = None,
         fame: float = 0,
         n: int = 10,
+        why: bool = True,
     ) -> list[Pick]:
         """`fame`, from -1 to 1, leans towards obscure or popular films. Rated films never come."""
-        row = self.row(stars)
-        method = self.method(key if stars or key == "factors" else "popular")
-        scores = np.where(True if allowed is None else allowed, method.scores(row)[0], -np.inf)
-        scores[row.indices] = -np.inf
-        places = best_first(scores, min(500, int(np.isfinite(scores).sum())))
-        if fame and len(places):  # among the best few hundred, so that taste still counts
+        row, method = self.row(stars), self.method(key)
+        open_to = np.ones(len(self.films), bool) if allowed is None else allowed.copy()
+        open_to[row.indices] = False
+        rivals = np.flatnonzero(open_to)
+
+        def order(scores: Floats) -> Ints:
+            places = rivals[best_first(scores[rivals], RANKED)]
+            if not (fame and len(places)):
+                return places
+            # Among the best few hundred, so that taste still counts.
             merit = (scores[places] - scores[places[-1]]) / (np.ptp(scores[places]) or 1)
             renown = np.log1p(self.counts[places]) / np.log1p(self.counts.max())
-            places = places[best_first(merit + 2 * fame * renown, n)]
-        reasons = method.reasons(row, places[:n])
-        return [
-            Pick(
-                int(place),
-                tuple(
-                    int(row.indices[j])
-                    for j in np.argsort(-adds)[:2]
-                    if adds[j] > max(0.25 * adds.max(), 1e-9)
-                ),
-            )
-            for place, adds in zip(places[:n], reasons.T, strict=True)
-        ]
+            return places[best_first(merit + 2 * fame * renown, len(places))]
+
+        picks = order(method.scores(row)[0])[:n]
+        if not why:
+            return [Pick(int(place), ()) for place in picks]
+        return explained(method, row, order, picks, self.leanings(stars), self._on_scale([1, 5]))
+
+    def to_ask(self, stars: Mapping[int, float], n: int, beside: Sequence[int] = ()) -> list[int]:
+        """The n films whose answers would tell most. No stars means that a film was not seen."""
+        pool = best_first(self.counts, 600)
+        questions = self.once("questions", lambda: Questions(self.method("best").people, pool))
+        rated = {place: given for place, given in stars.items() if given}
+        return questions.next(self.row(rated), stars.keys() - rated.keys(), beside, n)
 
     def starters(self) -> Ints:
-        """Well-known films, ordered so that each differs in genre from those just before it."""
-
-        def make() -> Ints:
-            pool, order, recent = list(best_first(self.counts, 400)), [], dict[str, float]()
-            genres = self.films["genres"].to_numpy()
-            while pool:
-                best = max(
-                    pool[:120],
-                    key=lambda i: (
-                        np.log1p(self.counts[i])
-                        - np.mean([recent.get(g, 0) for g in genres[i]] or [0])
-                    ),
-                )
-                pool.remove(best)
-                order.append(best)
-                recent = {
-                    g: 0.85 * recent.get(g, 0) + (g in genres[best])
-                    for g in {*recent, *genres[best]}
-                }
-            return np.array(order)
-
-        return self._once("starters", make)
+        """The films that tell most about somebody of whom nothing is known."""
+        return self.once("starters", lambda: np.array(self.to_ask({}, 30)))
 
     @property
     def latent_size(self) -> int:
@@ -155,7 +176,7 @@ class Library:
             turn = np.linalg.eigh(factors.T @ factors).eigenvectors[:, ::-1]
             return factors @ turn, turn
 
-        return self._once("latent", make)
+        return self.once("latent", make)
 
     def trail(self, stars: Mapping[int, float]) -> Floats:
         """Where the visitor stands (ratings + 1, k) after none, one, two ... of their ratings."""
@@ -176,38 +197,53 @@ class Library:
         lengths = np.linalg.norm(factors[others], axis=1).clip(1e-12)
         return others[best_first(factors[others] @ factors[item] / lengths, n)]
 
+    @property
+    def people_scored(self) -> int:
+        """For how many people a method is judged. A large catalogue makes each of them slow."""
+        return min(max(MOST_SCORED // len(self.films), 100), 1000, len(self.ratings.users))
+
+    def _for_each_method(
+        self, name: str, train: Ratings, judge: Callable[[Method, Progress], T]
+    ) -> dict[str, T]:
+        """What is finished is kept, so work that was stopped goes on from there."""
+
+        def judged(key: str) -> T:
+            progress = part_of(self.progress, self.methods.index(key), len(self.methods))
+            return judge(self._fit(key, train, part_of(progress, 0, 2)), part_of(progress, 1, 2))
+
+        return {key: self.once(f"{name} {key}", partial(judged, key)) for key in self.methods}
+
     def scoreboard(self) -> dict[str, Score]:
         """Each method, fitted to four fifths of the ratings and scored on the rest."""
         self._need_enough()
-        train, test = self.ratings.split()
-        return self._once(
-            "scores",
-            lambda: {
-                key: evaluate(METHODS[key](train, self.films), train, test) for key in self.methods
-            },
-        )
+
+        def make() -> dict[str, Score]:
+            (train, test), most = self.ratings.split(), self.people_scored
+            return self._for_each_method(
+                "score", train, lambda method, tell: evaluate(method, train, test, most, tell)
+            )
+
+        return self.once("scores", make)
 
     def cold_start(self) -> dict[str, Floats]:
         """Each method's NDCG@10 for people it was not fitted on, given `KNOWN` of their ratings."""
         self._need_enough()
-        return self._once("cold", self._cold_start)
+        return self.once("cold", self._cold_start)
+
+    def newcomers(self) -> Ints:
+        """A fifth of the people, at most. On MovieLens, no setting was tuned on them."""
+        shuffled = np.random.default_rng(0).permutation(len(self.ratings.users))[::-1]
+        several = shuffled[np.bincount(self.ratings.u, minlength=len(shuffled))[shuffled] > 1]
+        return several[: min(len(several) // 5, self.people_scored // 3)]
 
     def _cold_start(self) -> dict[str, Floats]:
-        everyone = self.ratings
-        people = np.random.default_rng(0).permutation(len(everyone.users))[
-            : min(len(everyone.users) // 5, 300)
-        ]
-        is_new = np.isin(everyone.u, people)
-        told, kept_back = everyone.part(is_new).split()
-        turn = pd.Series(told.u).groupby(told.u).cumcount().to_numpy()
-        seen, wanted = told.matrix(), liked(everyone, kept_back)
+        if not len(people := self.newcomers()):
+            raise InputError("Too few people have two ratings to try the methods on newcomers.")
 
-        def gain(method: Method, known: int) -> float:
-            rows = told.part(turn < known).matrix()
-            return top_ten_score(lambda batch: method.scores(rows[batch]), seen, wanted, people)[0]
+        def judge(method: Method, progress: Progress) -> Floats:
+            return newcomer_scores(method.scores, self.ratings, people, list(KNOWN), 0, progress)
 
-        fitted = ((key, METHODS[key](everyone.part(~is_new), self.films)) for key in self.methods)
-        return {key: np.array([gain(method, k) for k in KNOWN]) for key, method in fitted}
+        return self._for_each_method("cold", without_people(self.ratings, people), judge)
 
     def _need_enough(self) -> None:
         if len(self.ratings.users) < 10 or len(self.ratings.r) < 100:

@@ -28,7 +28,10 @@ class Ratings:
 
     @classmethod
     def of(cls, table: "pd.DataFrame | Ratings") -> "Ratings":
-        """Rows that cannot be used are left out, and counted in `notes`."""
+        """Rows that cannot be used are left out, and counted in `notes`.
+
+        Of repeated ratings the last counts: by the column `timestamp`, if there is one.
+        """
         if isinstance(table, Ratings):
             return table
         need_columns(table, "user", "item", "rating")
@@ -45,7 +48,10 @@ class Ratings:
                 f"There are over {MOST_IDS:,} users and items, too many to fit. "
                 "Keep the most active."
             )
-        last = ~pd.Index(u * len(items) + i).duplicated(keep="last")
+        pairs = pd.Series(u * len(items) + i)
+        if "timestamp" in table.columns and not pairs.is_unique:
+            pairs = pairs.iloc[by_time(table["timestamp"][usable])]
+        last = ~pairs.duplicated(keep="last").sort_index().to_numpy()
         left_out = {
             "whose rating is missing or not a number": ~numbers,
             "without a user or an item": numbers & ~named,
@@ -96,14 +102,26 @@ class Liking:
     spread: float
 
     def __call__(self, rows: Sparse) -> Sparse:
-        if self.spread == 0:
-            return holding(rows, 1.0)
+        if self.spread == 0:  # a log of what was chosen. Only a visitor can say less than that.
+            return holding(rows, np.where(rows.data < self.mean - 0.5, -1.0, 1.0))
         return holding(rows, np.clip(((rows.data - self.mean) / self.spread + 1) / 1.5, -1, 1))
+
+    def leanings(self, rows: Sparse) -> Ints:
+        """For each rating, 1 if it is a liking, -1 if a disliking, and 0 if it is near neutral."""
+        liking = self(rows).data
+        return (np.sign(liking) * (np.abs(liking) >= 0.25)).astype(int)
+
+
+def by_time(times: pd.Series) -> Ints:
+    """The places of the rows, earliest first. Ties keep their order, and no time is earliest."""
+    ordered = times.reset_index(drop=True).sort_values(kind="stable", na_position="first")
+    return ordered.index.to_numpy()
 
 
 def holding(rows: Sparse, values: Floats | float) -> Sparse:
     """The same cells, with other values in them."""
-    return sparse.csr_array((np.zeros(rows.nnz) + values, rows.indices, rows.indptr), rows.shape)
+    columns = rows.indices.copy()  # SciPy may sort them in place, which would scramble `rows`
+    return sparse.csr_array((np.zeros(rows.nnz) + values, columns, rows.indptr), rows.shape)
 
 
 def one_person(items: Ints, ratings: Floats, width: int) -> Sparse:
@@ -132,4 +150,4 @@ class Method(Protocol):
         """A score (people, items). Higher is better."""
 
     def reasons(self, row: Sparse, wanted: Ints) -> Floats:
-        """What each of one person's ratings adds (rated, wanted) to each wanted item's score."""
+        """About what each of one person's ratings adds (rated, wanted) to each wanted score."""

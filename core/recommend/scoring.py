@@ -9,6 +9,15 @@ from ..arrays import Flags, Floats, Ints
 from .ratings import Method, Ratings, Sparse, best_first
 
 TOP = 10
+Progress = Callable[[float], None]  # hears the share of some long work that is done
+
+
+def quietly(share: float) -> None:
+    """For work that nobody watches."""
+
+
+def part_of(progress: Progress, part: int, parts: int) -> Progress:
+    return lambda share: progress((part + share) / parts)
 
 
 @dataclass(frozen=True)
@@ -33,13 +42,18 @@ def liked(ratings: Ratings, held_out: Ratings) -> Ratings:
 
 
 def top_ten_score(
-    scores_of: Callable[[Ints], Floats], seen: Sparse, wanted: Ratings, people: Ints
+    scores_of: Callable[[Ints], Floats],
+    seen: Sparse,
+    wanted: Ratings,
+    people: Ints,
+    progress: Progress = quietly,
 ) -> tuple[float, float]:
     """NDCG@10 and coverage, over those of the people who liked something that was held out."""
-    likes, gains, listed = wanted.matrix(), [], np.zeros(seen.shape[1], bool)
+    likes, gains, listed = wanted.matrix(), list[float](), np.zeros(seen.shape[1], bool)
     likes.data[:] = 1
     people = people[np.diff(likes.indptr)[people] > 0]
     for batch in _batches(people, seen.shape[1]):
+        progress(len(gains) / len(people))
         scores, own = scores_of(batch), seen[batch]
         scores[np.repeat(np.arange(len(batch)), np.diff(own.indptr)), own.indices] = -np.inf
         top, truth = best_first(scores, TOP), likes[batch].toarray() > 0
@@ -49,7 +63,7 @@ def top_ten_score(
 
 
 def _batches(people: Ints, items: int) -> list[Ints]:
-    size = max(2_000_000 // items, 1)
+    size = min(max(2_000_000 // items, 1), 200)
     return [people[start : start + size] for start in range(0, len(people), size)]
 
 
@@ -57,15 +71,24 @@ def some_people(ratings: Ratings, most: int) -> Ints:
     return np.sort(np.random.default_rng(0).permutation(len(ratings.users))[:most])
 
 
-def evaluate(method: Method, train: Ratings, test: Ratings, most_people: int = 1000) -> Score:
+def evaluate(
+    method: Method,
+    train: Ratings,
+    test: Ratings,
+    most_people: int = 1000,
+    progress: Progress = quietly,
+) -> Score:
     """The method was fitted to `train`. All the items that a person has not rated compete."""
     seen, truth, people = train.matrix(), test.matrix(), some_people(train, most_people)
     errors: list[float] = []
     for batch in _batches(people, seen.shape[1]) if hasattr(method, "stars") else []:
+        progress(0)
         cells = truth[batch].tocoo()
         errors += list(method.stars(seen[batch])[cells.row, cells.col] - cells.data)  # type: ignore[attr-defined]
     rmse = float(np.sqrt(np.mean(np.square(errors)))) if errors else np.nan
     return Score(
         rmse,
-        *top_ten_score(lambda batch: method.scores(seen[batch]), seen, liked(train, test), people),
+        *top_ten_score(
+            lambda batch: method.scores(seen[batch]), seen, liked(train, test), people, progress
+        ),
     )

@@ -74,13 +74,15 @@ class ContentBased(Similar):
 
     def traits_of(self, films: pd.DataFrame) -> Sparse:
         """Rows of length 1. It takes films that nobody has rated too."""
+        kinds = films.groupby(["genres", "year"], sort=False, dropna=False).ngroup().to_numpy()
+        films = films.iloc[np.unique(kinds, return_index=True)[1]]  # one of each kind
         listed = films["genres"].reset_index(drop=True).explode()
         columns = self.rarity.index.get_indexer(pd.Index(listed))
         genres = np.zeros((len(films), len(self.rarity)), np.float32)
-        genres[listed.index[columns >= 0], columns[columns >= 0]] = self.rarity.to_numpy()[
-            columns[columns >= 0]
-        ]
+        known = columns[columns >= 0]
+        genres[listed.index[columns >= 0], known] = self.rarity.to_numpy()[known]
         years = films["year"].to_numpy(float)[:, None]
         decades = np.nan_to_num(1.5 * np.exp(-(((years - np.arange(1900, 2041, 10)) / 10) ** 2)))
         traits = np.hstack([genres, decades.round(2)])
-        return sparse.csr_array(traits / np.linalg.norm(traits, axis=1, keepdims=True).clip(1e-9))
+        traits /= np.linalg.norm(traits, axis=1, keepdims=True).clip(1e-9)
+        return sparse.csr_array(traits)[kinds]

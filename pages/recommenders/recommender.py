@@ -11,7 +11,7 @@ from core.recommend.ratings import best_first
 from core.recommend.scoring import Score
 from ui.numbers import show
 from ui.recommender.files import own_library, own_ratings
-from ui.recommender.lists import plain_list, rating_lists, show_lists, top_list
+from ui.recommender.lists import plain_list, rating_lists, show_lists, show_share, top_list
 from ui.recommender.pictures import cold_start_scene, map_scene
 from ui.recommender.viewer import (
     METHODS,
@@ -21,6 +21,7 @@ from ui.recommender.viewer import (
     movielens,
     pack_ratings,
 )
+from ui.recommender.waiting import stoppable
 from ui.settings import Settings
 from ui.shell.component import set_address, show_still
 from ui.shell.layout import show_heading, workspace
@@ -31,12 +32,14 @@ from ui.shell.widgets import held, show_controls
 from ui.stage.wire import stage_ready
 
 HOW = {
-    "best": "Collaborative filtering that learns how much each film says about each other film.",
+    "best": "What people with ratings like yours went on to like, leaning towards your genres "
+    "and years.",
     "popular": "The most rated films, the same for everyone.",
     "items": "Collaborative filtering: films that were liked by the people who liked yours.",
     "factors": "The highest predicted ratings, from your latent factors and each film's.",
     "content": "Content-based filtering: films of the same genres and years as yours.",
 }
+TITLE = "Movie recommender"
 CREDIT = "Ratings from MovieLens (GroupLens, University of Minnesota), for non-commercial use."
 
 
@@ -52,7 +55,7 @@ def _tastes(viewer: Viewer) -> None:
             st.button(name, on_click=viewer.start_over, args=(liked,))
         if viewer.ratings:
             st.button("Clear my ratings", on_click=viewer.start_over)
-        if viewer.undone:
+        if viewer.taste.earlier:
             st.button("Bring my ratings back", on_click=viewer.undo, type="primary")
 
 
@@ -72,8 +75,8 @@ def _rate(viewer: Viewer, s: Settings) -> None:
         show_lists("rate", viewer, [rating_lists(viewer), [top_list(library, picks, stars, note)]])
 
 
-def _figures(score: Score) -> str:
-    rmse, ndcg = show(score.rmse, ".3f"), show(score.ndcg, ".3f")
+def _figures(score: Score, is_log: bool) -> str:
+    rmse, ndcg = show(np.nan if is_log else score.rmse, ".3f"), show(score.ndcg, ".3f")
     return f"RMSE {rmse}\nNDCG@10 {ndcg}\nCoverage {score.coverage:.1%}"
 
 
@@ -82,6 +85,8 @@ def _compare(viewer: Viewer, s: Settings) -> None:
     _tastes(viewer)
     if not stars:
         say("With no ratings, most methods can only list what is popular. Press a taste.", "notice")
+    if s.link().keys() & {"genres", "since", "until", "fame"}:
+        say("The filters under For you do not apply here: every film competes.", "notice")
     place = st.container()
     try:
         with st.spinner("Scoring each method on held-out ratings"):
@@ -89,11 +94,11 @@ def _compare(viewer: Viewer, s: Settings) -> None:
     except InputError as error:
         scores = {}
         say(str(error), "notice")
-    columns, allowed = [], _allowed(viewer, s)
+    columns = []
     for key in library.methods:
         score = scores.get(key)
-        note = _figures(score) if score else ""
-        picks = library.top(key, stars, allowed)
+        note = _figures(score, library.is_log) if score else ""
+        picks = library.top(key, stars, why=False)
         columns.append(
             [plain_list(key, METHODS[key], library, [pick.item for pick in picks], note)]
         )
@@ -101,10 +106,10 @@ def _compare(viewer: Viewer, s: Settings) -> None:
         show_lists("compare", viewer, columns)
     say_all(
         [
-            "Each method was fitted to four fifths of the ratings, and scored on the rest, for up "
-            "to 1,000 people.",
+            "Each method was fitted to four fifths of the ratings, and scored on the rest, for "
+            f"{library.people_scored:,} people.",
             "RMSE is the typical error of a predicted rating. Lower is better. "
-            "Only two methods predict ratings.",
+            "Not every method predicts ratings.",
             "NDCG@10 is higher when films that a person went on to like come near the top of their "
             "ten. The most is 1.",
             "Coverage is the share of the catalogue that is in somebody's top ten.",
@@ -117,6 +122,8 @@ def _compare(viewer: Viewer, s: Settings) -> None:
 
 def _map(viewer: Viewer, s: Settings) -> None:
     library, stars = viewer.library, viewer.stars()
+    if library.is_log:
+        raise InputError("The map is made from ratings, and your table has none. Try For you.")
     main, side = workspace(380)
     with main:
         show_still("recommender", "map", stage_ready(map_scene(library, stars, s.factor)))
@@ -152,14 +159,17 @@ def _new_film(viewer: Viewer, s: Settings) -> None:
     st.subheader("A new film", anchor=False)
     show_controls(viewer, s, ["new"])
     sentences = [
-        "Popularity, item to item and EASE have no ratings of it to go on, so they cannot "
+        "Popularity, item to item and the blend have no ratings of it to go on, so they cannot "
         "recommend it."
     ]
     if "new" in s.values:
         place, rating = library.new_film(stars, s.new, library.films["year"].max())
+        if "factors" in library.methods:
+            sentences.append(
+                "Matrix factorization has only the mean and your bias. "
+                f"It predicts {rating:.2f}, whatever the genres."
+            )
         sentences += [
-            "Matrix factorization has only the mean and your bias. "
-            f"It predicts {rating:.2f}, whatever the genres.",
             "Content-based filtering can place it: "
             f"number {place:,} of {len(library.films) - len(stars) + 1:,} for you."
             if stars
@@ -184,7 +194,7 @@ def _cold(viewer: Viewer, s: Settings) -> None:
     ):
         say(words, "idea")
         picks = {
-            method: [pick.item for pick in library.top(method, stars, n=3)]
+            method: [pick.item for pick in library.top(method, stars, n=3, why=False)]
             for method in library.methods
         }
         show_lists(
@@ -211,7 +221,7 @@ VIEWS: dict[str, tuple[str, str, Callable[[Viewer, Settings], None]]] = {
     ),
     "compare": (
         "Side by side",
-        "Five methods, given the same ratings. "
+        "Each method, given the same ratings. "
         "The best at predicting stars is not the best at choosing ten films.",
         _compare,
     ),
@@ -234,7 +244,23 @@ VIEWS: dict[str, tuple[str, str, Callable[[Viewer, Settings], None]]] = {
 def warm_up() -> None:
     library = movielens()
     library.starters()
-    library.method("best")
+
+
+def _show_view(viewer: Viewer, s: Settings) -> None:
+    if viewer.stopped:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say("You stopped the work on your table.", "notice")
+            st.button("Go on", on_click=setattr, args=(viewer, "stopped", False))
+        if viewer.view == "files":
+            _files(viewer, s)
+        return
+    with stoppable(lambda: setattr(viewer, "stopped", True)), st.container(gap="xsmall"):
+        try:
+            if viewer.refresh_own():
+                st.rerun()
+            VIEWS[viewer.view][2](viewer, s)
+        except InputError as error:
+            say(str(error), "problem")
 
 
 def show_page() -> None:
@@ -246,16 +272,17 @@ def show_page() -> None:
             viewer.open_link(query)
 
     def go(view: str) -> None:
-        viewer.view, viewer.search = view, ""
+        viewer.view, viewer.search, viewer.stopped = view, "", False
 
-    show_heading(
-        "Movie recommender", {key: view[0] for key, view in VIEWS.items()}, viewer.view, go
-    )
-    say(VIEWS[viewer.view][1], "idea")
+    show_heading(TITLE, {key: view[0] for key, view in VIEWS.items()}, viewer.view, go)
     s, too_many = (
         Settings(viewer.declared(), viewer.texts),
-        len(viewer.of_movielens) > MOST_IN_LINK,
+        len(viewer.of_movielens.stars) > MOST_IN_LINK,
     )
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(VIEWS[viewer.view][1], "idea")
+        with st.container(width=64):
+            show_share(TITLE, viewer.query(s), viewer.use_own or too_many)
     with st.container(gap="xsmall"):
         say_all(viewer.notices, "notice")
         if too_many:
@@ -264,15 +291,11 @@ def show_page() -> None:
                 "To share them, download them under Files.",
                 "notice",
             )
-        if viewer.own:
+        if viewer.own.library:
             st.toggle(
                 "Use my own table. It, and my ratings of it, last only until a reload.",
                 **held("use-own", viewer.use_own, viewer.switch_library, value=viewer.use_own),
             )
-    try:
-        with st.container(gap="xsmall"):
-            VIEWS[viewer.view][2](viewer, s)
-    except InputError as error:
-        say(str(error), "problem")
-    keep = pack_ratings(viewer.of_movielens) if too_many else None
+    _show_view(viewer, s)
+    keep = pack_ratings(viewer.of_movielens.stars) if too_many else None
     set_address("recommender", viewer.query(s), keep, viewer.restore if viewer.awaiting else None)

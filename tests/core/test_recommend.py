@@ -135,18 +135,21 @@ def test_the_published_split_and_our_scores_on_it(library):
     )
     scores = library.scoreboard()
     assert scores["popular"].ndcg == pytest.approx(0.146, abs=5e-4)
-    assert max(score.ndcg for score in scores.values()) == scores["best"].ndcg >= 0.28
+    assert max(score.ndcg for score in scores.values()) == scores["best"].ndcg >= 0.31
+
+
+@pytest.mark.parametrize("key", ["ease", "popular", "items", "factors", "content"])
+def test_the_reasons_of_a_linear_method_add_up_to_its_score(library, key):
+    row = library.row(stars_for(library, toy_story=5, pulp_fiction=1, matrix=4))
+    method = Recommender().fit(library.ratings) if key == "ease" else library.method(key)
+    lift, wanted = (method.scores(row) - method.scores(library.row({})))[0], np.arange(0, 900, 30)
+    np.testing.assert_allclose(method.reasons(row, wanted).sum(axis=0), lift[wanted], atol=1e-5)
 
 
 @pytest.mark.parametrize("key", METHODS)
-def test_the_reasons_add_up_to_the_score_and_rated_films_never_come(library, key):
-    stars = stars_for(library, toy_story=5, pulp_fiction=1, matrix=4)
-    method, picks = library.method(key), np.array([pick.item for pick in library.top(key, stars)])
-    lift = (method.scores(library.row(stars)) - method.scores(library.row({})))[0, picks]
-    np.testing.assert_allclose(
-        method.reasons(library.row(stars), picks).sum(axis=0), lift, atol=1e-5
-    )
-    assert len(set(picks) - set(stars)) == 10
+def test_rated_films_never_come(library, key):
+    stars = dict.fromkeys((pick.item for pick in library.top(key, {})), 5)
+    assert len({pick.item for pick in library.top(key, stars)} - set(stars)) == 10
 
 
 @pytest.mark.parametrize("key", ["best", "items", "factors", "content"])

@@ -1,88 +1,206 @@
 """Ratings in and out as files: the visitor's own, and a whole table of other people's."""
 
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import InputError
-from core.data import Table, read_table
-from core.data.reading import doubts
+from core.data.dataset import count
 from core.data.writing import safe_csv
-from core.recommend.importing import guess_roles, library_from, stars_from, stars_table
+from core.recommend.diary import SCALES, Diary
+from core.recommend.importing import stars_table
 
+from ..settings import Settings
+from ..shell.doubts import show_doubts
 from ..shell.text import say, say_all
+from ..shell.widgets import held
+from ..state.table_file import TableFile
 from .viewer import Viewer
 
+DOUBTS_AT_ONCE = 5
+NONE = -1
+WANTED = {"my-ratings": "ratings.csv", "ratings-file": "ratings.", "titles-file": "movies."}
 
-def _read(sent: UploadedFile) -> Table:
+
+def _upload(key: str, label: str, take: Callable[[TableFile], None]) -> None:
+    """The box is emptied once its file is taken, since another view would empty it anyway."""
+    round_ = st.session_state.get(f"{key} round", 0)
+    with st.container(key=key):
+        sent = st.file_uploader(label, key=f"{key}-{round_}")
+    if sent is None:
+        return
+    file = TableFile(sent.name, sent.getvalue())
+    with st.spinner("Waiting for another visitor's large file" if file.must_wait() else "Reading"):
+        file.read()
+        # Letterboxd and MovieLens each send a zip, whose largest file may not be the one.
+        sheets = file.table.sheets if file.source else ()
+        usual = [name for name in sheets if name.rpartition("/")[2].startswith(WANTED[key])]
+        if usual and len(sheets) > 1 and (name := min(usual, key=len)) != file.table.used.sheet:
+            file.change(Settings(file.declared(), file.texts), "sheet", name)
     try:
-        with st.spinner("Reading"):
-            return read_table(sent.getvalue())
+        if file.source is None:
+            raise InputError(file.problem)
+        take(file)
     except InputError as error:
-        raise InputError(f"{sent.name}: {error}") from None
+        say(f"{sent.name}: {error} Nothing was changed.", "problem")
+        return
+    st.session_state[f"{key} round"] = round_ + 1
+    st.rerun()
 
 
 def own_ratings(viewer: Viewer) -> None:
     st.subheader("Your ratings", anchor=False)
+    _upload(
+        "my-ratings",
+        "Add an export from IMDb or Letterboxd, or any file of titles and ratings",
+        viewer.take_diary,
+    )
+    viewer.refresh_diary()
     library, stars = viewer.library, viewer.stars()
-    sent = st.file_uploader(
-        "Add ratings from a file, with the columns item or title, and rating", key="my-ratings"
-    )
-    if sent is not None:
-        taken = st.session_state.get("ratings taken")
-        if taken is None or taken[0] != sent.file_id:
-            try:
-                found, notes = stars_from(library, _read(sent).frame)
-            except InputError as error:
-                found, notes = {}, [str(error), "Your ratings are as they were."]
-            viewer.rate(found)
-            stars = viewer.stars()
-            st.session_state["ratings taken"] = taken = sent.file_id, notes
-        say_all(taken[1], "notice")
-    label = f"Download my {len(stars)} ratings"
-    st.download_button(
-        label,
-        lambda: safe_csv(stars_table(library, stars)),
-        "ratings.csv",
-        on_click="ignore",
-        disabled=not stars,
-    )
+    with st.container(horizontal=True, gap="xsmall"):
+        st.download_button(
+            f"Download my {count(len(stars), 'rating')}",
+            lambda: safe_csv(stars_table(library, stars)),
+            "ratings.csv",
+            on_click="ignore",
+            disabled=not stars,
+        )
+        if viewer.brought:
+            st.button("Take this file's ratings out", on_click=viewer.drop_diary)
+    if brought := viewer.brought:
+        say_all(brought.diary.notes(), "notice")
+        show_doubts(brought.file, "my-ratings")
+        _check_matches(viewer, brought.diary, f"{id(brought.diary):x}")
 
 
-def _kept_table(role: str, label: str) -> tuple[str, Table] | None:
-    """The last file that could be read for this role. It outlasts a visit to another view."""
-    sent, kept = st.file_uploader(label, key=f"{role}-file"), st.session_state.get(f"{role} table")
-    if sent is not None and (kept is None or kept[0] != sent.file_id):
-        try:
-            st.session_state[f"{role} table"] = kept = sent.file_id, _read(sent)
-        except InputError as error:
-            say(str(error), "problem")
-    return kept
+def _check_matches(viewer: Viewer, diary: Diary, key: str) -> None:
+    library = viewer.library
+    if diary.column:
+        st.segmented_control(
+            "The file's ratings are out of",
+            SCALES,
+            required=True,
+            **held(f"out-of-{key}", diary.out_of, viewer.rescale_diary, default=diary.out_of),
+        )
+    doubtful = [
+        row for row, each in enumerate(diary.entries) if each.match.doubt and diary.stars_of(each)
+    ]
+    starts, start = range(0, len(doubtful), DOUBTS_AT_ONCE), 0
+    if len(starts) > 1:
+        start = st.selectbox(
+            f"Matches to check: {len(doubtful):,}",
+            starts,
+            format_func=lambda n: f"{n + 1} to {min(n + DOUBTS_AT_ONCE, len(doubtful))}",
+            key=f"doubts-{key}",
+        )
+    for row in doubtful[start : start + DOUBTS_AT_ONCE]:
+        entry = diary.entries[row]
+        names = {place: library.name(place) for place in entry.match.options}
+        names[NONE] = f"Left out. Is it {names[entry.match.options[0]]}? Choose here."
+        film = NONE if entry.match.film is None else entry.match.film
+        if film != NONE:
+            names[NONE] = "None of these"
+        box = st.container(gap="xxsmall")
+        with box:
+            say(f"Which film is “{entry.written}”? {entry.match.doubt}")
+        box.selectbox(
+            f"The film of row {row + 1}",
+            list(names),
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            **held(
+                f"match-{key}-{row}-{film == NONE}",
+                film,
+                partial(_settle, viewer, row),
+                index=list(names).index(film),
+            ),
+        )
+
+    def taken_as(row: int) -> str:
+        match = diary.entries[row].match
+        if match.film is not None:
+            return library.name(match.film)
+        other = f" It has {library.name(match.options[0])}." if match.options else ""
+        return "(in doubt)" if match.doubt else f"(not in the catalogue){other}"
+
+    rows = sorted(range(len(diary.entries)), key=lambda r: diary.entries[r].match.film is not None)
+    entries = [diary.entries[row] for row in rows]
+    shown = {
+        "In the file": [entry.written for entry in entries],
+        "Taken as": [taken_as(row) for row in rows],
+        "Stars": [diary.stars_of(entry) for entry in entries],
+    }
+    st.dataframe(pd.DataFrame(shown), hide_index=True, height=min(38 + 35 * len(rows), 283))
+
+
+def _settle(viewer: Viewer, row: int, film: int) -> None:
+    viewer.settle_diary(row, None if film == NONE else film)
+
+
+def _in_use(file: TableFile, key: str, remove: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"In use: {file.name}, with {count(len(file.table.frame), 'row')}.")
+        st.button(f"Remove the {key}", on_click=remove)
+    if len(file.table.sheets) > 1:
+        with st.container(key=f"sheet-of-{key}"):
+            names, now = list(file.table.sheets), file.table.used.sheet
+            change = partial(file.change, Settings(file.declared(), file.texts), "sheet")
+            st.selectbox(
+                "Sheet or file",
+                names,
+                **held(f"{key}-{id(file)}", now, change, index=names.index(str(now))),
+            )
+    show_doubts(file, key)
 
 
 def own_library(viewer: Viewer) -> None:
+    own = viewer.own
     st.subheader("A ratings table of your own", anchor=False)
-    ratings = _kept_table(
-        "ratings", "Ratings: a user, an item and a rating on each row, on any scale"
+    _upload(
+        "ratings-file",
+        "A user and an item on each row, with a rating on any scale or with none",
+        own.take_ratings,
     )
-    titles = _kept_table(
-        "titles", "Titles, if you have them: the item, its title, and perhaps genres and year"
-    )
-    if ratings is None:
+    if own.ratings:
+        _in_use(own.ratings, "table", viewer.remove_own)
+        _columns(viewer, own.ratings)
+        if own.problem:
+            kept = " The last table that worked is still in use." if own.library else ""
+            say(f"{own.problem}{kept}", "problem")
+        else:
+            say_all(own.notes)
+    else:
         say("The table stays in this visit's memory. It is never saved or put in a link.", "small")
-        return
-    frame = ratings[1].frame
+    _upload(
+        "titles-file",
+        "Titles, if you have them: the item, its title, and perhaps genres and year",
+        own.take_titles,
+    )
+    if own.titles:
+        _in_use(own.titles, "titles", own.remove_titles)
+    elif own.set_aside:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"The titles in {own.set_aside.name} are not in use.", "notice")
+            st.button("Use those titles", on_click=own.take_titles, args=(own.set_aside,))
+
+
+def _columns(viewer: Viewer, file: TableFile) -> None:
     try:
-        names, roles = list(frame.columns), {}
-        for (role, guess), column in zip(guess_roles(frame).items(), st.columns(3), strict=True):
-            roles[role] = column.selectbox(
-                role.title(), names, names.index(guess), key=f"{role}-{ratings[0]}"
-            )
-        recipe = ratings[0], titles and titles[0], roles
-        if st.session_state.get("library made", [None])[0] != recipe:
-            viewer.own, notes = library_from(frame, roles, titles[1].frame if titles else None)
-            viewer.switch_library(True)
-            st.session_state["library made"] = recipe, [*notes, *doubts(ratings[1].notes)]
-            st.rerun()
-        say_all(st.session_state["library made"][1])
-    except InputError as error:
-        say(str(error), "problem")
+        roles = viewer.own.roles()
+    except InputError:
+        return  # it is the table's problem, which is shown
+    for role, column in zip(("user", "item", "rating"), st.columns(3), strict=True):
+        names, now = [*file.table.frame.columns, *[""] * (role == "rating")], roles.get(role, "")
+        column.selectbox(
+            role.title(),
+            names,
+            format_func=lambda name: name or "(none: it is a log)",
+            **held(
+                f"{role}-{hash(tuple(names)):x}",
+                now,
+                partial(viewer.own.choose, role),
+                index=names.index(now),
+            ),
+        )

@@ -1,27 +1,53 @@
 """Lists of films with stars. The component's code is assets/stage/films.js."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
+from core.data.dataset import count
+from core.recommend.library import Library
+from core.recommend.reasons import RANKED, Pick
 
-from core.recommend.library import Library, Pick
-
+from ..server.classroom import PUBLIC_URL
 from ..shell.component import show_component
 from .viewer import Viewer
 
 Listed = dict[str, Any]
+WIDELY = 10  # fans, at the least
+
+
+def _following(library: Library, place: int) -> str:
+    fans, raters = int(library.fans[place]), int(library.counts[place])
+    if library.is_log:
+        return f"Chosen by {count(raters, 'user')}"
+    return f"Liked by {fans:,} of the {raters:,} who rated it" if raters else "Nobody has rated it"
+
+
+def reason(library: Library, pick: Pick, stars: Mapping[int, float]) -> str:
+    def deed(place: int, leaning: int) -> str:
+        title = library.films["title"].iat[place].partition(" (")[0]
+        if leaning:
+            return f"{'liked' if leaning > 0 else 'disliked'} {title}"
+        return f"gave {title} {stars[place]:g} of 5 stars"
+
+    if pick.because:
+        return f"Because you {', and '.join(map(deed, pick.because, pick.leanings))}"
+    if not pick.for_anyone:
+        place = f"below number {RANKED}" if pick.usual is None else f"number {pick.usual + 1}"
+        return f"Your ratings together lift it from {place}"
+    fans, raters = library.fans[pick.item], library.counts[pick.item]
+    if library.is_log or fans < WIDELY or fans <= raters / 2:
+        return _following(library, pick.item)
+    return f"Widely liked, by {fans:,} of the {raters:,} who rated it"
 
 
 def _film(
     library: Library, place: int, stars: float = 0, action: str = "", why: str = ""
 ) -> Listed:
-    title, year, genres = library.films.iloc[place]
-    name = title if np.isnan(year) else f"{title} ({year:.0f})"
-    about = ", ".join(genres[:4]) or f"Rated by {library.counts[place]:,}"
+    about = ", ".join(library.films["genres"].iat[place][:4]) or _following(library, place)
     return {
         "id": int(place),
-        "title": name,
+        "title": library.name(place),
         "about": about,
         "why": why,
         "stars": stars,
@@ -58,18 +84,15 @@ def rating_lists(viewer: Viewer) -> list[Listed]:
     library, stars = viewer.library, viewer.stars()
     places = library.search(viewer.search, 6).tolist() if viewer.search.strip() else viewer.offers()
     offers = [
-        _film(library, p, stars.get(p, 0), "Remove" if p in stars else "Not seen") for p in places
+        _film(library, p, stars.get(p, 0), "Remove" if p in stars else "Haven't seen it")
+        for p in places
     ]
+    note = "Your answers to these would say most about your taste."
+    if viewer.search.strip() or not offers:
+        note = "The best matches come first." if offers else "No more films were found."
     mine = [_film(library, place, given, "Remove") for place, given in reversed(stars.items())]
     return [
-        listed(
-            "offers",
-            "Rate some films",
-            offers,
-            "" if offers else "No more films were found.",
-            True,
-            True,
-        ),
+        listed("offers", "Rate some films", offers, note, True, True),
         listed(
             "mine",
             f"Your ratings: {len(mine)}",
@@ -81,21 +104,7 @@ def rating_lists(viewer: Viewer) -> list[Listed]:
 
 
 def top_list(library: Library, picks: Sequence[Pick], stars: dict[int, float], note: str) -> Listed:
-    def because(place: int) -> str:
-        return (
-            f"{'liked' if stars[place] >= 3 else 'disliked'} {library.films['title'].iloc[place]}"
-        )
-
-    films = [
-        _film(
-            library,
-            pick.item,
-            why=f"Because you {', and '.join(map(because, pick.because))}"
-            if pick.because
-            else f"Rated by {library.counts[pick.item]:,} people",
-        )
-        for pick in picks
-    ]
+    films = [_film(library, pick.item, why=reason(library, pick, stars)) for pick in picks]
     return listed(
         "top",
         "Your top ten",
@@ -107,3 +116,10 @@ def top_list(library: Library, picks: Sequence[Pick], stars: dict[int, float], n
 
 def show_lists(key: str, viewer: Viewer, columns: Sequence[Sequence[Listed]]) -> None:
     show_component("films", key, {"columns": columns, "handled": viewer.handled}, viewer.heard)
+
+
+def show_share(title: str, query: str, private: bool) -> None:
+    """The lessons' Share button. Its code is assets/stage/sharing.js."""
+    teaching = {"title": title, "address": os.environ.get(PUBLIC_URL, ""), "private": private}
+    delivery = {"lesson": "recommender", "query": query, "controls": [], "teaching": teaching}
+    show_component("sharing", "recommender", delivery, lambda _: None)

@@ -37,7 +37,7 @@ def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scen
     axes = [factor - 1, int(factor == 1)]
     places, trail = library.latent()[0][:, axes], MAGNIFIED * library.trail(stars)[:, axes]
     known, titles = best_first(library.counts, 400), library.films["title"].to_numpy()
-    rated, given = np.array(list(stars), int), np.array(list(stars.values()))
+    rated, leanings = np.array(list(stars), int), library.leanings(stars)
     box = tight_box(np.vstack([places[known], places[rated], trail]), 1.45)
     named = known[_spaced(places[known], box)]
     steps = np.arange(len(trail))
@@ -50,9 +50,11 @@ def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scen
         *(
             dots(Growing(places[rated[own]], np.append(0, own.cumsum())), *style)
             for own, style in [
-                (given >= 3, (ORANGE, 11, "diamond", "liked")),
-                (given < 3, (BLUE, 11, "circle", "disliked")),
+                (leanings > 0, (ORANGE, 11, "diamond", "liked")),
+                (leanings < 0, (BLUE, 11, "circle", "disliked")),
+                (leanings == 0, (GREEN, 9, "square", "neither")),
             ]
+            if own.any()
         ),
         line(Growing(trail, steps + 1), INK, 2),
         dots(each_point(trail), INK, 20, "star", "you"),
@@ -79,6 +81,17 @@ def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scen
     )
 
 
+def _standing(scores: Mapping[str, Floats], step: int) -> str:
+    if not KNOWN[step]:
+        return "With no ratings, no method can be personal. Each lists what most people like."
+    now = {METHODS[key]: np.nan_to_num(own[step]) for key, own in scores.items()}
+    behind = [name for name, score in now.items() if score < now[METHODS["popular"]]]
+    return (
+        f"With {KNOWN[step]} known, the best lists come from: {max(now, key=now.__getitem__)}. "
+        f"Behind plain popularity: {', '.join(behind) or 'none'}."
+    )
+
+
 def cold_start_scene(library: Library) -> Scene:
     scores = library.cold_start()
     series = [
@@ -93,23 +106,17 @@ def cold_start_scene(library: Library) -> Scene:
         ticks=dict(enumerate(map(str, KNOWN))),
     )
     up = axis("NDCG@10", 0, 1.1 * np.nanmax([0.01, *np.concatenate(list(scores.values()))]))
-    leaders = [max(scores, key=lambda key: np.nan_to_num(scores[key][t])) for t in steps]
     return Scene(
-        caption=[
-            f"With {k} known, the best lists come from: {METHODS[leader]}."
-            if k
-            else "With no ratings, no method can be personal. "
-            "All but matrix factorization fall back on popularity."
-            for k, leader in zip(KNOWN, leaders, strict=True)
-        ],
+        caption=[_standing(scores, t) for t in range(len(KNOWN))],
         panels=[trend("cold", "A new person", steps, across, up, series)],
-        bar=Bar("Ratings known", KNOWN, start=1),
+        bar=Bar("Ratings known", KNOWN, start=2),
         numbers={
             key: Quantity(own, ".3f", METHODS[key], colour=COLOURS[key])
             for key, own in scores.items()
         },
         notes=[
-            "Measured on people who were left out of the fitting. "
-            "NDCG@10 is 1 for a top ten that holds only films that they went on to like."
+            f"Measured on {len(library.newcomers())} people who were left out of the fitting. "
+            "Each told a few of their ratings, drawn at random, and the rest were hidden. "
+            "NDCG@10 is 1 for a top ten that holds only hidden films that they liked."
         ],
     )

@@ -4,25 +4,30 @@ In a link, a rating is 4 characters of URL-safe base 64: the film's MovieLens id
 its half-stars (4 bits). No stars means that the film was skipped.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from threading import Condition
 from typing import Any
 from urllib.parse import urlencode
 
 from cachetools import cached
 
+from core.recommend.diary import Diary, read_diary
 from core.recommend.library import Library
 
 from ..controls import Choice, Control, Number, Several
 from ..packing import from_digits, to_digits
 from ..settings import Declared, Settings
 from ..state.form import Form
+from ..state.table_file import TableFile
+from .own_table import OwnTable
+from .taste import Stars, Taste
 
 MOST_IN_LINK = 400
 KEPT = "kept."  # stands in a link for ratings that are too many for it
 OFFERED = 6
 METHODS = {
-    "best": "Best ranker (EASE)",
+    "best": "Blend",
     "popular": "Popularity",
     "items": "Item to item",
     "factors": "Matrix factorization",
@@ -55,34 +60,42 @@ def unpack_ratings(text: str) -> dict[int, float]:
     return {number >> 4: number % 16 / 2 for number in numbers}
 
 
+@dataclass
+class Brought:
+    """A file of the visitor's own ratings."""
+
+    file: TableFile
+    options: str  # that it was read with
+    diary: Diary
+    before: Stars  # the ratings that it was added to
+
+
 class Viewer(Form):
     def __init__(self) -> None:
         super().__init__()
         self.view = "rate"
-        self.own: Library | None = None  # made from the visitor's upload
+        self.own = OwnTable()
         self.use_own = False
-        self.of_movielens: dict[Any, float] = {}  # stars by item id
-        self.of_own: dict[Any, float] = {}
-        self.undone: dict[Any, float] | None = None
+        self.of_movielens = Taste()
+        self.other_texts: dict[str, str] = {}  # the settings for the library that is not in use
+        self.brought: Brought | None = None
         self.search = ""
         self.offered: list[int] = []
         self.handled = 0
         self.awaiting = False  # the browser has been asked for the ratings that it kept
+        self.stopped = False  # long work, until the visitor asks for it again
 
     @property
     def library(self) -> Library:
-        return self.own if self.use_own and self.own else movielens()
+        return self.own.library if self.use_own and self.own.library else movielens()
 
     @property
-    def ratings(self) -> dict[Any, float]:
-        return self.of_own if self.use_own else self.of_movielens
+    def taste(self) -> Taste:
+        return self.own.taste if self.use_own else self.of_movielens
 
-    @ratings.setter
-    def ratings(self, ratings: dict[Any, float]) -> None:
-        if self.use_own:
-            self.of_own = ratings
-        else:
-            self.of_movielens = ratings
+    @property
+    def ratings(self) -> Stars:
+        return self.taste.stars
 
     def stars(self, skipped_too: bool = False) -> dict[int, float]:
         """By place in the catalogue, in the order they were given."""
@@ -140,15 +153,17 @@ class Viewer(Form):
             library.latent_size,
         )
 
+    def _ids(self, places: Iterable[int]) -> list[Any]:
+        return self.library.films.index[list(places)].tolist()
+
     def rate(self, stars: Mapping[int, float]) -> None:
         """By place in the catalogue. No stars skips a film, and fewer forgets it."""
-        for place, given in stars.items():
-            item = self.library.films.index[[place]].tolist()[0]
+        for item, given in zip(self._ids(stars), stars.values(), strict=True):
             if given < 0:
                 self.ratings.pop(item, None)
             else:
                 self.ratings[item] = min(round(2 * given) / 2, 5)
-        self.notices, self.undone = [], None
+        self.notices = []
 
     def heard(self, report: Mapping[str, Any]) -> None:
         values, self.handled = dict(report["values"]), report["number"]
@@ -157,29 +172,79 @@ class Viewer(Form):
             self.rate({int(place): stars for place, stars in values.items()})
 
     def start_over(self, liked: tuple[int, ...] = ()) -> None:
-        self.undone, self.ratings = (
-            self.ratings or self.undone,
-            dict.fromkeys(liked, 5.0),
-        )
+        self.taste.replace(dict.fromkeys(liked, 5.0), preset=True)
+        self.offered, self.brought = [], None
 
     def undo(self) -> None:
-        self.ratings, self.undone = self.undone or {}, None
+        self.taste.undo()
+        self.offered, self.brought = [], None
+
+    def take_diary(self, file: TableFile) -> None:
+        diary = read_diary(self.library, file.table.frame)
+        self.brought = Brought(file, repr(file.options), diary, dict(self.ratings))
+        self.rate(diary.stars())
+
+    def _change_diary(self, change: Callable[[Brought], None]) -> None:
+        """A film that the file no longer rates gets back the stars that it had before."""
+        if (brought := self.brought) is None:
+            return
+        old = brought.diary.stars()
+        change(brought)
+        new = brought.diary.stars()
+        gone = [place for place in old if place not in new]
+        items = zip(gone, self._ids(gone), strict=True)
+        self.rate({place: brought.before.get(item, -1) for place, item in items})
+        self.rate({place: stars for place, stars in new.items() if old.get(place) != stars})
+
+    def settle_diary(self, row: int, film: int | None) -> None:
+        self._change_diary(lambda brought: brought.diary.settle(row, film))
+
+    def rescale_diary(self, out_of: int) -> None:
+        self._change_diary(lambda brought: setattr(brought.diary, "out_of", out_of))
+
+    def drop_diary(self) -> None:
+        self._change_diary(lambda brought: brought.diary.entries.clear())
+        self.brought = None
+
+    def refresh_diary(self) -> None:
+        """Match the file's rows again, if it has since been read in another way."""
+
+        def match_again(brought: Brought) -> None:
+            brought.options = repr(brought.file.options)
+            brought.diary = read_diary(self.library, brought.file.table.frame)
+
+        if self.brought and self.brought.options != repr(self.brought.file.options):
+            self._change_diary(match_again)
 
     def switch_library(self, use_own: bool) -> None:
-        self.use_own, self.offered, self.undone, self.texts = use_own, [], None, {}
+        if use_own != self.use_own:
+            self.texts, self.other_texts = self.other_texts, self.texts
+        self.use_own, self.offered, self.brought, self.stopped = use_own, [], None, False
+
+    def refresh_own(self) -> bool:
+        """True if the visitor's files have just made a new library, which is then in use."""
+        if made := self.own.refresh():
+            self.switch_library(True)
+            self.texts = Settings(self.declared(), self.texts).link()
+        return made
+
+    def remove_own(self) -> None:
+        self.switch_library(False)
+        self.own.remove_ratings()
 
     def offers(self) -> list[int]:
         """Films to rate. One that is dealt with gives up its place, so the rest stay put."""
         done = self.stars(skipped_too=True)
-        fresh = (int(p) for p in self.library.starters() if p not in done and p not in self.offered)
-        kept = [next(fresh, None) if place in done else place for place in self.offered]
-        kept += [next(fresh, None) for _ in range(OFFERED - len(kept))]
-        self.offered = [place for place in kept if place is not None]
+        staying = [place for place in self.offered if place not in done]
+        if len(staying) < OFFERED:
+            fresh = iter(self.library.to_ask(done, OFFERED - len(staying), staying))
+            kept = [next(fresh, None) if place in done else place for place in self.offered]
+            self.offered = [place for place in (*kept, *fresh) if place is not None]
         return self.offered
 
     def query(self, settings: Settings) -> str:
         """Nothing about an uploaded table goes in a link."""
-        mine = self.of_movielens
+        mine = self.of_movielens.stars
         ratings = KEPT if len(mine) > MOST_IN_LINK or self.awaiting else pack_ratings(mine)
         parts = {"view": self.view, **({} if self.use_own else settings.link()), "ratings": ratings}
         return urlencode({name: text for name, text in parts.items() if text}, safe=",")
@@ -189,7 +254,7 @@ class Viewer(Form):
         if not self.use_own:
             self.texts = self.checked(self.declared(), query, None).link()
         if (text := query.get("ratings")) == KEPT:
-            self.awaiting = len(self.of_movielens) <= MOST_IN_LINK
+            self.awaiting = len(self.of_movielens.stars) <= MOST_IN_LINK
         elif text:
             self.restore(text)
 
@@ -209,8 +274,5 @@ class Viewer(Form):
             self.notices.append(
                 f"Films in the link that the catalogue lacks are passed over: {unknown}."
             )
-        if ratings != self.of_movielens:
-            self.undone, self.of_movielens = (
-                (None if self.use_own else self.of_movielens or None),
-                ratings,
-            )
+        self.of_movielens.replace(ratings)
+        self.offered, self.brought = [], None
