@@ -37,10 +37,13 @@ class DragPoints:
     """Markers that have ids can be dragged. The changes go to the `Points` control so named.
 
     With `classes` (each one's name and marker), points can also be added and removed.
+    A change holds a place in steps of `unit` from `origin`.
     """
 
     control: str
     classes: tuple[tuple[str, Spec], ...] = ()
+    origin: tuple[float, float] = (0, 0)
+    unit: tuple[float, float] = (1, 1)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class DragSpot:
     click: bool = False  # a click anywhere in the panel brings the knob there
     also: Mapping[str, str] = field(default_factory=dict)  # settings that moving it sets too
     origin: tuple[float, float] = (0, 0)  # the place at which both controls are 0
+    unit: tuple[float, float] = (1, 1)  # how far it moves when a control grows by 1
 
 
 @dataclass(frozen=True)

@@ -150,9 +150,16 @@ export class Handles {
   }
 
   /** @param {DragPoints} handle @param {number} id @param {Axes} axes @param {number} x @param {number} y */
-  put({ control }, id, axes, x, y, kind = this.reports.edits(control)[id]?.[2] ?? 0) {
+  put(
+    { control, origin = [0, 0], unit = [1, 1] },
+    id,
+    axes,
+    x,
+    y,
+    kind = this.reports.edits(control)[id]?.[2] ?? 0,
+  ) {
     const [across, up] = [axes.valueAtX(x), axes.valueAtY(y)].map(
-      (value) => Math.round(value * 100) / 100,
+      (value, j) => Math.round(((value - origin[j]) / unit[j]) * 100) / 100,
     );
     this.reports.edit(control, id, [across, up, kind]);
     this.panel.paint();
@@ -168,7 +175,7 @@ export class Handles {
   moveSpot(spot, axes, x, y) {
     const place = [spot.x ? axes.valueAtX(x) : spot.at[0], spot.y ? axes.valueAtY(y) : spot.at[1]];
     this.reports.spots.set(spotKey(spot), place);
-    const [across, up] = place.map((value, j) => value - spot.origin[j]);
+    const [across, up] = place.map((value, j) => (value - spot.origin[j]) / (spot.unit?.[j] ?? 1));
     this.reports.set({
       ...spot.also,
       ...(spot.x && { [spot.x]: across }),
@@ -188,13 +195,19 @@ export class Handles {
     return [x[frame], y?.[frame] ?? 0];
   }
 
+  /** Where on the axes an edit puts its point. @param {number[] | null | undefined} edit */
+  placeOf(edit) {
+    const { origin, unit } = this.panel.spec.handles.find((h) => h.kind === "DragPoints") ?? {};
+    return [0, 1].map((j) => (origin?.[j] ?? 0) + (unit?.[j] ?? 1) * (edit?.[j] ?? NaN));
+  }
+
   /** A trace with its points where the learner has just put them. @param {Spec} trace @returns {Spec} */
   edited(trace) {
     const { points } = this.reports;
     if (!trace.customdata || !points.size) return trace;
     const moved = (/** @type {number[]} */ values, /** @type {number} */ j) =>
       Array.from(values, (value, i) =>
-        points.has(trace.customdata[i]) ? (points.get(trace.customdata[i])?.[j] ?? NaN) : value,
+        points.has(trace.customdata[i]) ? this.placeOf(points.get(trace.customdata[i]))[j] : value,
       );
     return { ...trace, x: moved(trace.x, 0), y: moved(trace.y, 1) };
   }
@@ -205,7 +218,12 @@ export class Handles {
     return [...this.reports.points].flatMap(([id, edit]) => {
       const style = edit && id >= FIRST_ADDED && handle?.classes[edit[2]]?.[1];
       return style
-        ? [{ ...marker(edit, 9, style.color, style.symbol, "white", 0.8), customdata: [id] }]
+        ? [
+            {
+              ...marker(this.placeOf(edit), 9, style.color, style.symbol, "white", 0.8),
+              customdata: [id],
+            },
+          ]
         : [];
     });
   }

@@ -5,9 +5,10 @@
  * @typedef {[x: number, y: number, kind: number] | null} Edit A point's new place, or its removal.
  * @typedef {Record<string, Edit>} Edits
  *
- * @typedef {{kind: "DragPoints", control: string, classes: [string, Spec][]}} DragPoints
+ * @typedef {{kind: "DragPoints", control: string, classes: [string, Spec][], origin?: number[],
+ *   unit?: number[]}} DragPoints
  * @typedef {{kind: "DragSpot", at: [number, number], x: string | null, y: string | null,
- *   click: boolean, origin: [number, number], also: Record<string, string>}} DragSpot
+ *   click: boolean, origin: [number, number], unit?: number[], also: Record<string, string>}} DragSpot
  * @typedef {{kind: "DragFrame", x: number[], y: number[] | null, knob: boolean}} DragFrame
  * @typedef {DragPoints | DragSpot | DragFrame} Handle
  *
