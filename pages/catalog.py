@@ -35,6 +35,19 @@ START = (
 )
 CATALOG = (
     Entry(
+        "spread",
+        "Mean and spread",
+        "Foundations",
+        "Balance some values, and measure how they vary together.",
+        table_view="values",
+    ),
+    Entry(
+        "slopes",
+        "Slopes",
+        "Foundations",
+        "Measure how steep a curve is, and walk down it.",
+    ),
+    Entry(
         "eigenvectors",
         "Eigenvectors",
         "Foundations",

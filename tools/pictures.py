@@ -1,5 +1,9 @@
-"""Make the gallery's pictures and the README's screenshot from the running app: `make pictures`."""
+"""Make the gallery's pictures and the README's screenshot from the running app: `make pictures`.
 
+`python -m tools.pictures SLUG ...` makes only those lessons' pictures.
+"""
+
+import sys
 from io import BytesIO
 
 from PIL import Image
@@ -10,6 +14,7 @@ from ui.recommender.viewer import TASTES, pack_ratings
 from .harness import ROOT, chromium, new_page, serving, settled
 
 QUERIES = {
+    "spread": "view=cloud",
     "kinds-of-learning": "view=classification",
     "losses": "at=12",
     "validation": "view=folds",
@@ -35,11 +40,13 @@ PLOT_AREA = """(picture) => {
 def main() -> None:
     with serving() as server, chromium() as browser:
         page = new_page(browser, device_scale_factor=1.5)
-        page.goto(f"{server.url}/svm")
-        settled(page)
-        page.wait_for_timeout(1000)
-        Image.open(BytesIO(page.screenshot())).save(ROOT / "docs" / "screenshot.webp", quality=90)
-        for entry in CATALOG:
+        if not (slugs := sys.argv[1:]):
+            page.goto(f"{server.url}/svm")
+            settled(page)
+            page.wait_for_timeout(1000)
+            whole = Image.open(BytesIO(page.screenshot()))
+            whole.save(ROOT / "docs" / "screenshot.webp", quality=90)
+        for entry in (entry for entry in CATALOG if entry.slug in slugs or not slugs):
             page.goto(f"{server.url}/{entry.slug}?{QUERIES.get(entry.slug, '')}")
             settled(page)
             page.add_style_tag(content=FIRST_PANEL_ONLY)

@@ -37,6 +37,13 @@ def show(value: float | str, form: str = ".3g", absent: str = "none") -> str:
     return text.replace("-", "−") + unit
 
 
+def digits_for(size: float) -> str:
+    """A format that gives three figures of a number of this size, and no false ones beyond."""
+    if not 1e-4 < size < 1e6:
+        return ".4g"
+    return f",.{max(2 - math.floor(math.log10(size)), 0)}f"
+
+
 @dataclass(frozen=True)
 class Quantity:
     """One value, or one for each frame. With a label it is a readout above the picture."""

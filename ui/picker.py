@@ -22,7 +22,15 @@ from .recipe import Recipe
 from .settings import Settings
 from .sources import UPLOAD, Source, shape_source, table_source
 
-EDITS = ("points", "means", "prior", "of")  # settings that belong to one picture of one table
+EDITS = (
+    "points",
+    "means",
+    "prior",
+    "of",
+    "at_x",
+    "at_y",
+    "row",
+)  # settings that belong to one table
 ROWS = ("where", "among", "sample")
 COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *ROWS, *EDITS)
 COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column
@@ -49,6 +57,7 @@ class Picker:
     most_classes: int = 10
     fewest_rows: int = 1  # in a class
     usual_columns: int = 10  # how many of "any" are chosen at first
+    prefer: tuple[str, ...] = ()  # columns of a built-in table that are chosen before its own hints
 
     def _source(self, s: Settings) -> Source:
         """The chosen table. Until there is an upload, the default stands in for it."""
@@ -130,7 +139,8 @@ class Picker:
         best = _quantities_first(source, telling)
         if source.built_in:
             hint = source.built_in.curve if self.columns == "one" else source.built_in.pair
-            best = list(dict.fromkeys([*(name for name in hint or () if name != target), *best]))
+            hinted = [*(name for name in self.prefer if name in names), *(hint or ())]
+            best = list(dict.fromkeys([*(name for name in hinted if name != target), *best]))
         if self.columns == "any":
             names = [name for name, n in source.levels.items() if name != target and n]
             usual = [n for n in names if n in source.telling or 1 < source.levels[n] <= MOST_LEVELS]

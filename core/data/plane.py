@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..maths.geometry import Box, box_around
+from ..maths.geometry import Box, box_around, loose_box
 from .dataset import Dataset
 
 FIRST_ADDED = 2000  # ids below this are rows of the data; the rest were added by hand
@@ -62,6 +62,48 @@ def on_plane(data: Dataset, edits: Edits | None = None) -> Plane:
     X, y, ids = edit_points(data.X, data.y, edits or {})
     box = box_around(data.X).including(X)
     return Plane(X, y, data.columns, data.target, data.classes, data.notes, ids=ids, box=box)
+
+
+class Ruler(NamedTuple):
+    """Edits are small numbers. On columns of any size, they count units from an origin."""
+
+    origin: tuple[float, float]
+    unit: tuple[float, float]
+
+    @classmethod
+    def across(cls, X: Floats) -> Self:
+        """From 2 to 20 round units span the points (n, 2)."""
+        spans = np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), np.abs(X[0]) + 2)
+        unit = 10 ** np.floor(np.log10(spans / 2))
+        origin = np.round((X.min(axis=0) + X.max(axis=0)) / 2 / unit) * unit
+        return cls(tuple(origin.tolist()), tuple(unit.tolist()))
+
+    def place(self, steps: tuple[float, float]) -> Floats:
+        return np.multiply(steps, self.unit) + self.origin
+
+    def edit(self, x: float, y: float, kind: int = 0) -> tuple[float, float, int]:
+        """The edit that puts a point here."""
+        across, up = (np.array([x, y]) - self.origin) / self.unit
+        return round(float(across), 2), round(float(up), 2), kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measured(Plane):
+    """Points in their columns' own units."""
+
+    ruler: Ruler
+
+
+def in_own_units(data: Dataset, edits: Edits | None = None) -> Measured:
+    """Like `on_plane`, for columns that are not rescaled. A single column lies along y = 0."""
+    points = np.pad(data.X, [(0, 0), (0, 2 - data.X.shape[1])])
+    ruler = Ruler.across(points)
+    placed: dict[int, Any] = {
+        i: e and (*ruler.place(e[:2]), e[2]) for i, e in (edits or {}).items()
+    }
+    X, y, ids = edit_points(points, data.y, placed)
+    box, words = loose_box(points).including(X), (data.target, data.classes, data.notes)
+    return Measured(X, y, data.columns, *words, ids=ids, box=box, ruler=ruler)
 
 
 def move_means(train: Dataset, test: Dataset, edits: Edits) -> tuple[Dataset, Dataset]:

@@ -75,6 +75,12 @@ def _quarters(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
     return _labelled(points + 0.2 * noise * rng.standard_normal((n, 2)), classes)
 
 
+def _arch(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    x = np.linspace(-2, 2, n)
+    y = 2 - x**2 + 0.1 * noise * rng.standard_normal(n)
+    return _labelled(np.column_stack([x, y]), np.zeros(n, int))
+
+
 def _hill(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
     x1, x2 = rng.uniform(-2.4, 2.4, (2, n))
     y = 2 * np.exp(-((x1 - 1) ** 2 + (x2 - 0.8) ** 2) / 1.5)
@@ -161,6 +167,7 @@ SHAPES: dict[str, Shape] = {
     "clumps": Shape("Four clumps", "Four round clumps.", _clumps),
     "spirals": Shape("Spirals", "Two arms that wind around each other.", _spirals),
     "quarters": Shape("Quarters", "Opposite corners belong together.", _quarters),
+    "arch": Shape("Arch", "x2 rises with x1, and then falls again.", _arch),
     "hill": Shape("Hill and hollow", "A height to predict, at each place on a map.", _hill),
     "twins": Shape("Twin columns", "x2 is almost a copy of x1, and y is x1 + x2 − x3.", _twins),
     "wide": Shape("Forty columns", "Only the first three bear on y.", _wide),

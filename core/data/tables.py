@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import pandas as pd
 
+from ..arrays import Floats
 from ..errors import InputError
 
 
@@ -166,3 +167,10 @@ def load_table(name: str) -> pd.DataFrame:
     if name not in TABLES:
         raise InputError(f"There is no table called {name!r}. Choose from {', '.join(TABLES)}.")
     return _loaded(name).copy(deep=False)
+
+
+@cache
+def anscombe() -> Floats:
+    """Anscombe's four sets of points: (4, 11, 2)."""
+    table = from_r("datasets", "anscombe", "x1 y1 x2 y2 x3 y3 x4 y4")
+    return table.to_numpy(float).reshape(11, 4, 2).swapaxes(0, 1)

@@ -35,9 +35,9 @@ from ui.workbench.report import Takeaway
 # The lesson, and the view of it, that explains each result.
 LESSONS = {
     "columns": [("kinds-of-learning", "regression")],
-    "one": [("confidence-intervals", "bootstrap")],
+    "one": [("spread", "values"), ("confidence-intervals", "bootstrap")],
     "two": [("least-squares", "line"), ("p-values", "permutation")],
-    "correlations": [("whitening", "moves")],
+    "correlations": [("spread", "cloud"), ("whitening", "moves")],
     "groups": [("pca", "table"), ("kinds-of-learning", "clustering")],
     "target": [("validation", "leakage"), ("kinds-of-learning", "classification")],
     "compare": [("validation", "folds"), ("tuning", "search"), ("bias-variance", "one")],

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.arrays import Floats, Ints
 from core.data import Dataset
-from core.data.plane import Plane
+from core.data.plane import Measured, Plane
 
 from ..controls import Points
 from ..scene import DragPoints, Handle, Moving, Panel, Spec
@@ -47,11 +47,12 @@ def points_panel(
     """Points that can be moved, added and removed, with marks under and over them."""
     alt = f"{title}: {len(data.y)} points, {data.columns[1]} against {data.columns[0]}."
     traces = [*under, *class_dots(data, ids=data.ids), *over]
-    layout = plane(data.box, data.columns)
+    layout = plane(data.box, data.columns, equal=not isinstance(data, Measured))
     return Panel("plane", title, alt, layout, traces, [*handles, editable(data)])
 
 
 def editable(data: Dataset) -> DragPoints:
     """The handle that moves, adds and removes the points of `POINTS`."""
     names = data.classes or ("",)
-    return DragPoints(POINTS.name, tuple((name, class_marker(k)) for k, name in enumerate(names)))
+    markers = tuple((name, class_marker(k)) for k, name in enumerate(names))
+    return DragPoints(POINTS.name, markers, *(data.ruler if isinstance(data, Measured) else ()))
