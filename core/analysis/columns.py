@@ -116,3 +116,14 @@ def class_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's class number, and the classes' names in sorted order."""
     codes, levels = pd.factorize(values, sort=True)
     return codes, [f"{level:.15g}" if is_numeric_dtype(values) else str(level) for level in levels]
+
+
+def ordered_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """As `class_labels`, but labels that all start with an amount, as bins do, go by amount."""
+    codes, names = class_labels(values)
+    amounts = [re.match(r"(under |< ?)?(-?[0-9]+\.?[0-9]*(e[+-][0-9]+)?)", name) for name in names]
+    if kind_of(values) != "category" or not all(amounts):
+        return codes, names
+    keys = [(float(found[2]), not found[1]) for found in amounts if found]
+    order = sorted(range(len(names)), key=keys.__getitem__)
+    return np.argsort(order)[codes], [names[k] for k in order]

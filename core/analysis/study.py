@@ -22,6 +22,7 @@ from .columns import (
     model_inputs,
 )
 from .labels import joined_labels, same_labels
+from .row_names import naming_column
 from .splits import Fold, folds_of, hold_out
 
 FEWEST_ROWS = 10
@@ -86,6 +87,7 @@ class Study:
     rare: list[object] = field(default_factory=list)
     sampled: int = 0  # how many rows were drawn, if some were
     joined: dict[str, str] = field(default_factory=dict)  # the target's labels that were replaced
+    naming: str | None = None  # the column by which a row is called
 
     def say(
         self,
@@ -150,6 +152,7 @@ def prepare(
             f"“{target.name}” holds {'dates' if target.kind == 'date' else 'text'}, so it cannot "
             "be predicted as a number. Choose another target, or change its type."
         )
+    study.naming = naming_column(frame, columns)
     _read_target(study, target)
     _choose_features(study, columns)
     _choose_rows(study, columns)

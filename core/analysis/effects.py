@@ -1,0 +1,134 @@
+"""Which way, and how much, a model's prediction moves with one column: its partial dependence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ..arrays import Floats, Ints
+from ..data.dataset import MOST_LEVELS
+from .columns import kind_of, ordered_labels, written
+from .differences.rates import wilson
+from .differences.words import apart, percent
+from .explain import Explanation
+from .metrics import predict
+
+ROWS, STOPS, BINS = 200, 15, 8
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`model` (G,) is the mean prediction if every row had the value `grid` (G,) in this column.
+
+    `raw` (B, 4) is what the training rows show: a place, the mean target there, and its interval.
+    """
+
+    column: str
+    kind: str  # with "category", places are positions in `labels`; with "date", days
+    labels: list[str]
+    grid: Floats
+    model: Floats
+    raw: Floats
+    counts: Ints  # (B,)
+
+
+def outcome_of(found: Explanation, X: Floats, scored: bool = False) -> Floats:
+    """One number for each prepared row: the prediction, or the positive class's probability.
+
+    A model without probabilities gives 1 where it calls the class, or if `scored` its score.
+    """
+    study = found.study
+    if study.classify and found.said.probabilities:
+        own = np.asarray(found.model.classes_) == study.positive
+        return found.model.predict_proba(X) @ own
+    said = predict(found.model, X, len(study.classes))
+    if said.scores is None:
+        return said.values
+    return said.scores[:, study.positive] if scored else (said.values == study.positive) * 1.0
+
+
+def effect_of(found: Explanation, name: str) -> Effect:
+    study = found.study
+    seen, y = study.X[name].iloc[study.train], study.y[study.train]
+    y = (y == study.positive) * 1.0 if study.classify else y
+    labels, kind = list[str](), kind_of(study.rows[name])
+    if kind == "category":
+        labels = ordered_labels(seen.value_counts().index[:MOST_LEVELS].to_series())[1]
+        values, places = pd.Series(labels), seen.map({v: i for i, v in enumerate(labels)})
+        grid, groups = np.arange(len(labels), dtype=float), places
+    elif seen.nunique() <= MOST_LEVELS:
+        grid, places, groups = np.sort(seen.dropna().unique()), seen, seen
+        values = pd.Series(grid)
+    else:
+        places, groups = seen, pd.qcut(seen, BINS, labels=False, duplicates="drop")
+        if (commonest := seen == seen.mode()[0]).mean() > 1 / BINS:  # such as a pile of zeros
+            rest = pd.qcut(seen[~commonest], BINS - 1, labels=False, duplicates="drop")
+            groups = rest.reindex(seen.index).mask(commonest, -1)
+        ends = seen.quantile([0.02, 0.98]).to_numpy()
+        first, last = ends if np.ptp(ends) else (seen.min(), seen.max())
+        grid = np.linspace(first, last, STOPS)
+        values = pd.Series(grid)
+
+    chosen = np.random.default_rng(0).permutation(len(seen))[:ROWS]
+    rows = study.X.iloc[study.train[chosen]]
+    trials = found.steps.transform(
+        rows.iloc[[0] * max(len(grid), 1)].assign(
+            **{name: values.to_numpy() if len(grid) else np.nan}
+        )
+    )
+    own = np.array([owner == name for owner, _ in found.encoded()])
+    X = np.vstack([np.where(own, trial, found.X_train[chosen]) for trial in trials])
+    model = outcome_of(found, X).reshape(len(trials), -1).mean(axis=1)[: len(grid)]
+
+    by = pd.DataFrame({"place": places.astype(float), "y": y}).groupby(groups)
+    n, means = by.size().to_numpy(), by["y"].mean().to_numpy()
+    if study.classify:
+        low, high = wilson(by["y"].sum().to_numpy(), n)
+    else:
+        reach = stats.t.isf(0.025, n - 1) * by["y"].sem().to_numpy()
+        low, high = means - reach, means + reach
+    raw = np.column_stack([by["place"].median(), means, low, high])
+    return Effect(name, kind, labels, grid, model, raw, n)
+
+
+def place_words(effect: Effect, place: float) -> str:
+    if effect.kind == "category":
+        return f"“{effect.labels[round(place)]}”"
+    if effect.kind == "date":
+        return written(pd.Timestamp(round(place), unit="D"))
+    digits = 2 + max(int(np.log10(np.abs(effect.grid).max() / (np.ptp(effect.grid) or 1) + 1)), 0)
+    return written(float(f"{place:.{digits + 1}g}"))
+
+
+def effect_sentence(found: Explanation, effect: Effect) -> str:
+    study, grid, model, raw = found.study, effect.grid, effect.model, effect.raw
+    if len(grid) < 2:
+        return f"“{effect.column}” does not vary in the training rows."
+    what = (
+        f"the share of “{study.classes[study.positive]}”"
+        if study.classify
+        else f"the mean of “{study.question.target}”"
+    )
+
+    def told(places: Floats, values: Floats) -> str:
+        if effect.kind == "category":
+            order = np.argsort(-values, kind="stable")
+            shown = list(order if len(order) <= 4 else order[[0, -1]])
+        else:  # both ends, and any turn between them that matters
+            ends, room = values[[0, -1]], np.ptp(values) / 4
+            turns = [values.argmin()] * bool(values.min() < ends.min() - room)
+            turns += [values.argmax()] * bool(values.max() > ends.max() + room)
+            shown = sorted({0, *turns, len(values) - 1})
+        texts = map(percent, values[shown]) if study.classify else apart(*values[shown])
+        word = "for" if effect.kind == "category" else "at"
+        return ", ".join(
+            f"{text} {word} {place_words(effect, places[i])}"
+            for text, i in zip(texts, shown, strict=True)
+        )
+
+    order = np.argsort(raw[:, 0])
+    return (
+        f"By “{effect.column}”, {what} in the rows is {told(raw[order, 0], raw[order, 1])}. "
+        f"With the other columns held still, the model gives {told(grid, model)}."
+    )

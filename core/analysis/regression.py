@@ -1,0 +1,104 @@
+"""The table that a regression is reported with: an unpenalised fit, in the columns' own units."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..data.dataset import count
+from ..errors import InputError
+from ..models.least_squares import LeastSquares
+from ..models.logistic import LogisticRegression, odds_ratio
+from ..notes import Note
+from ..stats.coefficients import coefficient_table
+from .columns import kind_of, listed, ordered_labels
+from .models import MOST_CATEGORIES
+from .study import Study
+
+MOST_TERMS = 200
+INTERCEPT, RARE = "(intercept)", "(a rare value)"
+
+
+@dataclass(frozen=True)
+class Regression:
+    """`table` has a row for each term, and the intercept first. Its columns are: term, column,
+    reference, estimate, stderr, low, high, p, and for classes odds_ratio, odds_low, odds_high."""
+
+    table: pd.DataFrame
+    spreads: np.ndarray  # by term: a number's standard deviation, and 1 for a label
+    notes: list[Note]
+
+
+def regression_of(study: Study) -> Regression:
+    """On all the rows in use, held out or not. A class is set against all the others."""
+    X, y, notes = study.X, study.y, list[Note]()
+    whole = X.notna().all(axis=1).to_numpy()
+    if whole.mean() >= 0.5 and np.ptp(y[whole]) > 0:
+        X, y = X[whole], y[whole]
+        gaps = f" It leaves out {count(int((~whole).sum()), 'row')} with a missing number."
+    else:
+        X = X.fillna(X.median(numeric_only=True)).fillna(0)
+        gaps = " Most lack a number, which gets its column's median."
+    y = (y == study.positive).astype(int) if study.classify else y
+    terms, design = _design(study, X)
+    if design.shape[1] > min(MOST_TERMS, len(y) - 2):
+        raise InputError(
+            f"{design.shape[1]:,} terms are too many for a table of coefficients from "
+            f"{len(y):,} rows. Leave some columns out."
+        )
+    if design.shape[1] == 0 or np.ptp(y) == 0:
+        raise InputError("Nothing varies in the complete rows, so there are no coefficients.")
+    with warnings.catch_warnings(action="ignore"):  # said below, with the columns' names
+        fit = (LogisticRegression() if study.classify else LeastSquares()).fit(design, y)
+        found = coefficient_table(fit)
+    table = pd.DataFrame(terms, columns=["term", "column", "reference"]).assign(
+        estimate=found.estimate,
+        stderr=found.stderr,
+        low=found.low,
+        high=found.high,
+        p=found.p_value,
+    )
+    if study.classify:
+        ends = {"odds_ratio": found.estimate, "odds_low": found.low, "odds_high": found.high}
+        table = table.assign(**{name: odds_ratio(values) for name, values in ends.items()})
+    gaps = "" if whole.all() else gaps
+    kind = "logistic regression" if study.classify else "least-squares fit"
+    notes.append(
+        Note(
+            f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}"
+        )
+    )
+    if fit.aliased_.any():
+        names = listed(table["term"][1:][fit.aliased_].tolist(), 4)
+        notes.append(Note(f"These follow from earlier terms, and have no estimate: {names}."))
+    if getattr(fit, "separated_", False):
+        words = "Some columns part the classes without a single mistake, so the estimates grow"
+        remedy = "without end and have no intervals. Leave such a column out, or join rare labels."
+        notes.append(Note(f"{words} {remedy}", "separated", level="warning"))
+    if study.question.by_group or study.question.by_time:
+        words = "The intervals take the rows as independent. Rows that share a group, or follow"
+        notes.append(Note(f"{words} each other in time, make them too narrow.", level="warning"))
+    spreads = np.where(table["reference"] == "", np.append(1, design.std(axis=0, ddof=1)), 1)
+    return Regression(table, spreads, notes)
+
+
+def _design(study: Study, X: pd.DataFrame) -> tuple[list[tuple[str, str, str]], np.ndarray]:
+    """Each label but a column's first gets a column of 0 and 1."""
+    terms = [(INTERCEPT, "", "")]
+    columns: list[np.ndarray] = [np.empty((len(X), 0))]
+    for name in study.features:
+        if (kind := kind_of(study.rows[name])) != "category":
+            terms.append((f"{name} (a day)" if kind == "date" else name, name, ""))
+            columns.append(X[name].to_numpy(float))
+            continue
+        common = X[name].value_counts().index[:MOST_CATEGORIES]
+        codes, labels = ordered_labels(X[name].where(X[name].isin(common), RARE))
+        first, *others = sorted(range(len(labels)), key=lambda k: labels[k] in (RARE, "(missing)"))
+        terms += [(f"{name} = {labels[k]}", name, labels[first]) for k in others]
+        if len(terms) > 10 * MOST_TERMS:
+            raise InputError(
+                "There are too many labels for a table of coefficients. Leave some out."
+            )
+        columns += [codes == k for k in others]
+    return terms, np.column_stack(columns).astype(float)
