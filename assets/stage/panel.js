@@ -9,6 +9,7 @@ import { clamp, make } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Handles } from "./handles.js";
 import { Keys } from "./keys.js";
+import { watchNames } from "./names.js";
 import { paint } from "./paint.js";
 import { peeked, watchTiles } from "./peek.js";
 import { CONFIG, dressed, fullLayout } from "./plotly.js";
@@ -36,6 +37,7 @@ export class Panel extends Figure {
     this.handles = new Handles(this);
     this.keys = new Keys(this);
     watchTiles(this);
+    watchNames(this);
   }
 
   /** @param {import("./types.js").PanelSpec} spec */
