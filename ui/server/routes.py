@@ -14,6 +14,7 @@ from ..catalog import Entry
 from ..export.document import document
 from ..stage.assets import ASSET_PATH
 from .files import ASK_AGAIN, Packed, PackedFiles, pack
+from .housekeeping import NoteDepartures
 from .line import Line
 
 
@@ -53,4 +54,5 @@ def routes(lessons: Sequence[Entry]) -> list[BaseRoute]:
 
 
 def middleware(lessons: Sequence[Entry]) -> list[Middleware]:
-    return [Middleware(PackedFiles, base_path(), frozenset(entry.slug for entry in lessons))]
+    slugs = frozenset(entry.slug for entry in lessons)
+    return [Middleware(NoteDepartures), Middleware(PackedFiles, base_path(), slugs)]
