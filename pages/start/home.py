@@ -6,11 +6,12 @@ import streamlit as st
 
 from ui.catalog import Entry
 from ui.shell.component import show_component
-from ui.shell.session import arriving_at
+from ui.shell.session import arriving_at, of_this_visit, workbench_choices
 from ui.shell.site import course, described_stop, page_of, stop, trails
 from ui.shell.text import say
 from ui.shell.uploads import current_upload, upload_box
 from ui.stage.assets import edition
+from ui.state.links import ADD
 
 
 def show_page() -> None:
@@ -44,17 +45,18 @@ def _card(entry: Entry) -> None:
 
 def _own_table() -> None:
     st.subheader("Bring your own table", anchor=False)
-    upload_box("home-upload")
+    upload_box(of_this_visit("home-upload"))
     upload = current_upload()
-    query = {"view": "read", "data": upload.key} if upload else None
+    query = {"data": upload.key, ADD: "1"} if upload else None
     label = "**Analyze it** →" if query else "Or analyze a sample table →"
     st.page_link(page_of("analyze"), label=label, query_params=query)
     if upload:
+        chosen = workbench_choices()
         with st.container(key="table-links", gap=None):
             st.markdown("Or see it in a lesson:")
             for entry in course():
                 if entry.table_view:
-                    query = {"view": entry.table_view, "data": upload.key}
+                    query = {"view": entry.table_view, "data": upload.key, **chosen, ADD: "1"}
                     st.page_link(page_of(entry.slug), query_params=query)
 
 

@@ -22,6 +22,14 @@ export default function ({ data: { page, query, keep, recall }, setTriggerValue 
   history.replaceState(history.state, "", `?${query}`);
   if (recall) setTriggerValue("recalled", { text: sessionStorage.getItem(page) });
   else if (keep) sessionStorage.setItem(page, keep);
+  // Streamlit does not run the page on reconnecting, though it may have forgotten the visit.
+  const state = "data-test-connection-state";
+  const watch = new MutationObserver(([{ target }]) => {
+    if (target.getAttribute(state) === "CONNECTED") setTriggerValue("back", true);
+  });
+  window.chalkAddress?.disconnect();
+  (window.chalkAddress = watch).observe(document.body, { subtree: true, attributeFilter: [state] });
+  return () => watch.disconnect();
 }
 """
 Report = Callable[[Mapping[str, Any]], None]
@@ -87,5 +95,5 @@ def set_address(
 
     data = {"page": page, "query": query, "keep": keep, "recall": on_recall is not None}
     st.components.v2.component("address", js=ADDRESS)(
-        key="address", data=data, on_recalled_change=recalled
+        key="address", data=data, on_recalled_change=recalled, on_back_change=lambda: None
     )

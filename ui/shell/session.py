@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
@@ -24,6 +25,17 @@ def arriving_at(slug: str) -> bool:
     arriving: bool = st.session_state.get("page") != slug
     st.session_state["page"] = slug
     return arriving
+
+
+def of_this_visit(key: str) -> str:
+    """A key for an uploader. With a fixed one, it would list a file that the server has lost."""
+    return f"{key}-{st.session_state.setdefault('visit id', uuid4().hex)}"
+
+
+def workbench_choices() -> dict[str, str]:
+    """What the workbench has chosen about the upload, for a link to a lesson."""
+    bench = st.session_state.get("forms", {}).get("analyze")
+    return bench.for_lessons(st.session_state.get("upload")) if bench else {}
 
 
 def forget_columns() -> None:

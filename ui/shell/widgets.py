@@ -12,6 +12,7 @@ from ..picker import DataChoice
 from ..settings import Settings
 from ..sources import UPLOAD
 from ..state.form import Form
+from .session import of_this_visit
 from .text import say
 from .uploads import upload_box
 
@@ -128,6 +129,6 @@ def _widget(form: Form, settings: Settings, control: Control) -> None:
         say(control.off, "small")
     if isinstance(control, DataChoice) and settings.source:
         if value == UPLOAD:
-            upload_box("lesson-upload")
+            upload_box(of_this_visit("lesson-upload"))
         else:
             say(settings.source.about, "small")

@@ -7,8 +7,6 @@ from ..controls import Counter
 from ..settings import Declared, Settings
 from ..sources import UPLOAD, Source
 
-ADD = "add"  # in the app's own links: what they say goes on top of what the visitor has chosen
-
 
 class Form:
     def __init__(self) -> None:
@@ -62,6 +60,7 @@ class Form:
 
     def forget_columns(self) -> None:
         """A new upload has other columns than the one before it."""
+        self.notices = []
         if self.texts.get("data") == UPLOAD:
             stale = _tied_to_data(self.declared())
             self.texts = {name: text for name, text in self.texts.items() if name not in stale}

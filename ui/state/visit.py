@@ -12,7 +12,8 @@ from ..lesson import Experiment, Lesson, Setup, View
 from ..packing import MOST_EDITS
 from ..settings import Declared, Settings
 from ..sources import UPLOAD, Source
-from .form import ADD, Form
+from .form import Form
+from .links import ADD
 
 OWN_TEXT = "own_text"  # in a link, it stands for text that was too long to go in
 LOOK = re.compile(r"[\w.,*-]{0,400}", re.ASCII)  # zooms and cameras: see assets/stage/looks.js
@@ -78,6 +79,7 @@ class Visit(Form):
         self.given = ""  # that link, which Reset goes back to
         self.earlier: list[Work] = []
         self.undone: Work | None = None
+        self.handed: dict[str, str] = {}  # the table and columns of the app's last link to here
         self.handled = 0  # the number of the stage's last report
 
     def declared(self) -> Declared:
@@ -107,7 +109,7 @@ class Visit(Form):
             self.notices.append("The link names a view that this lesson does not have.")
         if texts.pop(OWN_TEXT, None):
             texts |= self._own_text(upload)
-        if texts.pop(ADD, None) and self.texts:
+        if texts.pop(ADD, None):
             self._add(view, texts, upload)
             return
         settings = self.checked(view.controls, texts, upload)
@@ -124,7 +126,16 @@ class Visit(Form):
             self._ask(ask)
 
     def _add(self, view: View, texts: Mapping[str, str], upload: Source | None) -> None:
-        merged = self.added(view.controls, texts, upload)
+        """Columns that the view cannot take, or that were handed over before, are passed over."""
+        columns = {name: text for name, text in texts.items() if name in ("data", "target", "x")}
+        if columns == self.handed and self.texts.get("data") == texts.get("data"):
+            texts = {name: text for name, text in texts.items() if name not in columns}
+        tried = Settings(view.controls, self.added(view.controls, texts, upload), upload)
+        usable = set(tried.controls) - {control.name for control in tried.refused}
+        texts = {
+            name: text for name, text in texts.items() if name in usable or name not in columns
+        }
+        merged, self.handed = self.added(view.controls, texts, upload), columns
         if not self.texts.items() <= merged.items():
             self._set_aside(MY_SETTINGS)
         settings = self.checked(view.controls, merged, upload)
@@ -156,6 +167,10 @@ class Visit(Form):
             self.begin_experiment(numbered[number])
         else:
             self.notices.append("The link names an experiment that this view does not have.")
+
+    def forget_columns(self) -> None:
+        super().forget_columns()
+        self.handed = {}
 
     def show_every_control(self) -> None:
         self.only, self.given = None, ""
