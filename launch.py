@@ -6,7 +6,7 @@ from pathlib import Path
 
 USAGE = """\
 usage: chalkplot [serve] [--classroom] [--public-url URL] [Streamlit's flags]
-       chalkplot analyze FILE --target COLUMN [...]
+       chalkplot analyze FILE --target COLUMN [--by COLUMN] [...]
        chalkplot export (LINK_OR_SLUG | FILE.toml | --all) -o PLACE
 
 serve    Serve Chalkplot on 127.0.0.1.

@@ -15,6 +15,7 @@ from .explain import Explanation
 from .metrics import predict
 
 ROWS, STOPS, BINS = 200, 15, 8
+MOST_EFFECTS = 4  # columns whose effect is worked out unasked
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def effect_of(found: Explanation, name: str) -> Effect:
     study = found.study
     seen, y = study.X[name].iloc[study.train], study.y[study.train]
     y = (y == study.positive) * 1.0 if study.classify else y
+    values: pd.Series
     labels, kind = list[str](), kind_of(study.rows[name])
     if kind == "category":
         labels = ordered_labels(seen.value_counts().index[:MOST_LEVELS].to_series())[1]
@@ -111,7 +113,7 @@ def effect_sentence(found: Explanation, effect: Effect) -> str:
         else f"the mean of “{study.question.target}”"
     )
 
-    def told(places: Floats, values: Floats) -> str:
+    def told(places: Floats, values: Floats, binned: bool = False) -> str:
         if effect.kind == "category":
             order = np.argsort(-values, kind="stable")
             shown = list(order if len(order) <= 4 else order[[0, -1]])
@@ -121,14 +123,16 @@ def effect_sentence(found: Explanation, effect: Effect) -> str:
             turns += [values.argmax()] * bool(values.max() > ends.max() + room)
             shown = sorted({0, *turns, len(values) - 1})
         texts = map(percent, values[shown]) if study.classify else apart(*values[shown])
-        word = "for" if effect.kind == "category" else "at"
-        return ", ".join(
+        word = "for" if effect.kind == "category" else "around" if binned else "at"
+        *firsts, last = (
             f"{text} {word} {place_words(effect, places[i])}"
             for text, i in zip(texts, shown, strict=True)
         )
+        return f"{', '.join(firsts)} and {last}" if firsts else last
 
     order = np.argsort(raw[:, 0])
+    seen = told(raw[order, 0], raw[order, 1], binned=len(grid) == STOPS)
     return (
-        f"By “{effect.column}”, {what} in the rows is {told(raw[order, 0], raw[order, 1])}. "
+        f"By “{effect.column}”, {what} in the training rows is {seen}. "
         f"With the other columns held still, the model gives {told(grid, model)}."
     )

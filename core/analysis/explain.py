@@ -28,7 +28,7 @@ class LearningCurve:
     validation: Floats  # (folds, S)
 
 
-@dataclass
+@dataclass(eq=False)
 class Explanation:
     """The chosen model, fitted on all the training rows."""
 

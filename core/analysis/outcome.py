@@ -1,17 +1,32 @@
 """An analysis as plain data, ready to be written as JSON."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from ..data.reading import doubts
+from ..errors import InputError
+from .clusters import Clusters
 from .compare import Result
+from .differences import Comparison, words
+from .effects import MOST_EFFECTS, effect_of, effect_sentence
 from .explain import Explanation
+from .profiles import portraits, profiles, verdict
+from .regression import regression_of
+from .shaping import Shaped
 from .summary import summarise
+
+
+def _sorted_out(notes: Sequence[str]) -> dict[str, list[str]]:
+    warnings = doubts(notes)
+    return {"warnings": warnings, "notes": [note for note in notes if note not in warnings]}
 
 
 def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str]) -> dict[str, Any]:
     """`notes` are the reader's."""
-    study, doubted = found.study, doubts(notes)
+    study = found.study
     return {
         "target": study.question.target,
         "task": "classification" if study.classify else "regression",
@@ -21,12 +36,7 @@ def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str])
         "rows_held_out": len(study.test),
         "features": study.features,
         "encoded_columns": found.X_train.shape[1],
-        "warnings": [*doubted, *study.warnings],
-        "notes": [
-            *(note for note in notes if note not in doubted),
-            *study.routine,
-            *study.plan(),
-        ],
+        **_sorted_out([*notes, *study.warnings, *study.routine, *study.plan()]),
         "metric": found.metric,
         "cross_validation": {
             result.key: {"problem": result.problem}
@@ -39,4 +49,42 @@ def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str])
         "test": found.scores(),
         "baseline": found.scores(of_baseline=True),
         "summary": summarise(found, results),
+    }
+
+
+def understanding(found: Explanation) -> dict[str, Any]:
+    """Which way the key columns push, and a regression's coefficients, where there are any."""
+    data: dict[str, Any] = {}
+    with suppress(InputError):
+        important = found.importance().index[:MOST_EFFECTS]
+        data["effects"] = [effect_sentence(found, effect_of(found, name)) for name in important]
+    if found.key in ("least-squares", "ridge", "logistic"):
+        with suppress(InputError):
+            data["coefficients"] = regression_of(found.study).table.to_dict("records")
+    return data
+
+
+def comparison_outcome(found: Comparison, notes: Sequence[str]) -> dict[str, Any]:
+    return {
+        "target": found.contrast.target,
+        "rows_used": len(found.y),
+        **_sorted_out([*notes, *found.notes]),
+        "comparison": words.comparison_data(found),
+        "summary": [words.answer(found), words.verdict(found), *words.details(found)],
+    }
+
+
+def cluster_outcome(found: Clusters, shaped: Shaped, notes: Sequence[str]) -> dict[str, Any]:
+    means, gaps = profiles(found, shaped.frame, shaped.columns)
+    return {
+        "rows_used": len(found.labels),
+        "features": found.columns,
+        **_sorted_out([*notes, *found.notes]),
+        "clusters": {
+            "clear": bool(found.clear),
+            "silhouette": found.silhouettes[found.count],
+            "sizes": np.bincount(found.labels).tolist(),
+            "profiles": means.to_dict(),
+        },
+        "summary": [verdict(found), *portraits(found, means, gaps)],
     }

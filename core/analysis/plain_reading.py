@@ -39,7 +39,10 @@ def plain_reading(raw: bytes, table: Table) -> list[str] | None:
 def _readers(raw: bytes, table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
     used, layout = table.used, dict[str, Any]()
     if raw.startswith(b"PAR1"):
-        yield "read_parquet", {}
+        yield (
+            "read_parquet",
+            {"columns": list(table.frame)},
+        )  # only these are known to fit in memory
         return
     if used.header_rows is None:  # the file states its own columns
         yield "read_json", {"lines": not raw.lstrip().startswith(b"[")}

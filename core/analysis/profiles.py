@@ -48,10 +48,11 @@ def profiles(
     """A row for each number and each label, and a column for each group and for `ALL`.
 
     The first holds means and shares as text. The second holds how many standard deviations a group
-    lies from all rows. Columns that tell the groups apart best come first, used or not.
+    lies from all rows. The columns that were used come first, and of those the most telling. A
+    row that only repeats an earlier one is left out.
     """
     others = [n for n in able_columns(columns) if n not in found.columns and not columns[n].unfit]
-    means, gaps = dict[str, list[str]](), dict[str, np.ndarray]()
+    means, gaps, used = dict[str, list[str]](), dict[str, np.ndarray](), set[str]()
     for name in [*found.columns, *others[:MOST_DESCRIBED]]:
         kind, values = kind_of(frame[name]), frame[name]
         if kind == "category":
@@ -62,6 +63,7 @@ def profiles(
             }
         else:
             parts = {name: as_number(values)}
+        used |= set(parts if name in found.columns else ())
         for title, part in parts.items():
             each = np.append(
                 part.groupby(found.labels).mean().reindex(range(found.count)), part.mean()
@@ -69,7 +71,11 @@ def profiles(
             gaps[title] = np.nan_to_num((each[:-1] - each[-1]) / (part.std(ddof=0) or 1))
             means[title] = [_mean_words(kind, mean, part.std()) for mean in each]
     groups, sizes = [group_name(k) for k in range(found.count)], np.bincount(found.labels)
-    order = sorted(gaps, key=lambda title: -(gaps[title] ** 2 @ sizes))
+    ranked = sorted(
+        gaps, key=lambda title: (title not in used, -(gaps[title] ** 2 @ sizes).round(6))
+    )
+    told = pd.Series([tuple(means[title]) + tuple(gaps[title].round(9)) for title in ranked])
+    order = [title for title, again in zip(ranked, told.duplicated(), strict=True) if not again]
     return (
         pd.DataFrame([means[title] for title in order], order, [*groups, ALL]),
         pd.DataFrame([gaps[title] for title in order], order, groups),

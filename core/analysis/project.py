@@ -40,10 +40,16 @@ class Project:
     shown: Mapping[str, str] = field(default_factory=dict)  # what the page has on show
 
     def text(self) -> str:
-        kinds = {kind: word for word, kind in STEPS.items()}
-        steps = [{"do": kinds[type(step)], **asdict(step)} for step in self.steps]
-        data = {"format": FORMAT, **asdict(self), "steps": steps}
+        data = {"format": FORMAT, **asdict(self), "steps": self._steps()}
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+
+    def steps_text(self) -> str:
+        """A project of the steps alone, short enough for a link."""
+        return json.dumps({"format": FORMAT, "steps": self._steps()}, separators=(",", ":"))
+
+    def _steps(self) -> list[dict[str, Any]]:
+        words = {kind: word for word, kind in STEPS.items()}
+        return [{"do": words[type(step)], **asdict(step)} for step in self.steps]
 
     def changes(self, frame: pd.DataFrame) -> list[Note]:
         """How this table's columns differ from those that the project was made with."""

@@ -25,6 +25,12 @@ class Reasons:
     prediction: float
 
 
+def usual_row(found: Explanation) -> int:
+    """The index of the worst mistake, or else of the first held-out row."""
+    study = found.study
+    return int(study.rows.index[study.test[[*found.worst(1), 0][0]]])
+
+
 def background_of(found: Explanation) -> Floats:
     """Prepared training rows, spread evenly from the lowest prediction to the highest."""
     X = found.X_train[np.random.default_rng(0).permutation(len(found.X_train))[:1000]]

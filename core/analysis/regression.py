@@ -64,11 +64,7 @@ def regression_of(study: Study) -> Regression:
         table = table.assign(**{name: odds_ratio(values) for name, values in ends.items()})
     gaps = "" if whole.all() else gaps
     kind = "logistic regression" if study.classify else "least-squares fit"
-    notes.append(
-        Note(
-            f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}"
-        )
-    )
+    notes.append(Note(f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}"))
     if fit.aliased_.any():
         names = listed(table["term"][1:][fit.aliased_].tolist(), 4)
         notes.append(Note(f"These follow from earlier terms, and have no estimate: {names}."))

@@ -29,9 +29,9 @@ def comparison_sentence(results: Sequence[Result], metric: str) -> str:
 
 
 def summarise(
-    found: Explanation, results: Sequence[Result], falls: pd.DataFrame | None = None
+    found: Explanation, results: Sequence[Result], falls: pd.DataFrame | None = None, way: str = ""
 ) -> list[str]:
-    """`falls` is `found.importance()`, if it has been worked out."""
+    """`falls` is `found.importance()`, if that is known. `way` is about its first column."""
     study, metric, title = found.study, found.metric, TITLES[found.metric]
     own, base = found.scores(), found.scores(of_baseline=True)
     (low, high), believed = found.intervals()
@@ -74,4 +74,5 @@ def summarise(
         sentences.append(
             f"It leans most on {listed}. That shows what it uses, not what causes what."
         )
+        sentences += [way] if way else []
     return [*sentences, comparison_sentence(results, metric)]

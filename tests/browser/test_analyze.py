@@ -64,7 +64,7 @@ def test_from_a_file_to_a_report_that_needs_no_server(visitor, browser, tmp_path
     reader.on("pageerror", lambda error: errors.append(error))
     reader.goto((tmp_path / "report.html").as_uri())
     expect(reader.locator("[data-readout=auc]").first).to_have_text(auc)
-    expect(reader.locator("[data-stage][data-frames]")).to_have_count(7)
+    expect(reader.locator("[data-stage][data-frames]")).to_have_count(11)
     expect(reader.locator("main > ul").first).to_contain_text(NASTY)
     assert (reader.locator("img").count(), errors) == (0, [])
     assert [url for url in asked if not url.startswith("data:")] == [reader.url]

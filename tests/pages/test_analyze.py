@@ -1,6 +1,8 @@
 """Every picture of the workbench, on ordinary and on awkward tables."""
 
 import json
+from functools import partial
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -8,13 +10,17 @@ import pytest
 
 from core import InputError
 from core.analysis import Question, Result, compare, explain, prepare
+from core.analysis.clusters import Grouping, find_clusters
 from core.analysis.columns import describe_all
+from core.analysis.differences import Contrast, compare_groups
 from core.data import load_table, read_table
 from ui.settings import Settings
 from ui.sources import upload_source
 from ui.state.table_file import TableFile
 from ui.workbench import findings, look, results
 from ui.workbench.bench import SAMPLES, Bench
+from ui.workbench.clusters import portray
+from ui.workbench.differences import difference_scene, difference_tables
 from ui.workbench.questions import question_of
 
 RNG = np.random.default_rng(0)
@@ -59,8 +65,11 @@ def test_every_finding_is_a_picture_or_a_sentence(checked, frame, target, key):
     study = prepare(frame, Question(target))
     so_far = [item for item in compare(study, key) if isinstance(item, Result)]
     metric = next(iter(so_far[0].scores))
-    found = {finding.key for finding in findings.findings(explain(study, key, metric), so_far)}
-    assert found == {"summary", *findings.TITLES} - (set() if study.classify else {"threshold"})
+    made = findings.findings(explain(study, key, metric), so_far)
+    found = {finding.key.partition("/")[0] for finding in made}
+    assert found == {"summary", "ranked", *findings.TITLES} - (
+        set() if study.classify else {"threshold"}
+    )
     findings.picture(lambda: results.comparison_scene(so_far, metric))
     findings.picture(lambda: look.target_scene(study))
     assert sum(not scene.panels for scene in checked) <= 2
@@ -82,6 +91,23 @@ def test_every_look_is_a_picture_or_a_sentence(checked, frame):
     assert any(scene.panels for scene in checked)
 
 
+@pytest.mark.parametrize("frame", [ODD, load_table("penguins")], ids=["odd", "penguins"])
+def test_every_comparison_and_grouping_is_a_picture_or_a_sentence(checked, frame):
+    def compared(target, by):
+        found = compare_groups(frame, Contrast(target, by))
+        assert "nan" not in " ".join(t.to_string() for t in difference_tables(found).values())
+        return difference_scene(found, None)
+
+    def grouped(*names):
+        return portray(find_clusters(frame, Grouping(names)), frame, describe_all(frame)).scene
+
+    for target, by in permutations(frame, 2):
+        findings.picture(partial(compared, target, by))
+    for names in [(), *zip(frame)]:
+        findings.picture(partial(grouped, *names))
+    assert sum(bool(scene.panels) for scene in checked) > 8
+
+
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_each_end_of_each_control_gives_a_study_or_a_sentence(sample):
     bench, studies = Bench(), 0
@@ -90,8 +116,11 @@ def test_each_end_of_each_control_gives_a_study_or_a_sentence(sample):
             s = Settings(bench.declared(), {"data": sample, control.name: control.write(end)})
             assert not s.refused
             assert Settings(bench.declared(), s.link()).values == s.values
+            if s.source is None:
+                continue
+            shaped = bench.shaper(s.data).shaped
             try:
-                studies += bench.study(s).question == question_of(s, bench.columns(s.source))
+                studies += bench.work.study(s, shaped).question == question_of(s, shaped)
             except InputError as error:
                 assert str(error).endswith(".")  # noqa: PT017
     assert studies > 20

@@ -1,37 +1,38 @@
-"""One visitor's workbench: their settings, and the work that has been done for them."""
+"""One visitor's workbench: their table and their choices, and a way back from each change."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cache, partial
-from typing import Generic, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
-from core import InputError
-from core.analysis import Explanation, Question, Result, Study, best_of, compare, explain, prepare
-from core.analysis.columns import Column, describe_all
-from core.analysis.compare import Progress
+from core.analysis.project import Project, kinds_of
+from core.analysis.shaping import Shaped, Step
+from core.analysis.study import ROW_ORDER
 from core.data import load_table
 from core.data.tables import TABLES
 
 from ..controls import Choice, Control
 from ..settings import Declared, Settings
-from ..sources import UPLOAD, Source
+from ..sources import UPLOAD
 from ..state.form import Form
 from ..state.table_file import TableFile
-from .findings import Finding, findings
-from .job import Job
-from .questions import AUTO, OF_TABLE, question_of, table_controls
+from .choices import read_as, reverted, shown_by, texts_for
+from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
+from .questions import key_of, name_of, question_of, table_controls, unless_auto
+from .report import Takeaway
+from .shaper import Shaper
+from .work import Work
 
-# Each sample, and a column of it that is worth predicting.
+# Each sample, a column of it that is worth predicting, and two that are worth comparing.
 SAMPLES = {
-    "penguins": "sex",
-    "cars": "mpg",
-    "default": "default",
-    "cancer": "diagnosis",
-    "wine": "cultivar",
+    "penguins": ("sex", "body_mass_g", "species"),
+    "cars": ("mpg", "mpg", "origin"),
+    "default": ("default", "default", "student"),
+    "cancer": ("diagnosis", "mean radius", "diagnosis"),
+    "wine": ("cultivar", "alcohol", "cultivar"),
 }
-
-
-T = TypeVar("T")
+ANSWERS = {"predict": "understand", "compare": "differences", "cluster": "clusters"}  # by goal
+MOST_UNDOS = 20
 
 
 @cache
@@ -39,106 +40,249 @@ def _sample_csv(key: str) -> bytes:
     return load_table(key).to_csv(index=False).encode()
 
 
-class Latest(Generic[T]):
-    """The answer to the last thing asked. A job that is replaced is stopped."""
+@dataclass(frozen=True)
+class Kept:
+    """Choices that wait for their table, or for an undo."""
 
-    def __init__(self) -> None:
-        self._kept: tuple[object, T] | None = None
-
-    def get(self, asked: object, make: Callable[[], T], again: bool = False) -> T:
-        if again or self._kept is None or self._kept[0] != asked:
-            if self._kept and isinstance(self._kept[1], Job):
-                self._kept[1].stop()
-            self._kept = asked, make()
-        return self._kept[1]
+    project: Project
+    name: str = ""  # of the file that they were made with
+    label: str = ""  # on the button that brings them back
+    after: Project | None = None  # the choices that replaced them
 
 
 class Bench(Form):
-    """Only the latest table, question and model are kept. Older work is stopped and let go."""
-
-    def __init__(self) -> None:
+    def __init__(self, present: Callable[[], bool] = lambda: True) -> None:
         super().__init__()
-        self.step = "look"
-        self.seen_upload: TableFile | None = None
-        self.scored: set[str] = set()  # the models that have met these held-out rows
-        self._samples: dict[str, TableFile] = {}
-        self._columns = Latest[dict[str, Column]]()
-        self._study = Latest[Study]()
-        self._comparison = Latest[Job[Result | Progress]]()
-        self._inquiry = Latest[Job[Explanation | Finding]]()
+        self.work = Work(present)
+        self.step, self.goal = "look", "predict"
+        self.earlier: list[Kept] = []
+        self.waiting: Kept | None = None  # for the next upload
+        self.recalled = False  # whether the browser has been asked what it kept
+        self.what_if: dict[str, Any] = {}  # changed values of the row that is explained
+        self.contrasts: set[tuple[object, ...]] = set()  # the comparisons that have been looked at
+        self.second: tuple[str, bytes, str] | None = None  # a file of new rows: name, bytes, id
+        self.shaping, self.refusal, self.forms_sent = False, "", 0  # the form for a new step
+        self._shapers: dict[str, Shaper] = {}
+        self._aside: dict[str, dict[str, str]] = {}  # the settings of the tables not in use
+        self._own: Kept | None = None  # the choices about the upload, by name, as last seen
 
     def declared(self) -> Declared:
         return [self._controls]
 
     def _controls(self, s: Settings) -> Iterator[Control]:
-        tables = {UPLOAD: "Your own table"} | {
-            key: f"Sample: {TABLES[key].title}" for key in SAMPLES
-        }
-        yield Choice(
-            "data",
-            "Table",
-            "penguins",
-            "Your own, or a sample to try things on.",
-            tables,
-            resets=OF_TABLE,
-        )
-        own = s.upload if s.data == UPLOAD else None
-        if source := own or self.sample(s).source:
-            s.source = source
-            yield from table_controls(
-                s, source, self.columns(source), SAMPLES.get(source.key) or source.target
-            )
+        tables = {UPLOAD: "Your own table"} | {k: f"Sample: {TABLES[k].title}" for k in SAMPLES}
+        yield Choice("data", "Table", "penguins", "Your own, or a sample to try things on.", tables)
+        if (shaper := self.shaper(s.data)) is None:
+            return
+        source = s.source = shaper.source
+        s.upload = source if s.data == UPLOAD else s.upload
+        target, *pair = SAMPLES.get(s.data) or [shaper.plain.target]
+        yield from table_controls(s, source, shaper.shaped, target)
+        yield from contrast_controls(s, source, shaper.shaped.columns, tuple(pair))
+        yield from grouping_controls(source, shaper.shaped.columns)
 
-    def sample(self, s: Settings) -> TableFile:
-        """A sample is read like any other file, so its guesses can be changed too."""
-        key = s.data if s.data in SAMPLES else "penguins"
-        if key not in self._samples:
-            self._samples[key] = TableFile(f"{key}.csv", _sample_csv(key), key)
-            self._samples[key].read()
-        return self._samples[key]
+    def settings(self) -> Settings:
+        return Settings(self.declared(), self.texts)
+
+    @property
+    def data(self) -> str:
+        return self.texts.get("data", "penguins")
+
+    def shaper(self, data: str | None = None) -> Shaper | None:
+        """None until there is an upload. A sample is read like any other file."""
+        data = data or self.data
+        if data not in self._shapers and data in SAMPLES:
+            file = TableFile(f"{data}.csv", _sample_csv(data), data)
+            file.read()
+            self._shapers[data] = Shaper(file)
+        return self._shapers.get(data)
+
+    @property
+    def table(self) -> Shaper:
+        """The table in use. The page asks only when there is one."""
+        return self.shaper() or self._shapers[self.data]
+
+    @property
+    def shaped(self) -> Shaped:
+        return self.table.shaped
+
+    def project(self, s: Settings | None = None) -> Project:
+        s, table = s or self.settings(), self.table
+        return Project(
+            columns=kinds_of(table.file.table.frame),
+            reading=table.file.options,
+            steps=table.steps,
+            goal=self.goal,
+            question=question_of(s, table.shaped),
+            contrast=contrast_of(s),
+            grouping=grouping_of(s),
+            model=unless_auto(s, "model"),
+            metric=s.link().get("metric"),
+            shown=shown_by(s),
+        )
+
+    def remember(self, s: Settings) -> Kept | None:
+        """Note the choices about the upload by name, so that they outlast its being replaced."""
+        if self.earlier and self.earlier[-1].after is None:
+            self.earlier[-1] = replace(self.earlier[-1], after=self.project(s))
+        if s.private:
+            self._own = Kept(self.project(s), self.table.file.name)
+        return self._own
+
+    # Changes, and the way back from them.
+
+    def set_aside(self, label: str) -> None:
+        self.earlier = [*self.earlier, Kept(self.project(), label=label)][-MOST_UNDOS:]
+
+    def undo(self) -> None:
+        """Only what that change did is undone. Later choices stay."""
+        if self.earlier:
+            kept, now = self.earlier.pop(), self.project()
+            self.take_up(reverted(now, kept.after or now, kept.project))
+
+    def take_up(self, project: Project) -> list[str]:
+        """Make a project's choices. Gives those that the table does not allow."""
+        file = self.table.file
+        if dict(project.reading) != file.options:
+            read_as(file, project.reading)
+        self.table.steps, self.notices, self.what_if = tuple(project.steps), [], {}
+        self.texts, lost = texts_for(project, self._controls, self.data, None)
+        return lost
+
+    def change(self, settings: Settings, name: str, value: Any) -> None:
+        if name == "data":
+            self.use(value)
+            return
+        control, before = settings.controls[name], self.project(settings)
+        if (set(control.resets) - {"show", "about"}) & set(self.texts):
+            self.set_aside(f"Undo the change of “{control.label}”")
+        super().change(settings, name, value)
+        if name == "target" and before.question and (now := self.project()).question:
+            ignore = before.question.ignore  # a column that was left out stays out
+            self.take_up(replace(now, question=replace(now.question, ignore=ignore)))
+        if name in ("target", "row"):
+            self.what_if = {}
+
+    def use(self, data: str) -> None:
+        """Turn to another table. Each keeps its own settings."""
+        if data != self.data:
+            self._aside[self.data] = self.texts
+            self.texts = self._aside.pop(data, {"data": data})
+            self.earlier, self.notices, self.what_if = [], [], {}
+
+    def reset_some(self, names: Collection[str], reading: bool = False) -> None:
+        self.set_aside("Undo the reset")
+        self.texts = {name: text for name, text in self.texts.items() if name not in names}
+        self.notices, self.what_if = [], {}
+        if reading:
+            self.take_up(replace(self.project(), reading={}))
+
+    def add_step(self, step: Step) -> None:
+        before = self.project()
+        self.table.add(step)
+        self.take_up(replace(before, steps=self.table.steps))
+
+    def remove_step(self, i: int) -> None:
+        self.set_aside("Bring the step back")
+        before = self.earlier[-1].project
+        self.take_up(replace(before, steps=(*before.steps[:i], *before.steps[i + 1 :])))
+
+    def answer(self, remedy: str, column: str | None) -> None:
+        """Take the remedy that a warning names."""
+        self.set_aside("Undo")
+        project = self.earlier[-1].project
+        if remedy == "paired" and project.contrast:
+            project = replace(project, contrast=replace(project.contrast, paired=column))
+        elif question := project.question:
+            changes: Mapping[str, Mapping[str, Any]] = {
+                "by_group": {"by_group": column},
+                "by_time": {"by_time": column or ROW_ORDER},
+                "task": {"task": "regression"},
+                "ignore": {
+                    "ignore": (*question.ignore, column),
+                    "include": tuple(name for name in question.include if name != column),
+                },
+            }
+            project = replace(project, question=replace(question, **changes[remedy]))
+        self.take_up(project)
+
+    # Files that come and go.
+
+    def open_project(self, project: Project) -> None:
+        if self.shaper() is None or not (self.data == UPLOAD or self._fits(project)):
+            self.use(UPLOAD)
+        if self.shaper() is None:
+            self.waiting = Kept(project, label="project")
+            return
+        self.set_aside("Back to my earlier choices")
+        self._adopt(project)
+        self.step = ANSWERS[self.goal]
+
+    def _fits(self, project: Project) -> bool:
+        return set(project.columns) == set(self.table.file.table.frame)
+
+    def _adopt(self, project: Project) -> None:
+        file, reading = self.table.file, dict(project.reading)
+        if dict(reading) != file.options:
+            # A type for a column that has gone would stop the whole file from being read.
+            read_as(file, {name: value for name, value in reading.items() if name != "kinds"})
+            kinds = reading.pop("kinds", {})
+            if kinds := {name: kinds[name] for name in kinds if name in file.table.frame}:
+                reading["kinds"] = kinds
+        lost = self.take_up(replace(project, reading=reading))
+        self.goal, self.notices = project.goal, list(project.changes(file.table.frame))
+        if lost:
+            self.notices.append(f"These choices cannot be made here: {', '.join(lost)}.")
+        if project.settings:
+            self.notices.append("The page does not fix a model's settings. Only the command does.")
 
     def notice_upload(self, file: TableFile | None) -> None:
-        """A new upload is what its owner has come to see."""
-        if file is not self.seen_upload:
-            self.seen_upload, self.texts, self.step = file, {"data": UPLOAD}, "read"
+        """A new upload is what its owner has come to see. Choices carry over if they fit it."""
+        own = self._shapers.get(UPLOAD)
+        if file is not None and (own is None or own.file is not file):
+            self.use(UPLOAD)
+            self._shapers[UPLOAD] = Shaper(file)
+            self.texts, self.step, self.notices, self.earlier = {"data": UPLOAD}, "read", [], []
+            self.waiting, self._own, self.contrasts = self.waiting or self._own, None, set()
+        if file is not None and self.waiting and self.data == UPLOAD:
+            kept, self.waiting = self.waiting, None
+            self._resume(kept, file)
 
-    def columns(self, source: Source) -> dict[str, Column]:
-        return self._columns.get(source, lambda: describe_all(source.frame))
+    def _resume(self, kept: Kept, file: TableFile) -> None:
+        project, asked_for = kept.project, bool(kept.label)
+        shared = len(set(project.columns) & set(file.table.frame)) > len(project.columns) / 2
+        if not (asked_for or self._fits(project) or (shared and kept.name == file.name)):
+            return
+        if not asked_for and kept.name != file.name:  # another file has its own layout
+            reading = {k: v for k, v in project.reading.items() if k in ("kinds", "missing")}
+            project = replace(project, reading=reading)
+        if replace(project, goal=self.goal) != self.project():
+            self.set_aside("Start afresh")
+            self._adopt(project)
+        if asked_for:
+            self.goal, self.step = project.goal, ANSWERS[project.goal]
 
-    def study(self, s: Settings) -> Study:
-        if s.source is None or (question := question_of(s, self.columns(s.source))) is None:
-            raise InputError("No target is chosen. Choose a column to predict.")
-        work = partial(prepare, s.source.frame, question, self.columns(s.source))
-        return self._study.get((s.source, question), work)
+    def forget_columns(self) -> None:
+        """The file was read again, and its columns may have moved. The choices follow by name."""
+        own = self._shapers.get(UPLOAD)
+        if own and self._own and self.data == UPLOAD:
+            self.texts, _ = texts_for(self._own.project, self._controls, UPLOAD, None)
+        else:
+            self._aside.pop(UPLOAD, None)
 
-    def comparison(self, s: Settings, again: bool = False) -> Job[Result | Progress]:
-        study = self.study(s)
-        # Beyond two classes, no score depends on which class is the positive one.
-        asked: Question = (
-            replace(study.question, positive=None) if len(study.classes) > 2 else study.question
-        )
+    def takeaway(self) -> Takeaway:
+        file, shaped = self.table.file, self.shaped
+        made = Takeaway(file.name, file.raw, file.options, file.table, shaped)
+        return self.work.latest("takeaway", shaped, lambda: made)
 
-        def begin() -> Job[Result | Progress]:
-            self.scored = self.scored if again else set()
-            return Job(compare(study))
+    def lesson_choices(self, s: Settings, **roles: str) -> dict[str, str]:
+        """For a lesson's link: the table, and for its controls the columns that ours name."""
+        chosen = {theirs: s.values[ours] for theirs, ours in roles.items() if name_of(s, ours)}
+        return {"data": self.data, **chosen}
 
-        return self._comparison.get((s.source, asked), begin, again)
-
-    def start_again(self, s: Settings) -> None:
-        self.comparison(s, again=True)
-
-    def results(self, s: Settings) -> list[Result]:
-        return [item for item in self.comparison(s).items if isinstance(item, Result)]
-
-    def inquiry(self, s: Settings) -> Job[Explanation | Finding]:
-        """The chosen model on the held-out rows. Call it once the comparison has ended."""
-        study, results, metric = self.study(s), self.results(s), s.metric
-        key = best_of(results, metric).key if s.model == AUTO else s.model
-        asked = (s.source, study.question, key, metric, len(results))
-
-        def work() -> Iterator[Explanation | Finding]:
-            yield (found := explain(study, key, metric))
-            yield from findings(found, results)
-
-        self.scored.add(key)
-        return self._inquiry.get(asked, lambda: Job(work()))
+    def for_lessons(self, file: TableFile | None) -> dict[str, str]:
+        """The target that was chosen for this upload, as a lesson's link gives it."""
+        own, question = self._shapers.get(UPLOAD), self._own and self._own.project.question
+        if own and own.file is file and question and question.target in own.source.frame:
+            return {"target": key_of(own.source, question.target)}
+        return {}

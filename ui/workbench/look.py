@@ -1,26 +1,39 @@
 """Pictures of a table, before any model is fitted."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from core import InputError
 from core.analysis import Study, overview
 from core.analysis.columns import Column, as_number, class_labels, kind_of
+from core.analysis.row_names import naming_column, row_names
 from core.data import Dataset
 from core.data.dataset import count
 from core.maths.geometry import tight_box
 from core.models import PCA
 
 from ..figures.axes import axis, axis_around, chart, plane
-from ..figures.bars import bar_panel, cell_panel, shortened
+from ..figures.bars import bar_panel, cell_panel, name_axis, shortened
 from ..figures.classes import class_dots
 from ..figures.marks import area, boxes, dots, xy
 from ..figures.palette import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, ORANGE, PAPER
 from ..figures.trend import Series, trend
 from ..numbers import Quantity, show
 from ..scene import Bar, Grid, Moving, Panel, Scene, Spec
+from .pointing import named, named_by_class
 
 MOST_LABELS = 20
+
+
+def readable(frame: pd.DataFrame) -> pd.DataFrame:
+    """Dates that all fall at midnight are shown without a time."""
+    days = frame.select_dtypes("datetime")
+    plain = [
+        name for name in days if (days[name].dropna().dt.normalize() == days[name].dropna()).all()
+    ]
+    return frame.assign(**{str(name): days[name].dt.strftime("%Y-%m-%d") for name in plain})
 
 
 def column_table(frame: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFrame:
@@ -38,7 +51,7 @@ def column_table(frame: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFram
     )
 
 
-def _axis_for(values: pd.Series, places: np.ndarray) -> Spec:
+def axis_for(values: pd.Series, places: np.ndarray) -> Spec:
     spec = axis_around(str(values.name), places, 0.04)
     if kind_of(values) == "date":
         days = np.linspace(spec["range"][0], spec["range"][1], 6)[1:-1].round()
@@ -47,6 +60,17 @@ def _axis_for(values: pd.Series, places: np.ndarray) -> Spec:
             "ticktext": list(pd.to_datetime(days, unit="D").strftime("%Y-%m-%d")),
         }
     return spec
+
+
+def term_axis(terms: Sequence[str], most: int = 16) -> Spec:
+    """For names such as "plan = basic", of which each side keeps its first letters."""
+    sides = [term.split(" = ", 1) for term in terms]
+    texts = [
+        " = ".join(own if len(own) <= room else f"{own[: room - 1]}…" for own in each)
+        for each in sides
+        for room in [2 * most // len(each)]
+    ]
+    return name_axis(terms) | {"ticktext": texts}
 
 
 def distribution_scene(values: pd.Series) -> Scene:
@@ -74,7 +98,7 @@ def distribution_scene(values: pd.Series) -> Scene:
         )
     counts, edges = overview.histogram(values)
     bars = area(boxes(edges[:-1], edges[1:] - 0.06 * np.diff(edges), 0, counts), BLUE, 0.75)
-    across = _axis_for(values, edges) | ({"dtick": 1} if len(counts) < 12 else {})
+    across = axis_for(values, edges) | ({"dtick": 1} if len(counts) < 12 else {})
     layout = chart(across, axis("Rows", 0, 1.05 * max(counts.max(), 1)))
     panel = Panel("histogram", "Histogram", f"A histogram of {name}.", layout, [bars])
     return Scene(
@@ -93,7 +117,7 @@ def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Sp
     """Where each row goes along an axis. Rows that share a label are spread out a little."""
     if kind_of(values) != "category":
         places = as_number(values).to_numpy()
-        return places, _axis_for(values, places)
+        return places, axis_for(values, places)
     labels = sorted(values.value_counts().index[:12])
     places = values.map({label: i for i, label in enumerate(labels)}).to_numpy(float)
     ticks = {i: shortened(label, 14) for i, label in enumerate(labels)}
@@ -104,7 +128,9 @@ def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Sp
     return places + rng.uniform(-0.25, 0.25, len(values)), spec
 
 
-def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Scene:
+def scatter_scene(
+    frame: pd.DataFrame, x: str, y: str, colour: str | None, naming: str | None = None
+) -> Scene:
     rows, sampled = overview.sample(frame)
     rng = np.random.default_rng(0)
     (xs, across), (ys, up) = _places(rows[x], rng), _places(rows[y], rng)
@@ -131,6 +157,9 @@ def scatter_scene(frame: pd.DataFrame, x: str, y: str, colour: str | None) -> Sc
     title = f"Coloured by {colour}" if data.classes else "The rows"
     traces = class_dots(
         data.rows(np.flatnonzero(drawn)), size=7 if len(rows) < 600 else 5, opacity=0.8
+    )
+    traces = named_by_class(
+        traces, data.y[drawn], row_names(rows.iloc[np.flatnonzero(drawn)], naming)
     )
     return Scene(
         caption=caption,
@@ -178,6 +207,8 @@ def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
         )
         for k in range(counts[-1])
     ]
+    names = row_names(overview.sample(frame)[0], naming_column(frame, columns))
+    traces.append(named(dots(places, opacity=0), names))
     titles = tuple(f"PC {k + 1} ({share:.0%})" for k, share in enumerate(shares))
     alt = "The rows on their first two principal components, coloured by cluster."
     across = axis("Clusters", 1.7, counts[-1] + 0.3, ticks={int(k): str(k) for k in counts})

@@ -1,4 +1,4 @@
-"""The workbench's controls, and the question that they add up to."""
+"""The controls for looking and predicting, and the question that they add up to."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,16 +7,16 @@ from core.analysis.columns import Column, class_labels
 from core.analysis.labels import joined_labels, same_labels
 from core.analysis.metrics import FOR_NUMBERS, TITLES
 from core.analysis.models import MODELS
+from core.analysis.shaping import Shaped
 from core.analysis.study import MOST_CLASSES, ROW_ORDER, guess_task
 
-from ..controls import Choice, Control, Number, Scale, Several
+from ..controls import Choice, Control, Number, Scale, Several, Text
 from ..settings import Settings
 from ..sources import Source
 from . import findings
 
 NOTHING, AUTO = "_none", "_auto"
-OF_TARGET = ("task", "positive", "spellings", "metric", "model", "show")
-OF_TABLE = ("target", "x", "y", "split", "by", "duplicates", "leave_out", *OF_TARGET)
+OF_TARGET = ("task", "positive", "spellings", "metric", "model", "show", "about")
 LOOKS = {
     "columns": "Every column",
     "one": "One column",
@@ -26,7 +26,7 @@ LOOKS = {
 }
 
 
-def _key_of(source: Source, name: str) -> str:
+def key_of(source: Source, name: str) -> str:
     return next(iter(source.keyed([name])))
 
 
@@ -35,43 +35,52 @@ def name_of(s: Settings, control: str) -> str | None:
     choice = s.controls.get(control)
     return (
         choice.options[s.values[control]]
-        if isinstance(choice, Choice) and s.values[control] != NOTHING
+        if isinstance(choice, Choice) and s.values[control] not in (NOTHING, AUTO)
         else None
     )
 
 
-def _unless_auto(s: Settings, control: str) -> str | None:
+def names_of(s: Settings, control: str) -> list[str]:
+    """The columns that are ticked."""
+    several = s.controls[control]
+    return (
+        [several.options[key] for key in s.values[control]] if isinstance(several, Several) else []
+    )
+
+
+def unless_auto(s: Settings, control: str) -> str | None:
     value: str = s.values.get(control, AUTO)
     return None if value == AUTO else value
 
 
 def table_controls(
-    s: Settings, source: Source, columns: Mapping[str, Column], usual_target: str
+    s: Settings, source: Source, shaped: Shaped, usual_target: str
 ) -> Iterator[Control]:
+    columns = shaped.columns
     everything = source.keyed(columns)
     about = "The column that you would like to predict."
     targets = {NOTHING: "Nothing: only look"} | everything
     yield Choice(
         "target",
         "Predict",
-        _key_of(source, usual_target),
+        key_of(source, usual_target),
         about,
         targets,
-        resets=(*OF_TARGET, "leave_out"),
+        resets=(*OF_TARGET, "leave_out", "by"),
     )
     yield Choice("look", "Look at", "columns", "What to show.", LOOKS, listed=True)
     telling = sorted(
         columns.values(), key=lambda c: (bool(c.unfit), c.kind != "number", c.distinct <= 12)
     )
     if s.look in ("one", "two"):
-        yield Choice("x", "Column", _key_of(source, telling[0].name), "The x axis.", everything)
+        yield Choice("x", "Column", key_of(source, telling[0].name), "The x axis.", everything)
     if s.look == "two":
         yield Choice(
-            "y", "Against", _key_of(source, telling[:2][-1].name), "The y axis.", everything
+            "y", "Against", key_of(source, telling[:2][-1].name), "The y axis.", everything
         )
     if target := name_of(s, "target"):
-        yield from _question_controls(s, source, columns, target)
-        yield from _model_controls(s)
+        yield from _question_controls(s, source, shaped.columns_for(target), target)
+        yield from _model_controls(s, everything)
 
 
 def _question_controls(
@@ -99,7 +108,7 @@ def _question_controls(
             True,
             resets=("positive",),
         )
-        values = values.replace(joined_labels(values, _unless_auto(s, "spellings")))
+        values = values.replace(joined_labels(values, unless_auto(s, "spellings")))
     if s.task == "classification" and 0 < columns[target].distinct <= 20 * MOST_CLASSES:
         sizes = values.value_counts()
         names = class_labels(sizes.index[(sizes >= 5) | (sizes == sizes.max())].to_series())[1]
@@ -169,7 +178,7 @@ def _question_controls(
     )
 
 
-def _model_controls(s: Settings) -> Iterator[Control]:
+def _model_controls(s: Settings, columns: Mapping[str, str]) -> Iterator[Control]:
     classify = s.task == "classification"
     metrics = {name: title for name, title in TITLES.items() if (name in FOR_NUMBERS) != classify}
     about = "The score that ranks the models. Beyond two classes, each class counts equally."
@@ -183,13 +192,14 @@ def _model_controls(s: Settings) -> Iterator[Control]:
     yield Choice("model", "Chosen model", AUTO, about, {AUTO: "The best"} | able)
     shows = {key: title for key, title in findings.TITLES.items() if classify or key != "threshold"}
     yield Choice("show", "Show", "scores", "What to look into.", shows, listed=True)
+    yield Choice("about", "Column", AUTO, "", {AUTO: "The most important", **columns}, hidden=True)
+    yield Text("row", "Row", "", "Its number. By default, the worst mistake.", 9, hidden=True)
 
 
-def question_of(s: Settings, columns: Mapping[str, Column]) -> Question | None:
+def question_of(s: Settings, shaped: Shaped) -> Question | None:
     if (target := name_of(s, "target")) is None:
         return None
-    control = s.controls["leave_out"]
-    left_out = [control.options[key] for key in s.leave_out] if isinstance(control, Several) else []
+    left_out, columns = names_of(s, "leave_out"), shaped.columns_for(target)
     usual_positive = "positive" not in s.link()
     return Question(
         target,
@@ -199,11 +209,11 @@ def question_of(s: Settings, columns: Mapping[str, Column]) -> Question | None:
         include=tuple(
             name for name, c in columns.items() if c.unfit and name not in (target, *left_out)
         ),
-        duplicates=_unless_auto(s, "duplicates"),
+        duplicates=unless_auto(s, "duplicates"),
         by_time=(name_of(s, "by") or ROW_ORDER) if s.split == "time" else None,
         by_group=name_of(s, "by") if s.split == "group" else None,
         test_size=s.test_size,
         seed=s.seed,
         most_rows=s.most_rows,
-        spellings=_unless_auto(s, "spellings"),
+        spellings=unless_auto(s, "spellings"),
     )

@@ -1,7 +1,8 @@
-"""What can be taken away from an analysis: the report, the predictions and the script."""
+"""What can be taken away from an answer: its report, its script and its rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from pathlib import PurePath
 from typing import Any
@@ -9,16 +10,25 @@ from typing import Any
 import pandas as pd
 
 from core.analysis import Explanation, Result
-from core.analysis.columns import describe_all
+from core.analysis.clusters import Clusters
+from core.analysis.differences import Comparison
+from core.analysis.differences.script import comparison_script
+from core.analysis.differences.words import details
 from core.analysis.predictions import own_predictions
+from core.analysis.profiles import labelled_rows
+from core.analysis.row_names import naming_column
 from core.analysis.script import reading_code, script
+from core.analysis.shaping import Shaped
 from core.data import Table
+from core.data.reading import doubts
 from core.data.writing import safe_csv
 
 from ..export.document import document, stage_html
 from ..stage.wire import Staged, stage_ready
+from .clusters import portray
+from .differences import difference_scene, difference_tables
 from .findings import TITLES, Finding
-from .look import column_table
+from .look import column_table, readable
 from .results import comparison_scene, comparison_table
 
 
@@ -28,53 +38,80 @@ class Takeaway:
     raw: bytes
     options: Mapping[str, Any]  # that it was read with
     table: Table
-    results: Sequence[Result]
-    found: Explanation
+    shaped: Shaped
 
-    def script(self) -> str:
-        return script(self.found, self.name, reading_code(self.raw, self.table, self.options))
+    @cached_property
+    def reading(self) -> str:
+        return reading_code(self.raw, self.table, self.options)
 
-    def predictions(self) -> bytes:
-        return safe_csv(own_predictions(self.found, self.table.frame))
+    def script(self, found: Explanation | Comparison) -> str:
+        if isinstance(found, Comparison):
+            return comparison_script(found, self.name, self.reading, self.shaped)
+        return script(found, self.name, self.reading, self.shaped)
 
-    def report(self, findings: Sequence[Finding]) -> str:
-        study, frame, metric = self.found.study, self.table.frame, self.found.metric
-        content = {finding.key: finding.content for finding in findings}
-        title = f"Predicting “{study.question.target}” in {PurePath(self.name).name}"
-        columns = column_table(frame, describe_all(frame)).drop(columns="Distribution")
-        columns["Missing"] = [f"{share:.1f}%" for share in columns["Missing"]]
+    def predictions(self, found: Explanation) -> bytes:
+        return safe_csv(own_predictions(found, self.shaped.frame))
+
+    def groups(self, found: Clusters) -> bytes:
+        return safe_csv(labelled_rows(found, self.shaped.frame))
+
+    def model_report(
+        self, found: Explanation, results: Sequence[Result], findings: Sequence[Finding]
+    ) -> str:
+        study, content = found.study, {finding.key: finding.content for finding in findings}
         parts = [
+            "<h2>Models compared</h2>",
+            _html(stage_ready(comparison_scene(results, found.metric))),
+            _html(comparison_table(results, found.metric)),
+        ]
+        for key, heading in TITLES.items():
+            own = [each for name, each in content.items() if name.partition("/")[0] == key]
+            own = own[:-1] if key == "effects" else own  # its sentences are the pictures' captions
+            parts += [f"<h2>{heading}</h2>", *map(_html, own)] if own else []
+        notes = [*study.warnings, *study.routine, *study.plan()]
+        title = f"Predicting “{study.question.target}”"
+        return self._report(title, _html(content["summary"]), parts, notes, self.script(found))
+
+    def comparison_report(self, found: Comparison) -> str:
+        scene = difference_scene(found, naming_column(self.shaped.frame, self.shaped.columns))
+        parts = [_html(stage_ready(scene)), _html(details(found))]
+        for heading, table in difference_tables(found).items():
+            parts += [f"<h2>{heading}</h2>", _html(table)]
+        title = f"“{found.contrast.target}” by “{found.contrast.by}”"
+        return self._report(title, "", parts, found.notes, self.script(found))
+
+    def cluster_report(self, found: Clusters) -> str:
+        shown = portray(found, self.shaped.frame, self.shaped.columns)
+        parts = [_html(stage_ready(shown.scene)), _html(shown.sentences), _html(shown.table)]
+        return self._report("Groups", "", parts, found.notes)
+
+    def _report(
+        self, title: str, lead: str, parts: Sequence[str], notes: Sequence[str], code: str = ""
+    ) -> str:
+        title = f"{title} in {PurePath(self.name).name}"
+        notes = [*self.table.notes, *self.shaped.notes, *notes]
+        warnings = doubts(notes)
+        columns = column_table(self.shaped.frame, self.shaped.columns).drop(columns="Distribution")
+        columns["Missing"] = [f"{share:.1f}%" for share in columns["Missing"]]
+        whole = [
             f"<h1>{escape(title)}</h1>",
             "<p>Made with Chalkplot. This file contains some rows of the table.</p>",
-            _html(content["summary"]),
-            _html(study.warnings, "warnings"),
-            "<h2>Models compared</h2>",
-            _html(stage_ready(comparison_scene(self.results, metric))),
-            _html(comparison_table(self.results, metric)),
-            *(
-                f"<h2>{heading}</h2>{_html(content[key])}"
-                for key, heading in TITLES.items()
-                if key in content
-            ),
+            lead,
+            _html(warnings, "warnings"),
+            *parts,
             "<h2>What was done to the table</h2>",
-            _html(
-                [
-                    *self.table.notes,
-                    *study.routine,
-                    *study.plan(),
-                ]
-            ),
+            _html([note for note in notes if note not in warnings]),
             _html(columns),
-            f"<h2>The script</h2><pre>{escape(self.script())}</pre>",
+            f"<h2>The script</h2><pre>{escape(code)}</pre>" if code else "",
         ]
-        return document(title, "".join(parts))
+        return document(title, "".join(whole))
 
 
 def _html(content: Staged | pd.DataFrame | Sequence[str], style: str = "") -> str:
     if isinstance(content, Staged):
         return stage_html(content.wire)
     if isinstance(content, pd.DataFrame):
-        table = content.to_html(index=False, escape=True, na_rep="", float_format="{:.6g}".format)
+        table = readable(content).to_html(index=False, na_rep="", float_format="{:.6g}".format)
         return f'<div class="table">{table}</div>'
     items = "".join(f"<li>{escape(sentence)}</li>" for sentence in content)
     return f'<ul class="{style}">{items}</ul>' if items else ""

@@ -11,6 +11,7 @@ from core.analysis.compare import beats_baseline, ranked
 from core.analysis.metrics import ERRORS, TITLES, confusion_matrix
 from core.analysis.models import BASELINE, MODELS
 from core.analysis.predictions import with_predictions
+from core.analysis.row_names import row_names
 from core.analysis.summary import comparison_sentence, number
 from core.data import Dataset
 from core.maths.geometry import segments, tight_box
@@ -24,6 +25,7 @@ from ..figures.palette import BLUE, CLASS_COLOURS, GREEN, GREY, HELD_OUT, PAPER,
 from ..figures.threshold_scene import threshold_scene
 from ..numbers import Quantity
 from ..scene import Panel, Scene
+from .pointing import named, named_by_class
 
 MOST_BARS, MOST_SETS = 20, 3
 
@@ -93,6 +95,10 @@ def _held_out_readouts(found: Explanation) -> dict[str, Quantity]:
     }
 
 
+def _held_out_names(found: Explanation) -> list[str]:
+    return row_names(found.study.rows.iloc[found.study.test[:2000]], found.study.naming)
+
+
 def confusion_scene(found: Explanation) -> Scene:
     classes = found.study.classes
     counts = confusion_matrix(found.y, found.said.values, len(classes))
@@ -119,6 +125,7 @@ def confusion_scene(found: Explanation) -> Scene:
 
 def residual_scene(found: Explanation) -> Scene:
     predicted, actual = found.said.values[:2000], found.y[:2000]
+    names = _held_out_names(found)
     both, errors = np.concatenate([predicted, actual]), actual - predicted
     ends, size = [both.min(), both.max()], 7 if len(actual) < 300 else 4
     layout = chart(
@@ -126,9 +133,12 @@ def residual_scene(found: Explanation) -> Scene:
     )
     truth = [
         guide(xy(ends, ends), "perfect"),
-        dots(xy(predicted, actual), HELD_OUT, size, opacity=0.7),
+        named(dots(xy(predicted, actual), HELD_OUT, size, opacity=0.7), names),
     ]
-    left = [guide(xy(ends, 0)), dots(xy(predicted, errors), HELD_OUT, size, opacity=0.7)]
+    left = [
+        guide(xy(ends, 0)),
+        named(dots(xy(predicted, errors), HELD_OUT, size, opacity=0.7), names),
+    ]
     around = chart(
         axis_around("Predicted", predicted),
         axis_around("Truth − predicted", np.append(errors, -errors)),
@@ -189,37 +199,6 @@ def importance_scene(found: Explanation, falls: pd.DataFrame) -> Scene:
     )
     return Scene(
         caption="The longer the bar, the more the model relies on that column.",
-        panels=[panel],
-        notes=notes,
-    )
-
-
-def coefficient_scene(found: Explanation) -> Scene:
-    if (weights := found.coefficients()) is None:
-        raise InputError(
-            f"{MODELS[found.key].title} has no single coefficient for each column here. "
-            "Choose a linear model to see some."
-        )
-    study, top = found.study, weights[:MOST_BARS]
-    goal = (
-        f"“{study.classes[study.positive]}”"
-        if study.classify
-        else f"a higher “{study.question.target}”"
-    )
-    panel = bar_panel(
-        "weights",
-        "Coefficients",
-        list(top.index),
-        top.to_numpy(),
-        "Weight of one standard deviation",
-    )
-    notes = [
-        "A category's level is compared with its first level. "
-        "Weights of correlated columns are unsteady.",
-        f"These are the largest {MOST_BARS} of {len(weights)}." if len(weights) > MOST_BARS else "",
-    ]
-    return Scene(
-        caption=f"A bar to the right pushes towards {goal}, with the other columns held still.",
         panels=[panel],
         notes=notes,
     )
@@ -292,6 +271,7 @@ def projection_scene(found: Explanation) -> Scene:
                 places[:, 0], np.random.default_rng(0).uniform(-0.3, 0.3, len(X)) * np.ptp(places)
             )
         traces = class_dots(data, places, 7 if len(X) < 400 else 5, 0.85)
+        traces = named_by_class(traces, data.y, _held_out_names(found))
         alt = f"The held-out rows on the first axes of {title}."
         panels.append(
             Panel(

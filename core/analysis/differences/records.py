@@ -42,8 +42,8 @@ class Estimate:
 class Test:
     __test__ = False  # pytest would collect it
     name: str
-    statistic: float
-    p: float
+    statistic: Any  # a number, in whichever type SciPy gives it
+    p: Any
     df: Sequence[float] = ()
     code: str = ""  # the same test in SciPy, on the names that script.py sets
 

@@ -28,7 +28,7 @@ def slope(found: Comparison) -> None:
     fitted = line.intercept + line.slope * along
     reach = t * line.stderr * np.sqrt(x.var() + (along - x.mean()) ** 2)
     found.band = np.column_stack([along, fitted, fitted - reach, fitted + reach])
-    if abs(r.statistic - rho.statistic) > 0.15:
+    if abs(r.statistic - found.tests[1].statistic) > 0.15:
         found.warn(
             "The correlation and the rank correlation are far apart. A curve or a few outliers may "
             "be at work, so look at the points before you trust the line.",

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from scipy import stats
 
 from core.data import load_table, read_table
 from tools.harness import ROOT
@@ -96,6 +97,15 @@ def test_files_are_written_and_progress_goes_to_standard_error(penguins, tmp_pat
         ("--target sex --metric rmse", "metric"),
         ("--target sex --encoding klingon", "no encoding"),
         ("--target sex --out FILE/x", "Cannot write"),
+        ("--target sex --by iland", "Did you mean “island”"),
+        ("--target sex --by island --model lda", "--model is for models"),
+        ("--target sex --paired island", "needs --by"),
+        ("--target sex --where body_mass_g>", "at the end"),
+        ("--target sex --where body_mass_g<0", "No row meets"),
+        ("--target sex --derive body_mass_g/2", "NAME=FORMULA"),
+        ("--target sex --derive sex=body_mass_g", "already a column"),
+        ("--project FILE", "not a Chalkplot project"),
+        ("--find-groups 40", "from 2 to 8"),
     ],
 )
 def test_bad_input_exits_with_2_and_one_message(penguins, capsys, flags, cause):
@@ -136,3 +146,52 @@ def test_a_reader_that_has_gone_causes_no_traceback(penguins):
     ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True, check=False)
     os.close(writing)
     assert (ended.returncode, ended.stderr.count("\n")) == (141, 1)
+
+
+def said_by(capsys, *arguments):
+    assert analyze([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_by_compares_groups_after_the_steps_in_their_order(penguins, capsys):
+    steps = ["--derive", "mass in kg = body_mass_g / 1000", "--where", "mass in kg >= 3.5"]
+    said = said_by(capsys, penguins, *steps, "--target", "mass in kg", "--by", "sex")
+    heavy = load_table("penguins").query("body_mass_g >= 3500")
+    samples = [own / 1000 for _, own in heavy.groupby("sex").body_mass_g]
+    welch, found = stats.ttest_ind(*samples, equal_var=False), said["comparison"]
+    assert (found["test"], "cross_validation" in said) == ("Welch's t-test", False)
+    assert [found["statistic"], found["p"]] == pytest.approx([welch.statistic, welch.pvalue])
+    assert [group["n"] for group in found["groups"]] == [len(own) for own in samples]
+
+
+@pytest.mark.parametrize(
+    ("flags", "file"),
+    [
+        (
+            "--target sex --model knn --set n_neighbors=5 --seed 7 --ignore island",
+            "predictions.csv",
+        ),
+        ("--target sex --by species --positive female", "analysis.py"),
+        ("--find-groups 3 --ignore bill_depth_mm", "groups.csv"),
+    ],
+)
+def test_a_project_gives_the_same_results_and_says_what_changed(
+    penguins, tmp_path, capsys, flags, file
+):
+    steps = ["--where=flipper_length_mm > 180", "--categorical=island", f"--out={tmp_path}"]
+    first = said_by(capsys, penguins, *flags.split(), *steps)
+    assert (tmp_path / file).is_file()
+    assert "Keep rows where flipper" in (tmp_path / "report.html").read_text()
+    assert said_by(capsys, penguins, "--project", tmp_path / "project.json") == first
+    load_table("penguins").rename(columns={"island": "isle"}).to_csv(penguins, index=False)
+    later = said_by(capsys, penguins, "--project", tmp_path / "project.json")
+    assert ["“island”" in later["warnings"][0], "“isle”" in later["warnings"][1]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["--target=sex --by=island", "--target=body_mass_g --by=bill_depth_mm", "--find-groups"],
+)
+def test_each_answer_prints_as_text(penguins, capsys, flags):
+    assert analyze([penguins, *flags.split()]) == 0
+    assert "In short" in capsys.readouterr().out

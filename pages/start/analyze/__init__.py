@@ -1,0 +1,76 @@
+"""The workbench: read a table, ask what its owner wants to know, answer, and take that away."""
+
+from functools import partial
+
+import streamlit as st
+
+from core import InputError
+from ui.server.housekeeping import presence
+from ui.settings import Settings
+from ui.shell.layout import show_heading, workspace
+from ui.shell.session import form_of, of_this_visit
+from ui.shell.text import say, say_all
+from ui.shell.uploads import current_file, failed_file, upload_box
+from ui.shell.widgets import show_controls
+from ui.workbench.bench import Bench
+
+from . import address, goals, projects, shaping
+from .lessons import LESSONS
+from .steps import PATHS, STEPS, go
+
+__all__ = ["LESSONS", "show_page"]
+
+
+def show_page() -> None:
+    bench = form_of("analyze", lambda: Bench(presence()))
+    bench.notice_upload(current_file())
+    address.follow(bench)
+    with st.spinner("Looking through the table"):
+        s = bench.settings()
+    path = PATHS[bench.goal]
+    titles = {key: f"{i} {STEPS[key].title}" for i, key in enumerate(path, 1)}
+    show_heading("Analyze a table", titles, bench.step, partial(go, bench))
+    with st.container(gap="xsmall"):
+        if s.source is not None:
+            goals.ask(bench)
+    main, side = workspace()
+    with side:
+        _controls(bench, s)
+    address.write(bench, s)
+    with main:
+        with st.container(gap="xsmall"):
+            say_all(bench.notices, "notice")
+            if s.source is None:
+                projects.ask_for_the_table(bench)
+                return
+            shaping.show(bench)
+        try:
+            STEPS[bench.step].show(bench, s)
+        except InputError as error:
+            say(str(error), "problem")
+
+
+def _controls(bench: Bench, s: Settings) -> None:
+    step, path = STEPS[bench.step], PATHS[bench.goal]
+    if step.picks_table or s.source is None:
+        show_controls(bench, s, ["data"])
+        upload_box(of_this_visit("bench-upload"), with_notes=False)
+    if s.source is not None and not (step.picks_table and s.private):
+        say(s.source.about, "small")
+    if bench.step == "read" or s.source is None:
+        projects.opener(bench)
+    if s.source is not None:
+        if bench.earlier:
+            st.button(bench.earlier[-1].label, "undo", on_click=bench.undo)
+        shown = step.borrowed + step.own if bench.goal == "predict" or bench.step != "take" else ()
+        show_controls(bench, s, shown)
+    file = failed_file() or (bench.table.file if s.source else None)
+    if file and (bench.step == "read" or s.source is None):
+        show_controls(file, Settings(file.declared(), file.texts))
+    if s.source is not None:
+        with st.container(horizontal=True):
+            if later := path[path.index(bench.step) + 1 :]:
+                label = f"Next: {STEPS[later[0]].title}"
+                st.button(label, type="primary", on_click=go, args=(bench, later[0]))
+            reset = partial(bench.reset_some, step.own, reading=bench.step == "read")
+            st.button("Reset", "reset", "Go back to this step's default choices.", on_click=reset)

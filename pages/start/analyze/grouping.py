@@ -1,0 +1,94 @@
+"""The steps that compare groups and that find them."""
+
+import streamlit as st
+
+from core import InputError
+from core.analysis.clusters import Clusters, find_clusters
+from core.analysis.differences import Comparison, compare_groups
+from core.analysis.differences.words import details
+from core.analysis.row_names import naming_column
+from core.notes import Note
+from ui.settings import Settings
+from ui.shell.doubts import show_doubts
+from ui.shell.text import say, say_all
+from ui.stage.wire import stage_ready
+from ui.workbench.bench import Bench
+from ui.workbench.clusters import portray
+from ui.workbench.differences import difference_scene, difference_tables
+from ui.workbench.group_questions import contrast_of, grouping_of
+
+from .lessons import learn
+from .parts import show, warn
+
+MANY = 5  # comparisons
+
+
+def comparison_of(bench: Bench, s: Settings) -> Comparison:
+    if (contrast := contrast_of(s)) is None:
+        raise InputError("A comparison needs two columns. Bring a wider table.")
+    shaped, columns = bench.shaped, bench.shaped.columns_for(contrast.target)
+    return bench.work.latest(
+        "differences", (shaped, contrast), lambda: compare_groups(shaped.frame, contrast, columns)
+    )
+
+
+def clusters_of(bench: Bench, s: Settings) -> Clusters:
+    if not s.measures:
+        raise InputError("No column is chosen. Choose the columns to group by.")
+    shaped, grouping = bench.shaped, grouping_of(s)
+    with st.spinner("Finding groups"):
+        return bench.work.latest(
+            "clusters",
+            (shaped, grouping),
+            lambda: find_clusters(shaped.frame, grouping, shaped.columns),
+        )
+
+
+def differences(bench: Bench, s: Settings) -> None:
+    found, shaped = comparison_of(bench, s), bench.shaped
+    warnings = [note for note in found.notes if note.level == "warning"]
+    bench.contrasts.add((bench.data, found.contrast.target, found.contrast.by, len(found.y)))
+    if (tried := sum(data == bench.data for data, *_ in bench.contrasts)) >= MANY:
+        words = f"You have made {tried} comparisons. One in 20 gives p < 0.05 by chance alone,"
+        warnings.append(Note(f"{words} so ask for p < {0.05 / tried:.2g} if you pick the best."))
+    _doubts_about(bench, found.contrast.target, found.contrast.by)
+    warn(bench, warnings)
+    scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
+    show(f"differences/{s.value}/{s.across}", stage_ready(scene))
+    say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
+    for heading, table in difference_tables(found).items():
+        say(heading)
+        show(heading, table)
+
+    roles = (
+        {"target": "across", "x": "value"}
+        if found.kind == "means"
+        else {"target": "value", "x": "across"}
+    )
+    learn(bench.lesson_choices(s, **roles), found.kind)
+
+
+def _doubts_about(bench: Bench, *names: str) -> None:
+    file, used = bench.table.file, bench.shaped.sources(names)
+    with st.container(gap="xsmall"):
+        if any(note.column is None or note.column in used for note in file.doubts()):
+            show_doubts(file, "groups")
+
+
+def clusters(bench: Bench, s: Settings) -> None:
+    found, shaped = clusters_of(bench, s), bench.shaped
+    _doubts_about(bench, *found.columns)
+    warn(bench, [note for note in found.notes if note.level == "warning"])
+    shown = portray(found, shaped.frame, shaped.columns)
+    show(f"clusters/{s.measures}", stage_ready(shown.scene))
+    say_all(shown.sentences)
+    takeaway = bench.takeaway()
+    st.download_button(
+        "The rows with their groups",
+        lambda: takeaway.groups(found),
+        "groups.csv",
+        on_click="ignore",
+    )
+    show("profiles", shown.table)
+
+    learn(bench.lesson_choices(s), "groups")

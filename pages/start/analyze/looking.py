@@ -1,0 +1,94 @@
+"""The steps Read and Look."""
+
+import streamlit as st
+
+from core.analysis.row_names import naming_column
+from core.data.dataset import count
+from core.data.reading import doubts
+from core.notes import Note
+from ui.server.housekeeping import how_long_a_table_is_kept
+from ui.settings import Settings
+from ui.shell.doubts import show_doubts
+from ui.shell.text import say, say_all
+from ui.shell.uploads import failed_file
+from ui.workbench import look as draw
+from ui.workbench.bench import Bench
+from ui.workbench.findings import picture
+from ui.workbench.questions import name_of
+
+from .lessons import learn
+from .parts import show
+
+
+def read(bench: Bench, s: Settings) -> None:
+    file, frame = bench.table.file, bench.shaped.frame
+    with st.container(gap="xsmall"):
+        if failed := failed_file():
+            words = f"The settings on the right are now for {failed.name}, which could not be read."
+            say(words, "notice")
+        if file.problem:
+            say(f"{file.problem} The table below is the last that could be read.", "problem")
+        show_doubts(file, "read")
+    start = draw.readable(frame.iloc[:100, :100])
+    st.dataframe(start, hide_index=True, height=290, placeholder="?")
+    say(f"The start of {count(len(frame), 'row')} and {count(frame.shape[1], 'column')}.", "small")
+    doubted = set(doubts(file.table.notes))
+    say_all([note for note in file.table.notes if note not in doubted])
+    if s.private:
+        say(how_long_a_table_is_kept(), "small")
+
+
+def look(bench: Bench, s: Settings) -> None:
+    if s.look == "columns":
+        _column_editor(bench)
+        return
+    frame, columns = bench.shaped.frame, bench.shaped.columns
+    x, y = (name_of(s, axis) or "" for axis in "xy")
+    scenes = {
+        "one": lambda: draw.distribution_scene(frame[x]),
+        "two": lambda: draw.scatter_scene(
+            frame, x, y, name_of(s, "target"), naming_column(frame, columns)
+        ),
+        "correlations": lambda: draw.correlation_scene(frame, columns),
+        "groups": lambda: draw.groups_scene(frame, columns),
+    }
+    show(f"{s.look}/{x}/{y}", picture(scenes[s.look]))
+    roles = {"one": {"x": "x"}, "two": {"target": "y", "x": "x"}}.get(s.look, {"target": "target"})
+    learn(bench.lesson_choices(s, **roles), s.look)
+
+
+def _column_editor(bench: Bench) -> None:
+    file, shaped = bench.table.file, bench.shaped
+    table = bench.work.latest(
+        "columns", shaped, lambda: draw.column_table(shaped.frame, shaped.columns)
+    )
+    key = f"types-{id(shaped)}"
+
+    def retype() -> None:
+        edits = st.session_state[key]["edited_rows"].items()
+        kinds = {table["Column"][int(row)]: edit["Type"] for row, edit in edits}
+        if own := {name: kind for name, kind in kinds.items() if name in shaped.base}:
+            file.set_kinds(own)
+        else:
+            bench.notices = ["A derived column has the type that its formula gives it."]
+
+    config = st.column_config
+    st.data_editor(
+        table,
+        column_config={
+            "Type": config.SelectboxColumn(options=["number", "category", "date"], required=True),
+            "Missing": config.ProgressColumn(
+                format="%.1f%%", min_value=0, max_value=100, width=120
+            ),
+            "Distribution": config.BarChartColumn(y_min=0, color="blue", width=150),
+        },
+        disabled=[name for name in table.columns if name != "Type"],
+        hide_index=True,
+        height="content" if len(table) < 17 else 560,
+        key=key,
+        on_change=retype,
+    )
+    sampled = " Distributions are from 50,000 random rows." * (len(shaped.frame) > 50_000)
+    say(f"Double-click a type to change it.{sampled}", "small")
+    retyped = [n for n in file.table.notes if isinstance(n, Note) and n.column in file.kinds]
+    say_all(retyped, "notice")

@@ -1,0 +1,118 @@
+"""The command's flags, on top of a project file's choices."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from core import InputError
+from core.analysis import Question
+from core.analysis.clusters import Grouping, usual_columns
+from core.analysis.differences import Contrast
+from core.analysis.metrics import FOR_NUMBERS
+from core.analysis.models import MODELS
+from core.analysis.project import Project
+from core.analysis.shaping import Derive, Keep, Shaped, Step
+from core.errors import no_such
+
+from .flags import fixed_settings, listed
+
+T = TypeVar("T", Question, Contrast)
+FOR_MODELS = ("model", "set", "metric", "predict", "split_by_time", "split_by_group")
+
+
+def steps_of(flags: Namespace) -> list[Step]:
+    steps: list[Step] = []
+    for flag, text in flags.steps:
+        name, equals, formula = text.partition("=")
+        if flag == "derive" and (
+            not equals or formula.startswith("=") or name.endswith(tuple("<>!"))
+        ):
+            raise InputError(f'“{text}” names no new column. Write --derive "NAME=FORMULA".')
+        steps.append(Keep(text) if flag == "where" else Derive(name.strip(), formula.strip()))
+    return steps
+
+
+def _over(saved: T, **given: Any) -> T:
+    return replace(
+        saved, **{name: value for name, value in given.items() if value not in (None, ())}
+    )
+
+
+def asked(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
+    goal = "predict" if flags.target and not flags.project else saved.goal
+    goal = "compare" if flags.by else "cluster" if flags.find_groups is not None else goal
+    if flags.by and flags.find_groups is not None:
+        raise InputError("--by compares groups and --find-groups finds them. Choose one.")
+    if flags.paired and goal != "compare":
+        raise InputError("--paired needs --by, to say which groups are paired.")
+    for name in (name for name in FOR_MODELS if goal != "predict" and getattr(flags, name)):
+        raise InputError(f"--{name.replace('_', '-')} is for models, and none is fitted here.")
+    answer = {"predict": _predicting, "compare": _comparing, "cluster": _clustering}[goal]
+    return answer(flags, replace(saved, goal=goal), shaped)
+
+
+def _predicting(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
+    if not (target := flags.target or (saved.question.target if saved.question else "")):
+        raise InputError("The project predicts nothing. Name a column with --target.")
+    question = (
+        saved.question if saved.question and saved.question.target == target else Question(target)
+    )
+    column, model = shaped.columns.get(target), MODELS.get(flags.model)
+    # The model or the metric that was asked for can settle how a rating is predicted.
+    amount = flags.metric in FOR_NUMBERS or (model is not None and model.classifier is None)
+    ignore, include = (
+        [name for name in names if name in shaped.frame]
+        for names in (question.ignore, question.include)
+    )
+    if flags.split_by_time or flags.split_by_group:
+        question = replace(question, by_time=flags.split_by_time, by_group=flags.split_by_group)
+    question = _over(
+        replace(
+            question,
+            ignore=(*ignore, *listed(flags.ignore)),
+            include=(*include, *listed(flags.include)),
+        ),
+        task=flags.task
+        or ("regression" if amount and column and column.kind == "number" else None),
+        positive=flags.positive,
+        duplicates=flags.duplicates,
+        test_size=flags.test_size,
+        seed=flags.seed,
+        most_rows=flags.max_rows,
+        spellings=flags.spellings,
+    )
+    if flags.model or flags.set:
+        saved = replace(saved, model=flags.model, alone=True, settings=fixed_settings(flags))
+    return replace(saved, question=question, metric=flags.metric or saved.metric)
+
+
+def _comparing(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
+    old = saved.contrast
+    target, by = flags.target or (old and old.target), flags.by or (old and old.by)
+    if not (target and by):
+        raise InputError("A comparison needs both --target and --by.")
+    contrast = _over(
+        old if old and (old.target, old.by) == (target, by) else Contrast(target, by),
+        paired=flags.paired,
+        task=flags.task,
+        positive=flags.positive,
+        by_kind="number" if by in listed(flags.numeric) else None,
+    )
+    return replace(saved, contrast=contrast)
+
+
+def _clustering(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
+    columns = tuple(saved.grouping.columns)
+    ignore, include = [*listed(flags.ignore), *filter(None, [flags.target])], listed(flags.include)
+    for name in (name for name in ignore if name not in shaped.columns):
+        raise no_such("column", name, shaped.columns)
+    if ignore or include:
+        able = {name: own for name, own in shaped.columns.items() if name not in ignore}
+        columns = tuple(
+            dict.fromkeys(
+                n for n in (*(columns or usual_columns(able)), *include) if n not in ignore
+            )
+        )
+        if not columns:
+            raise InputError("No column is left to group by. Include at least one.")
+    return replace(saved, grouping=Grouping(columns, flags.find_groups or saved.grouping.count))

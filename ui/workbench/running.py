@@ -1,0 +1,130 @@
+"""Answer the command's question, and write its files."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from core import InputError
+from core.analysis import Result, best_of, compare, explain, prepare
+from core.analysis.clusters import find_clusters
+from core.analysis.differences import compare_groups
+from core.analysis.metrics import ranking_metric
+from core.analysis.models import BASELINE, MODELS
+from core.analysis.outcome import cluster_outcome, comparison_outcome, outcome, understanding
+from core.analysis.predictions import predict_table
+from core.analysis.project import Project, kinds_of, read_project
+from core.analysis.shaping import shape
+from core.data import Table, read_table
+from core.data.reading.files import load
+from core.data.writing import safe_csv
+from core.notes import Note
+
+from .asking import asked, steps_of
+from .findings import findings
+from .flags import reading_options
+from .report import Takeaway
+
+Answer: TypeAlias = tuple[dict[str, Any], dict[str, str | bytes]]  # the outcome, and files by name
+
+
+def run(flags: Namespace) -> dict[str, Any]:
+    if flags.predict and not flags.out:
+        raise InputError("--predict needs --out, to say where the predictions go.")
+    saved = read_project(load(flags.project)) if flags.project else Project()
+    steps, raw = (*saved.steps, *steps_of(flags)), load(flags.file)
+    options, table = _read(raw, saved, reading_options(flags))
+    changes = saved.changes(table.frame)
+    try:
+        shaped = shape(table.frame, steps)
+        project = asked(flags, saved, shaped)
+        takeaway = Takeaway(str(Path(flags.file).resolve()), raw, options, table, shaped)
+        answer = {"predict": _predict, "compare": _compare, "cluster": _cluster}[project.goal]
+        _write(flags.out, {})
+        found, files = answer(flags, project, takeaway, [*changes, *table.notes, *shaped.notes])
+    except InputError as error:
+        raise InputError(" ".join([str(error), *changes])) from None
+    project = replace(project, columns=kinds_of(table.frame), reading=options, steps=steps)
+    _write(flags.out, files | {"project.json": project.text()})
+    return found
+
+
+def _read(raw: bytes, saved: Project, given: Mapping[str, Any]) -> tuple[dict[str, Any], Table]:
+    """A project's type for a column that has gone is passed over."""
+    options = {**saved.reading, **given}
+    if kinds := saved.reading.get("kinds"):
+        frame = read_table(raw, **options | {"kinds": {}}).frame
+        options["kinds"] = {n: kinds[n] for n in kinds if n in frame} | given.get("kinds", {})
+    return options, read_table(raw, **options)
+
+
+def _predict(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+    shaped, question, fixed = takeaway.shaped, project.question, project.settings
+    assert question is not None  # `asked` saw to it
+    study = prepare(shaped.frame, question, shaped.columns_for(question.target))
+    metric, results = ranking_metric(study, project.metric), []
+    new = flags.predict and read_table(
+        flags.predict, like=takeaway.table, sheet=flags.predict_sheet
+    )
+    for item in compare(study, project.model if project.alone else None, fixed):
+        if isinstance(item, Result):
+            results.append(item)
+            if item.problem and project.alone and item.key == project.model:
+                raise InputError(f"{MODELS[item.key].title}: {item.problem}")
+            if item.key != BASELINE:
+                said = item.problem or f"{metric} {item.mean(metric):.4g}"
+                print(f"{MODELS[item.key].title}: {said}", file=sys.stderr, flush=True)
+    found = explain(study, project.model or best_of(results, metric).key, metric, fixed)
+    files: dict[str, str | bytes] = {}
+    if flags.out:
+        files = {
+            "report.html": takeaway.model_report(found, results, list(findings(found, results))),
+            "predictions.csv": takeaway.predictions(found),
+            "analysis.py": takeaway.script(found),
+        }
+    if new:
+        predicted, more = predict_table(found, new, shaped)
+        files["new_predictions.csv"] = safe_csv(predicted)
+        notes += [Note(f"New rows: {n}", level=getattr(n, "level", "routine")) for n in more]
+    return outcome(found, results, notes) | understanding(found), files
+
+
+def _compare(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+    shaped, contrast = takeaway.shaped, project.contrast
+    assert contrast is not None  # `asked` saw to it
+    found = compare_groups(shaped.frame, contrast, shaped.columns_for(contrast.target))
+    files: dict[str, str | bytes] = {}
+    if flags.out:
+        files = {
+            "report.html": takeaway.comparison_report(found),
+            "analysis.py": takeaway.script(found),
+        }
+    return comparison_outcome(found, notes), files
+
+
+def _cluster(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+    shaped = takeaway.shaped
+    found = find_clusters(shaped.frame, project.grouping, shaped.columns)
+    files: dict[str, str | bytes] = {}
+    if flags.out:
+        files = {
+            "report.html": takeaway.cluster_report(found),
+            "groups.csv": takeaway.groups(found),
+        }
+    return cluster_outcome(found, shaped, notes), files
+
+
+def _write(folder: Path | None, files: Mapping[str, str | bytes]) -> None:
+    if folder is None:
+        return
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            print(f"Wrote {folder / name}", file=sys.stderr)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror}. Choose another folder."
+        ) from None
