@@ -18,7 +18,9 @@ from implicit.als import AlternatingLeastSquares
 from scipy import sparse
 
 from core.recommend import MatrixFactorization, Recommender
+from core.recommend.blend import Blend
 from core.recommend.films import load_movielens
+from core.recommend.library import Library
 from core.recommend.ratings import Ratings
 from core.recommend.scoring import evaluate, liked, top_ten_score
 from tools.harness import chromium, new_page, serving
@@ -32,13 +34,17 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.perf_counter() - began
 
 
-def scores_on(train: Ratings, test: Ratings) -> dict[str, tuple[float, float, float]]:
+def scores_on(
+    train: Ratings, test: Ratings, films: pd.DataFrame
+) -> dict[str, tuple[float, float, float]]:
     """For each model: RMSE, NDCG@10 and seconds to fit."""
     found = {}
     for model in (MatrixFactorization(), Recommender()):
         seconds = timed(partial(model.fit, train))[1]
         score = evaluate(model, train, test)
         found[type(model).__name__] = score.rmse, score.ndcg, seconds
+    blend, seconds = timed(partial(Blend, train, films))
+    found["Blend"] = np.nan, evaluate(blend, train, test).ndcg, seconds
 
     table = pd.DataFrame({"u": train.u, "i": train.i, "r": train.r})
     known = surprise.Dataset.load_from_df(
@@ -64,8 +70,10 @@ def scores_on(train: Ratings, test: Ratings) -> dict[str, tuple[float, float, fl
 
 
 def report_quality() -> None:
-    ratings = Ratings.of(load_movielens())
-    first, *others = (pd.DataFrame(scores_on(*ratings.split(seed))).T for seed in range(6))
+    library = Library.movielens()
+    first, *others = (
+        pd.DataFrame(scores_on(*library.ratings.split(seed), library.films)).T for seed in range(6)
+    )
     mean = pd.concat(others).groupby(level=0).mean()
     seconds = pd.concat([first, *others])[2].groupby(level=0).median()
     print(
@@ -112,9 +120,11 @@ def report_page() -> None:
             page.locator("[data-list=top] li").first.wait_for()
             first = time.perf_counter() - began
             page.wait_for_timeout(10_000)  # the server's warm-up
+            stars = page.locator("[data-list=offers] .films-stars button")
             star = response_time(
                 page,
-                lambda _: page.locator("[data-list=offers] .films-stars button").nth(4).click(),
+                # A new row each time, since a quick second press in one place is a double click.
+                lambda i: stars.nth(5 * (i % 6) + 4).click(),
             )
     print(
         "\nA first visit to a server that has just started shows films and a top ten in "

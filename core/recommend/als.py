@@ -18,7 +18,8 @@ def ridge_for_each_row(targets: Sparse, inputs: Floats, penalties: Floats) -> Fl
     """The weights (rows, k) on `inputs` (columns, k) that best fit each row's filled cells."""
     k = len(penalties)
     left, right = np.triu_indices(k)
-    products, filled = inputs[:, left] * inputs[:, right], holding(targets, 1.0)
+    products = np.hstack([inputs[:, [j]] * inputs[:, j:] for j in range(k)])  # left × right
+    filled = holding(targets, 1.0)
     place = np.zeros((k, k), int)
     place[left, right] = place[right, left] = np.arange(len(left))  # each matrix is symmetric
     weights = targets @ inputs

@@ -29,17 +29,21 @@ def catalogue(about: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
         .reindex(items, columns=["title", "year", "genres"])
     )
     titles = films["title"].astype("str").str.strip()
+    dated = titles.str.contains(r"\([0-9]{4}\)$")
     year = pd.to_numeric(films["year"], errors="coerce").fillna(
-        pd.to_numeric(titles.str.extract(r"\((\d{4})\)$")[0])
+        titles.where(dated).str[-5:-1].astype(float)
     )
-    titles = titles.str.replace(r"\s*\(\d{4}\)$", "", regex=True)
-    titles = titles.str.replace(
+    titles = titles.str.replace(r"\s*\([0-9]{4}\)$", "", regex=True)
+    turned = titles.str.contains(", ", regex=False).to_numpy()  # as in "Matrix, The"
+    titles[turned] = titles[turned].str.replace(
         rf"^([^(]*), ({ARTICLES})( \(|$)", r"\2 \1\3", regex=True
-    )  # Matrix, The
-    genres = [
+    )
+    codes, lists = films["genres"].astype("str").fillna("").factorize()
+    distinct = [
         tuple(genre for genre in re.split(r"\s*[|,;]\s*", text) if genre and genre[0] != "(")
-        for text in films["genres"].astype("str").fillna("")
+        for text in lists
     ]
+    genres = [distinct[code] for code in codes.tolist()]
     untitled = pd.Series(
         [f"Item {item}" if isinstance(item, int) else str(item) for item in items.tolist()], items
     )
@@ -48,9 +52,10 @@ def catalogue(about: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
 
 def plain(text: str) -> str:
     """Lower case, with no accents, punctuation or English articles."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
-    )
+    letters = text.casefold()
+    if not letters.isascii():
+        apart = unicodedata.normalize("NFKD", letters)
+        letters = "".join(c for c in apart if not unicodedata.combining(c))
     words = re.findall(r"\w+", re.sub("['’]", "", letters).replace("&", " and "))
     return " ".join([word for word in words if word not in ("the", "a", "an")] or words)
 

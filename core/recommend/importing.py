@@ -55,7 +55,7 @@ def library_from(
         about = _described(table.drop(columns=roles["user"]), items)
     else:
         about = _titles_of(ratings.items, titles)
-        if lacking := int((~ratings.items.isin(about["item"])).sum()):
+        if lacking := int((pd.Index(about["item"]).get_indexer(ratings.items) < 0).sum()):
             notes.append(
                 f"The titles file lacks {count(lacking, 'rated item')}, which go by their "
                 "identifiers."
@@ -79,7 +79,7 @@ def _titles_of(items: pd.Index, titles: pd.DataFrame) -> pd.DataFrame:
     if len(titles) > MOST_IDS:
         raise InputError(f"The titles file has over {MOST_IDS:,} rows. Keep those that were rated.")
     hits = {
-        name: as_ids(titles[name].drop_duplicates()).isin(items).sum()
+        name: (items.get_indexer(pd.Index(as_ids(titles[name].drop_duplicates()))) >= 0).sum()
         for name in titles.columns[:20]
     }
     if not hits[key := max(hits, key=hits.__getitem__)]:

@@ -1,6 +1,7 @@
 """Rate real films and get a top ten, with the reason for each, by five methods."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -254,7 +255,8 @@ def _show_view(viewer: Viewer, s: Settings) -> None:
         if viewer.view == "files":
             _files(viewer, s)
         return
-    with stoppable(lambda: setattr(viewer, "stopped", True)), st.container(gap="xsmall"):
+    stop = partial(setattr, viewer, "stopped", True)
+    with stoppable(stop, at_once=viewer.own.is_large()), st.container(gap="xsmall"):
         try:
             if viewer.refresh_own():
                 st.rerun()

@@ -218,3 +218,19 @@ def test_a_doubtful_match_is_put_right_and_the_link_is_shared(visitor):
     view(me, "Side by side")
     see(me, "The filters under For you do not apply here")
     expect(titles(me, "popular").first).to_have_text("Forrest Gump (1994)")
+
+
+def test_long_work_on_a_large_table_can_be_stopped(visitor):
+    me = visitor()
+    me.page.goto(f"{me.url}/recommender?view=files")
+    rows = (f"{n // 3},{n * n % 9001},{1 + n % 5}" for n in range(450_000))
+    bring(me, "ratings-file", "large.csv", ["user,item,rating", *rows])
+    see(me, "by 150,000 users")
+    view(me, "Side by side")
+    see(me, "Working on your table")
+    me.press("Stop")
+    see(me, "You stopped the work")
+    me.press("Go on")
+    see(me, "Working on your table")
+    view(me, "For you")
+    expect(titles(me, "top")).to_have_count(10)

@@ -26,6 +26,10 @@ class OwnTable:
         self._tastes: dict[Hashable, Taste] = {}  # item 7 of one table is not item 7 of another
         self._made_from: object = None
 
+    def is_large(self) -> bool:
+        """Then even the first step of some work is long enough to need a word."""
+        return any(file and len(file.table.frame) > 200_000 for file in (self.ratings, self.titles))
+
     def take_ratings(self, file: TableFile) -> None:
         if self.ratings is None or file.raw != self.ratings.raw:
             if self.ratings and self.library:

@@ -13,13 +13,13 @@ from ..turns import watched
 
 
 @contextmanager
-def stoppable(on_stop: Callable[[], None]) -> Iterator[None]:
+def stoppable(on_stop: Callable[[], None], at_once: bool) -> Iterator[None]:
     """A press starts a new run, and Streamlit ends this one when it next writes to the page."""
     place, start, bar = st.empty(), monotonic(), None
 
     def tell(share: float, ahead: int) -> None:
         nonlocal bar
-        if bar is None and monotonic() - start > QUIET:
+        if bar is None and (at_once or monotonic() - start > QUIET):
             row = place.container(horizontal=True, vertical_alignment="bottom")
             bar = row.container().empty()
             row.button("Stop", on_click=on_stop, key="stop-recommender")
