@@ -26,6 +26,7 @@ bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.lessons
 	$(BIN)/python -m benchmarks.start
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.workbench
 	$(BIN)/python -m benchmarks.recommender
 	$(BIN)/python -m benchmarks.newcomers
 	$(BIN)/python -m benchmarks.room

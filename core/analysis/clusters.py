@@ -33,7 +33,7 @@ class Grouping:
 @dataclass(frozen=True)
 class Clusters:
     columns: list[str]
-    labels: Ints  # (n,), for every row. Cluster 0 is the largest.
+    labels: Ints  # (n,), for every row. Cluster 0 is the largest, and -1 is none.
     rows: pd.DataFrame  # the sample that they were found in
     X: Floats  # that sample, standardised
     own: Ints  # its labels
@@ -44,6 +44,10 @@ class Clusters:
     @property
     def count(self) -> int:
         return int(self.labels.max()) + 1
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels[self.labels >= 0])
 
     @property
     def clear(self) -> bool:
@@ -81,7 +85,8 @@ def find_clusters(
         raise InputError(f"“{name}” is constant, or has too many labels to group by. Leave it out.")
     if not 0 < len(names) <= MOST_COLUMNS:
         raise InputError(f"Finding groups needs from 1 to {MOST_COLUMNS} columns that vary.")
-    rows, sampled = sample(frame)
+    filled = frame[names].notna().any(axis=1).to_numpy()
+    rows, sampled = sample(frame[filled])
     encode = _Encoding(rows[names])
     X = encode(rows)
     most = min(MOST_CLUSTERS, len(np.unique(X, axis=0)), len(X) // 4)
@@ -110,16 +115,20 @@ def find_clusters(
 
     parts = (encode(frame[i : i + BATCH]) for i in range(0, len(frame), BATCH))
     labels = np.concatenate([pairwise_distances_argmin(part, centres[k]) for part in parts])
-    rank = np.argsort(np.argsort(-np.bincount(labels, minlength=k), kind="stable"))
+    rank = np.argsort(np.argsort(-np.bincount(labels[filled], minlength=k), kind="stable"))
     notes = [Note(f"k-means groups the rows by {count(len(names), 'column')}, each standardised.")]
     if sampled:
         words = f"The groups are found in a random {len(rows):,} rows, which are drawn."
         notes.append(Note(f"{words} Every row then joins the nearest."))
-    if gappy := int(frame[names].isna().any(axis=1).sum()):
+    if gappy := int(frame[names][filled].isna().any(axis=1).sum()):
         words = f"A missing cell counts as a typical one, in {count(gappy, 'row')}."
         notes.append(Note(words, level="warning" if gappy > 0.1 * len(frame) else "routine"))
+    if not filled.all():
+        notes.append(
+            Note(f"No group for {count(int((~filled).sum()), 'row')} with no value there.")
+        )
     own = rank[pairwise_distances_argmin(X, centres[k])]
-    return Clusters(names, rank[labels], rows, X, own, widths, gaps, notes)
+    return Clusters(names, np.where(filled, rank[labels], -1), rows, X, own, widths, gaps, notes)
 
 
 class _Encoding:

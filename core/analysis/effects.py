@@ -108,7 +108,7 @@ def effect_sentence(found: Explanation, effect: Effect) -> str:
     if len(grid) < 2:
         return f"“{effect.column}” does not vary in the training rows."
     what = (
-        f"the share of “{study.classes[study.positive]}”"
+        f"the share with “{study.question.target}” = “{study.classes[study.positive]}”"
         if study.classify
         else f"the mean of “{study.question.target}”"
     )

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from ..data.reading import doubts
 from ..errors import InputError
 from .clusters import Clusters
@@ -77,13 +75,13 @@ def comparison_outcome(found: Comparison, notes: Sequence[str]) -> dict[str, Any
 def cluster_outcome(found: Clusters, shaped: Shaped, notes: Sequence[str]) -> dict[str, Any]:
     means, gaps = profiles(found, shaped.frame, shaped.columns)
     return {
-        "rows_used": len(found.labels),
+        "rows_used": int(found.sizes.sum()),
         "features": found.columns,
         **_sorted_out([*notes, *found.notes]),
         "clusters": {
             "clear": bool(found.clear),
             "silhouette": found.silhouettes[found.count],
-            "sizes": np.bincount(found.labels).tolist(),
+            "sizes": found.sizes.tolist(),
             "profiles": means.to_dict(),
         },
         "summary": [verdict(found), *portraits(found, means, gaps)],

@@ -19,7 +19,8 @@ def group_name(k: int) -> str:
 
 
 def labelled_rows(found: Clusters, frame: pd.DataFrame) -> pd.DataFrame:
-    return in_front(pd.DataFrame({"group": found.labels + 1}, frame.index), frame)
+    groups = pd.Series(found.labels + 1, frame.index, "Int64", "group").mask(found.labels < 0)
+    return in_front(groups.to_frame(), frame)
 
 
 def verdict(found: Clusters) -> str:
@@ -70,7 +71,7 @@ def profiles(
             )
             gaps[title] = np.nan_to_num((each[:-1] - each[-1]) / (part.std(ddof=0) or 1))
             means[title] = [_mean_words(kind, mean, part.std()) for mean in each]
-    groups, sizes = [group_name(k) for k in range(found.count)], np.bincount(found.labels)
+    groups, sizes = [group_name(k) for k in range(found.count)], found.sizes
     ranked = sorted(
         gaps, key=lambda title: (title not in used, -(gaps[title] ** 2 @ sizes).round(6))
     )
@@ -93,14 +94,14 @@ def _mean_words(kind: str, mean: float, spread: float) -> str:
 def portraits(found: Clusters, means: pd.DataFrame, gaps: pd.DataFrame) -> list[str]:
     """A sentence for each group: its size, and what sets it apart most."""
     sentences = []
-    for group, size in zip(gaps, np.bincount(found.labels), strict=True):
+    for group, size in zip(gaps, found.sizes, strict=True):
         marks = gaps[group].sort_values(key=abs, ascending=False, kind="stable")
         traits = [
             f"{'more' if gap > 0 else 'less'} “{title}” "
             f"({means[group][str(title)]}, against {means[ALL][str(title)]} in all)"
             for title, gap in marks[marks.abs() > 0.3][:3].items()
         ]
-        share = percent(size / len(found.labels))
+        share = percent(size / found.sizes.sum())
         told = "; ".join(traits) or "near the average in every column"
         sentences.append(f"{group}, {count(int(size), 'row')} ({share}): {told}.")
     return sentences

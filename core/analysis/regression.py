@@ -41,6 +41,14 @@ def regression_of(study: Study) -> Regression:
         X = X.fillna(X.median(numeric_only=True)).fillna(0)
         gaps = " Most lack a number, which gets its column's median."
     y = (y == study.positive).astype(int) if study.classify else y
+    if study.classify:
+        kept, one_sided = _without_one_sided_labels(X, y)
+        if one_sided:
+            words = f"No odds ratio can be given for {listed(one_sided, 4)}, whose rows are all of"
+            notes.append(
+                Note(f"{words} one class. It leaves them out: {int((~kept).sum()):,} in all.")
+            )
+            X, y = X[kept], y[kept]
     terms, design = _design(study, X)
     if design.shape[1] > min(MOST_TERMS, len(y) - 2):
         raise InputError(
@@ -64,7 +72,9 @@ def regression_of(study: Study) -> Regression:
         table = table.assign(**{name: odds_ratio(values) for name, values in ends.items()})
     gaps = "" if whole.all() else gaps
     kind = "logistic regression" if study.classify else "least-squares fit"
-    notes.append(Note(f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}"))
+    notes.insert(
+        0, Note(f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}")
+    )
     if fit.aliased_.any():
         names = listed(table["term"][1:][fit.aliased_].tolist(), 4)
         notes.append(Note(f"These follow from earlier terms, and have no estimate: {names}."))
@@ -77,6 +87,22 @@ def regression_of(study: Study) -> Regression:
         notes.append(Note(f"{words} each other in time, make them too narrow.", level="warning"))
     spreads = np.where(table["reference"] == "", np.append(1, design.std(axis=0, ddof=1)), 1)
     return Regression(table, spreads, notes)
+
+
+def _without_one_sided_labels(X: pd.DataFrame, y: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Such a label's coefficient is infinite, and its rows then tell nothing about the others.
+
+    Gives the rows to keep, and those labels. If too little would be left, all rows are kept.
+    """
+    kept, labels = np.ones(len(y), bool), list[str]()
+    names = [name for name in X if kind_of(X[name]) == "category"]
+    for name in [n for n in names if X[n].nunique() <= MOST_CATEGORIES] * 2:
+        rates = pd.Series(y[kept]).groupby(X[name][kept].to_numpy()).mean()
+        pure = rates.index[rates % 1 == 0]
+        kept &= ~X[name].isin(pure).to_numpy()
+        labels += [f"{name} = {label}" for label in pure]
+    enough = kept.mean() >= 0.5 and np.ptp(y[kept]) > 0
+    return (kept, labels) if enough else (np.ones(len(y), bool), [])
 
 
 def _design(study: Study, X: pd.DataFrame) -> tuple[list[tuple[str, str, str]], np.ndarray]:

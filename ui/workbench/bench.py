@@ -47,6 +47,7 @@ class Kept:
     project: Project
     name: str = ""  # of the file that they were made with
     label: str = ""  # on the button that brings them back
+    why: str = ""  # they were replaced, if the visitor did not ask for that
     after: Project | None = None  # the choices that replaced them
 
 
@@ -131,8 +132,8 @@ class Bench(Form):
 
     # Changes, and the way back from them.
 
-    def set_aside(self, label: str) -> None:
-        self.earlier = [*self.earlier, Kept(self.project(), label=label)][-MOST_UNDOS:]
+    def set_aside(self, label: str, why: str = "") -> None:
+        self.earlier = [*self.earlier, Kept(self.project(), label=label, why=why)][-MOST_UNDOS:]
 
     def undo(self) -> None:
         """Only what that change did is undone. Later choices stay."""
@@ -140,14 +141,17 @@ class Bench(Form):
             kept, now = self.earlier.pop(), self.project()
             self.take_up(reverted(now, kept.after or now, kept.project))
 
-    def take_up(self, project: Project) -> list[str]:
-        """Make a project's choices. Gives those that the table does not allow."""
+    def take_up(self, project: Project) -> None:
+        """Make a project's choices. Those that the table does not allow get a notice."""
         file = self.table.file
         if dict(project.reading) != file.options:
             read_as(file, project.reading)
         self.table.steps, self.notices, self.what_if = tuple(project.steps), [], {}
         self.texts, lost = texts_for(project, self._controls, self.data, None)
-        return lost
+        if lost:
+            self.notices = [
+                f"These choices no longer fit, and are at their default: {', '.join(lost)}."
+            ]
 
     def change(self, settings: Settings, name: str, value: Any) -> None:
         if name == "data":
@@ -229,10 +233,8 @@ class Bench(Form):
             kinds = reading.pop("kinds", {})
             if kinds := {name: kinds[name] for name in kinds if name in file.table.frame}:
                 reading["kinds"] = kinds
-        lost = self.take_up(replace(project, reading=reading))
-        self.goal, self.notices = project.goal, list(project.changes(file.table.frame))
-        if lost:
-            self.notices.append(f"These choices cannot be made here: {', '.join(lost)}.")
+        self.take_up(replace(project, reading=reading))
+        self.goal, self.notices = project.goal, [*project.changes(file.table.frame), *self.notices]
         if project.settings:
             self.notices.append("The page does not fix a model's settings. Only the command does.")
 
@@ -257,7 +259,7 @@ class Bench(Form):
             reading = {k: v for k, v in project.reading.items() if k in ("kinds", "missing")}
             project = replace(project, reading=reading)
         if replace(project, goal=self.goal) != self.project():
-            self.set_aside("Start afresh")
+            self.set_aside("Start afresh", "" if asked_for else "Your earlier choices were kept.")
             self._adopt(project)
         if asked_for:
             self.goal, self.step = project.goal, ANSWERS[project.goal]

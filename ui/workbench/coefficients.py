@@ -50,7 +50,7 @@ def _sentence(found: Explanation, term: pd.Series) -> str:
     )
     if study.classify:
         *ends, _ = apart(term["odds_ratio"], term["odds_low"], term["odds_high"], 1)
-        what = f"multiplies the odds of “{study.classes[study.positive]}” by"
+        what = f"multiplies the odds of “{target}” = “{study.classes[study.positive]}” by"
     else:
         ends, what = apart(term["estimate"], term["low"], term["high"]), f"changes “{target}” by"
     return (

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from core.analysis.columns import kind_of
 from core.analysis.differences import Comparison, Estimate
 from core.analysis.differences.words import answer, apart, percent, verdict
 from core.analysis.row_names import row_names
@@ -113,9 +114,12 @@ def _gaps(found: Comparison) -> Panel:
     pairs, scale = pairs[:MOST_PAIRS], 100 if rates else 1
     gaps, *ends = _ends(pairs) * [scale * (-1 if pair.value < 0 else 1) for pair in pairs]
     (low, high), levels = np.sort(ends, axis=0), -np.arange(len(pairs))
+    numbered = kind_of(found.rows[found.contrast.by]) == "number" and not found.cuts
+    lead = f"{found.contrast.by[:10]} " if numbered else ""
     names = [
         " − ".join(
-            shortened(p.more[side], 18) for side in ("first", "second")[:: -1 if p.value < 0 else 1]
+            shortened(lead + p.more[side], 18)
+            for side in ("first", "second")[:: -1 if p.value < 0 else 1]
         )
         for p in pairs
     ]
@@ -143,7 +147,7 @@ def _scatter(found: Comparison, drawn: np.ndarray, naming: str | None) -> Panel:
     points = dots(xy(found.x[drawn], found.y[drawn]), BLUE, size, name="one row", opacity=opacity)
     traces = [
         named(points, row_names(found.rows.iloc[drawn], naming)),
-        area(between(along, low, high), ORANGE, 0.35, "its 95% interval"),
+        area(between(along, low, high), ORANGE, 0.35, "the line's 95% interval"),
         line(xy(along, fitted), INK, name="the best line"),
     ]
     up = axis_around(contrast.target, np.concatenate([found.y[drawn], low, high]))

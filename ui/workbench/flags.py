@@ -21,6 +21,13 @@ REMEDIES = {
     "duplicates": "--duplicates",
     "most_rows": "--max-rows",
     "paired": "--paired",
+    "decimal": "--decimal",
+    "day_first": "--day-first, --month-first",
+    "missing": "--missing",
+    "encoding": "--encoding",
+    "footer_rows": "--footer-rows",
+    "keep_totals": "--keep-totals",
+    "kinds": "--categorical, --numeric, --dates",
 }
 
 
@@ -39,7 +46,7 @@ def parser() -> Parser:
     add(
         "file",
         metavar="FILE",
-        help="delimited text, Excel, ODS, ARFF or Parquet, or a gzip or zip of one",
+        help="text, Excel, ODS, JSON, SPSS, Stata, SAS, ARFF or Parquet, packed or not",
     )
     add("--target", metavar="COL", help="the column to predict, or with --by to compare")
     add("--project", metavar="FILE", help="make the choices of a project file; flags go on top")
@@ -172,6 +179,7 @@ def parser() -> Parser:
         dest="merge_labels",
         help="do not merge Yes and yes",
     )
+    add("--keep-totals", action="store_true", default=None, help="rows that sum up the others")
     return made
 
 
@@ -195,6 +203,7 @@ def reading_options(flags: argparse.Namespace) -> dict[str, Any]:
         "decimal",
         "day_first",
         "merge_labels",
+        "keep_totals",
     )
     options = {name: getattr(flags, name) for name in names}
     kinds = {"category": flags.categorical, "number": flags.numeric, "date": flags.dates}

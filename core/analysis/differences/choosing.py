@@ -216,4 +216,5 @@ def _subject(found: Comparison, columns: Mapping[str, Column]) -> str | None:
                 return column.name
     answers = pd.Series(found.y[:5000], rows.index, name=target)
     features = [by, *(column.name for column in others if not column.unfit)]
-    return repeated_subject(rows, answers, features, {column.name: column for column in others})
+    named = {own.name: own for own in others if own.kind == "category" or own.unfit}
+    return repeated_subject(rows, answers, features, named)

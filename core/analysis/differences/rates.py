@@ -11,6 +11,7 @@ from scipy.stats import contingency
 from ...arrays import Floats, Ints
 from .records import Comparison, Estimate, Test
 
+FEWEST_EXPECTED = 5  # rows in each cell, for the chi-squared test
 DRAWS = 4999  # of random tables, for Fisher's test beyond two rows and columns
 
 
@@ -46,7 +47,7 @@ def _add_gap(
 def _test(counts: Ints) -> Test:
     if not counts.sum(axis=0).all():
         return Test("", np.nan, 1)
-    if contingency.expected_freq(counts).min() >= 5:
+    if contingency.expected_freq(counts).min() >= FEWEST_EXPECTED:
         chi = stats.chi2_contingency(counts, correction=False)
         code = "stats.chi2_contingency(counts, correction=False)"
         return Test("Chi-squared test", chi.statistic, chi.pvalue, [chi.dof], code)
@@ -74,7 +75,7 @@ def independent_rates(found: Comparison) -> None:
     if k == 2 and two.all():
         odds = contingency.odds_ratio(two, kind="sample")
         found.effects.append(Estimate("Odds ratio", odds.statistic, *odds.confidence_interval()))
-    if found.tests[0].name.startswith("Fisher"):
+    if contingency.expected_freq(counts).min() < FEWEST_EXPECTED:
         found.note("Some counts are too small for the chi-squared test, so Fisher's is used.")
 
 

@@ -44,6 +44,9 @@ def show_page() -> None:
                 projects.ask_for_the_table(bench)
                 return
             shaping.show(bench)
+            if above := STEPS[bench.step].above:
+                with st.container(horizontal=True, gap="xsmall", key="inputs-above"):
+                    show_controls(bench, s, above)
         try:
             STEPS[bench.step].show(bench, s)
         except InputError as error:
@@ -61,9 +64,11 @@ def _controls(bench: Bench, s: Settings) -> None:
         projects.opener(bench)
     if s.source is not None:
         if bench.earlier:
+            if why := bench.earlier[-1].why:
+                say(why)
             st.button(bench.earlier[-1].label, "undo", on_click=bench.undo)
         shown = step.borrowed + step.own if bench.goal == "predict" or bench.step != "take" else ()
-        show_controls(bench, s, shown)
+        show_controls(bench, s, set(shown) - set(step.above))
     file = failed_file() or (bench.table.file if s.source else None)
     if file and (bench.step == "read" or s.source is None):
         show_controls(file, Settings(file.declared(), file.texts))

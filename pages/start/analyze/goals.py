@@ -13,8 +13,8 @@ QUESTION = "What do you want to know?"
 # The step that each answer leads to, its name, and the kind of question that it is for.
 ANSWERS = {
     "look": ("Look at it", "What is in each column?"),
-    "differences": ("Compare groups", "Do they differ, and by how much?"),
-    "target": ("Predict a column", "How well, from what, and why?"),
+    "differences": ("Compare groups", "How far do they differ?"),
+    "target": ("Predict a column", "How well, and why?"),
     "clusters": ("Find groups", "Which rows are alike?"),
 }
 

@@ -56,9 +56,6 @@ def differences(bench: Bench, s: Settings) -> None:
     scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
     show(f"differences/{s.value}/{s.across}", stage_ready(scene))
     say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
-    for heading, table in difference_tables(found).items():
-        say(heading)
-        show(heading, table)
 
     roles = (
         {"target": "across", "x": "value"}
@@ -66,6 +63,10 @@ def differences(bench: Bench, s: Settings) -> None:
         else {"target": "value", "x": "across"}
     )
     learn(bench.lesson_choices(s, **roles), found.kind)
+    with st.expander("Tables", expanded=found.kind == "rates" and len(found.classes) > 2):
+        for heading, table in difference_tables(found).items():
+            say(heading)
+            show(heading, table)
 
 
 def _doubts_about(bench: Bench, *names: str) -> None:
@@ -89,6 +90,7 @@ def clusters(bench: Bench, s: Settings) -> None:
         "groups.csv",
         on_click="ignore",
     )
-    show("profiles", shown.table)
 
     learn(bench.lesson_choices(s), "groups")
+    with st.expander("Every column, by group"):
+        show("profiles", shown.table)

@@ -42,14 +42,16 @@ def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequenc
         changed[name] = pd.Series([value], changed.index).astype(kind)
     row = shaped.repeat(changed)[0]
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="which-row"):
         _picker(bench, s, found, index)
         if len(names) > IN_SIGHT:
             with st.popover("More columns"):
                 for name in names[IN_SIGHT:]:
                     _input(bench, changed[name])
         st.button("Its real values", on_click=bench.what_if.clear, disabled=not what_if)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="what-if"):
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", gap="xsmall", key="inputs-what-if"
+    ):
         for name in names[:IN_SIGHT]:
             _input(bench, changed[name])
     with st.container():

@@ -16,6 +16,7 @@ class Step:
     own: tuple[str, ...] = ()  # the controls that its Reset resets
     borrowed: tuple[str, ...] = ()  # those of other steps that it shows too
     picks_table: bool = False
+    above: tuple[str, ...] = ()  # those of its own that stand above the picture, even on a phone
 
 
 QUESTION = ("target", "task", "positive", "spellings", "leave_out", "duplicates")
@@ -32,7 +33,7 @@ STEPS = {
         ("model", "metric", "show", "about", "row"),
         ("positive",),
     ),
-    "differences": Step("Differences", grouping.differences, CONTRAST),
+    "differences": Step("Differences", grouping.differences, CONTRAST, above=CONTRAST[:2]),
     "clusters": Step("Groups", grouping.clusters, ("measures", "k")),
     "take": Step("Take away", taking.take_away, ("model",)),
 }

@@ -47,5 +47,6 @@ def test_profiles_are_in_the_tables_own_terms():
     found = find_clusters(penguins := load_table("penguins"), Grouping(count=2))
     means, gaps = profiles(found, penguins, describe_all(penguins))
     mass = penguins.body_mass_g[found.labels == 1].mean()
+    assert labelled_rows(found, penguins).group.isna().equals(penguins.body_mass_g.isna())
     assert means["Group 2"]["body_mass_g"] == f"{mass:,.0f}"
     assert "more “species = Gentoo” (" in portraits(found, means, gaps)[1]

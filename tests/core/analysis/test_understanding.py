@@ -53,6 +53,17 @@ def test_longley_as_nist_certifies_it(shared):
     np.testing.assert_allclose(table[["estimate", "stderr"]], certified, rtol=1e-9)
 
 
+def test_a_label_of_one_class_costs_the_others_nothing(people):
+    table = people[["age", "town", "rich"]].dropna()
+    odd = table[table.rich == "yes"][:2].assign(town="west", age=[1.0, 2.0])
+    plain, found = (
+        regression_of(prepare(each, Question("rich")))
+        for each in (table, pd.concat([table, odd], ignore_index=True))
+    )
+    pd.testing.assert_frame_equal(found.table, plain.table)
+    assert (found.table.low.notna().all(), "town = west" in found.notes[1]) == (True, True)
+
+
 def test_separated_classes_get_a_warning_and_no_intervals(people):
     found = regression_of(prepare(people[["pay", "rich"]], Question("rich")))
     assert (found.notes[-1].kind, found.table.low.isna().all()) == ("separated", True)
