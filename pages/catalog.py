@@ -48,6 +48,13 @@ CATALOG = (
         "Measure how steep a curve is, and walk down it.",
     ),
     Entry(
+        "bayes",
+        "Bayes' theorem",
+        "Foundations",
+        "You tested positive. Count how likely you are to be sick.",
+        table_view="naive",
+    ),
+    Entry(
         "eigenvectors",
         "Eigenvectors",
         "Foundations",
@@ -121,6 +128,13 @@ CATALOG = (
         "Linear models",
         "Shrink the squares, and find the best line.",
         table_view="table",
+    ),
+    Entry(
+        "lasso",
+        "The lasso",
+        "Linear models",
+        "Put the coefficients on a budget, and watch columns drop out.",
+        table_view="path",
     ),
     Entry(
         "logistic-regression",

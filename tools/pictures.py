@@ -14,6 +14,7 @@ from ui.recommender.viewer import TASTES, pack_ratings
 from .harness import ROOT, chromium, new_page, serving, settled
 
 QUERIES = {
+    "bayes": "view=bells",
     "spread": "view=cloud",
     "kinds-of-learning": "view=classification",
     "losses": "at=12",

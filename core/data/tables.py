@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
@@ -66,6 +67,29 @@ def _wages() -> pd.DataFrame:
     return workers.rename(
         columns={"maritl": "marriage", "jobclass": "job", "health_ins": "insured"}
     )
+
+
+def _hitters() -> pd.DataFrame:
+    season = {
+        "AtBat": "at bats",
+        "Hits": "hits",
+        "HmRun": "home runs",
+        "Runs": "runs",
+        "RBI": "runs batted in",
+        "Walks": "walks",
+    }
+    career = {f"C{short}": f"career {name}" for short, name in season.items()}
+    field = {"PutOuts": "put-outs", "Assists": "assists", "Errors": "errors"}
+    names = {
+        "Years": "years",
+        **season,
+        **career,
+        **field,
+        "Salary": "log salary",
+        "Division": "division",
+    }
+    players = from_r("ISLR", "Hitters", " ".join(names)).dropna(ignore_index=True)
+    return players.assign(Salary=np.log(players["Salary"])).rename(columns=names)
 
 
 TABLES: dict[str, BuiltIn] = {
@@ -153,6 +177,15 @@ TABLES: dict[str, BuiltIn] = {
         label="insured",
         pair=("age", "wage"),
         curve=("age", "wage"),
+    ),
+    "hitters": BuiltIn(
+        "Baseball",
+        "Players' records in 1986, and the logarithm of their pay in thousands of dollars.",
+        "StatLib at Carnegie Mellon University, through ISLR.",
+        _hitters,
+        label="division",
+        pair=("years", "hits"),
+        curve=("years", "log salary"),
     ),
 }
 

@@ -1,8 +1,10 @@
 """Models. The classes are scikit-learn estimators, and can be used in a Pipeline."""
 
 from .discriminant import LDA, QDA
+from .lasso import Lasso
 from .least_squares import LeastSquares
 from .logistic import LogisticRegression
+from .naive_bayes import NaiveBayes
 from .pca import PCA
 
-__all__ = ["LDA", "PCA", "QDA", "LeastSquares", "LogisticRegression"]
+__all__ = ["LDA", "PCA", "QDA", "Lasso", "LeastSquares", "LogisticRegression", "NaiveBayes"]

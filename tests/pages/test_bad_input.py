@@ -79,6 +79,13 @@ def test_awkward_tables(view, check_scene, subtests):
 @pytest.mark.parametrize(
     ("view", "name", "cause"),
     [
+        ("spread/values", "one row", "2 values or more"),
+        ("bayes/bells", "one class", "only one class"),
+        ("bayes/bells", "no spread in a class", "no variance"),
+        ("bayes/naive", "no spread in a class", "u has no variance in “a”"),
+        ("bayes/naive", "a class of one", "fewer than 3 rows"),
+        ("lasso/path", "two rows", "10 rows"),
+        ("lasso/path", "identical points", "constant"),
         ("svm/soft", "one class", "only one class"),
         ("svm/soft", "a class of one", "two points in each class"),
         ("svm/soft", "identical points", "there is no line"),
@@ -108,6 +115,22 @@ def test_awkward_tables(view, check_scene, subtests):
 )
 def test_the_cause_is_named(view, name, cause):
     assert cause in words(uploaded(DATA_VIEWS[view], AWKWARD[name]))
+
+
+@pytest.mark.parametrize(
+    ("view", "texts", "cause"),
+    [
+        ("spread/values", {"x": "2"}, "variance is 0"),
+        ("spread/cloud", {"x": "1", "y": "2"}, "“b” does not vary"),
+        ("bayes/bells", {"x": "2"}, "“b” has only one value"),
+        ("bayes/naive", {"cols": "1,2"}, "Constant, and so of no use: “b”"),
+        ("lasso/budget", {"target": "1", "x": "2", "y": "3"}, "“b” is constant"),
+        ("lasso/path", {"target": "2"}, "“b” is constant"),
+    ],
+)
+def test_a_constant_column_that_is_chosen_is_named(view, texts, cause, check_scene):
+    check_scene(scene := uploaded(DATA_VIEWS[view], AWKWARD["a constant column"], **texts))
+    assert cause in words(scene)
 
 
 @pytest.mark.parametrize("view", BY_SLUG["svm"].views, ids=lambda view: view.key)

@@ -39,9 +39,12 @@ def trend(
         *(line(xy(x, one.values), one.colour, 2.2, one.dash, one.name) for one in series),
         cursor(x, low, high),
         *(
-            held_in_view(xy(x, one.values), across, up, one.colour, 10, one.symbol)
-            if runs_off
-            else dots(each_point(xy(x, one.values)), one.colour, 10, one.symbol)
+            (
+                held_in_view(xy(x, one.values), across, up, one.colour, 10, one.symbol)
+                if runs_off
+                else dots(each_point(xy(x, one.values)), one.colour, 10, one.symbol)
+            )
+            | {"legendgroup": one.name}
             for one in series
         ),
         *over,
