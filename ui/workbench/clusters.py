@@ -23,6 +23,7 @@ from .look import term_axis
 from .pointing import named_by_class
 
 MOST_TRAITS = 10
+MOST_WRITTEN = 5  # groups. Beyond that, the means do not fit in their cells.
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,10 @@ def _profile(means: pd.DataFrame, gaps: pd.DataFrame) -> Panel:
     box = Box(-0.5, k - 0.5, 0.5 - rows, 0.5)
     shades = field(gaps.to_numpy()[::-1].clip(-2, 2), box, [TEAL, PAPER, PURPLE], (-2, 2))
     down, along = np.divmod(np.arange(rows * (k + 1)), k + 1)
-    texts = label(xy(along, -down), list(means.to_numpy().ravel()), size=12 if k < 5 else 9)
+    texts = label(xy(along, -down), list(means.to_numpy().ravel()), size=12)
     across = axis("Group", -0.5, k + 0.5, ticks={**{i: str(i + 1) for i in range(k)}, k: "All"})
     up = term_axis(list(gaps.index), 12) | {"range": [box.bottom, box.top]}
+    marks = [shades | {"opacity": 0.6}, *[texts] * (k <= MOST_WRITTEN)]
     alt = "Each group's mean in the columns that tell the groups apart best."
     title = "Means: purple is high, teal low"
-    return Panel("profile", title, alt, chart(across, up), [shades | {"opacity": 0.6}, texts])
+    return Panel("profile", title, alt, chart(across, up), marks)

@@ -1,5 +1,8 @@
 """The steps that compare groups and that find them."""
 
+from collections.abc import Callable, Mapping
+
+import pandas as pd
 import streamlit as st
 
 from core import InputError
@@ -63,10 +66,18 @@ def differences(bench: Bench, s: Settings) -> None:
         else {"target": "value", "x": "across"}
     )
     learn(bench.lesson_choices(s, **roles), found.kind)
-    with st.expander("Tables", expanded=found.kind == "rates" and len(found.classes) > 2):
-        for heading, table in difference_tables(found).items():
-            say(heading)
-            show(heading, table)
+    _tables(
+        "Each group and each pair" if found.groups else "The line", lambda: difference_tables(found)
+    )
+
+
+def _tables(label: str, make: Callable[[], Mapping[str, pd.DataFrame]]) -> None:
+    """They are slow to draw, so they wait until they are asked for."""
+    if (fold := st.expander(label, key=f"tables-{label}", on_change="rerun")).open:
+        with fold:
+            for heading, table in make().items():
+                say(heading)
+                show(heading, table)
 
 
 def _doubts_about(bench: Bench, *names: str) -> None:
@@ -92,5 +103,4 @@ def clusters(bench: Bench, s: Settings) -> None:
     )
 
     learn(bench.lesson_choices(s), "groups")
-    with st.expander("Every column, by group"):
-        show("profiles", shown.table)
+    _tables("Every column, by group", lambda: {"Means and shares": shown.table})
