@@ -1,13 +1,11 @@
 """The Chalkplot app. Start it with `streamlit run app.py`, or with the `chalkplot` command."""
 
-import os
+from ui.server.threads import one_thread_each
 
-# Fits are small, and many visitors may fit at once: one thread each is faster.
-# The numerical libraries read these when they are first imported.
-for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ.setdefault(variable, "1")
+one_thread_each()
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -15,7 +13,11 @@ from threading import Timer
 
 import streamlit as st
 
-from pages.catalog import LESSONS, PAGES, TRAILS
+from pages.catalog import LECTURES, LESSONS, PAGES, TRAILS
+from ui.catalog import tour_files
+from ui.room.command import GIVEN
+from ui.room.rooms import Rooms
+from ui.room.routes import room_routes
 from ui.server.classroom import CLASSROOM
 from ui.server.housekeeping import (
     free_departed_visitors,
@@ -52,9 +54,14 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 look_up_no_address()
+rooms = Rooms({entry.slug: entry for entry in PAGES}, GIVEN)
 app = st.App(
     main,
-    routes=[*routes(LESSONS), *tour_routes(PAGES, TRAILS)],
+    routes=[
+        *routes(LESSONS),
+        *tour_routes(PAGES, TRAILS),
+        *room_routes(rooms, LECTURES | tour_files(PAGES, ())),
+    ],
     middleware=middleware(LESSONS),
     lifespan=lifespan,
 )

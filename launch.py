@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 USAGE = """\
-usage: chalkplot [serve] [--classroom] [--public-url URL] [Streamlit's flags]
+usage: chalkplot [serve] [--classroom [--lecture FILE]] [--public-url URL] [Streamlit's flags]
        chalkplot analyze FILE --target COLUMN [--by COLUMN] [...]
        chalkplot export (LINK_OR_SLUG | FILE.toml | --all) -o PLACE
 
 serve    Serve Chalkplot on 127.0.0.1.
            --classroom                let anyone on the local network in, and print a QR code
+           --lecture FILE             also open a live class, and print its teacher's address
            --public-url URL           the address that shared links start with
          Other flags are passed on to `streamlit run`, for example:
            --server.port 8600         listen on another port
@@ -53,9 +54,19 @@ def main() -> None:
     from streamlit.web.cli import main as streamlit
 
     from ui.server.classroom import serving_flags
+    from ui.server.threads import one_thread_each
+
+    def teach(file: str) -> str:
+        one_thread_each()
+        from pages.catalog import PAGES
+        from ui.room.command import teachers_path
+
+        return teachers_path(file, PAGES)
 
     # Streamlit finds the theme and the address in the .streamlit folder beside app.py.
-    streamlit(["run", str(HERE / "app.py"), *serving_flags(arguments)], prog_name="chalkplot")
+    streamlit(
+        ["run", str(HERE / "app.py"), *serving_flags(arguments, teach)], prog_name="chalkplot"
+    )
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ def _trail(key: str, title: str, slugs: str, after: str = "") -> catalog.Trail:
 START = (
     Entry("home", "Home", "Start", is_lesson=False),
     Entry("analyze", "Analyze a table", "Start", is_lesson=False),
+    Entry("lecture", "Make a lecture", "Start", is_lesson=False),
     Entry("glossary", "Glossary", "Start", is_lesson=False),
 )
 CATALOG = (
@@ -265,3 +266,4 @@ TRAILS = (
         after="first-steps",
     ),
 )
+LECTURES = {f"lecture:{f.stem}": f for f in sorted((HERE / "start" / "lectures").glob("*.toml"))}

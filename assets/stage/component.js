@@ -6,6 +6,7 @@
  * @typedef {{data: Delivery, parentElement: HTMLElement,
  *   setStateValue: (name: string, value: unknown) => void}} Component
  */
+import { addingButton } from "../room/adding.js";
 import { editsIn, isSlider } from "./controls.js";
 import { button, soon } from "./dom.js";
 import { Live } from "./live.js";
@@ -74,6 +75,7 @@ class Mounted {
       /** @type {const} */ ([stage, this.shown, /** @type {any} */ (this.shown.teaching)]);
     stage.actions.offer("Page that works offline (HTML)", "html", () => offlineCopy(...given()));
     stage.presenter.button.before(button("Share", () => share(...given()), "Share"));
+    stage.presenter.button.after(addingButton(stage, () => this.shown));
     stage.presenter.onChange = () => this.placeSliders();
     this.asked = new URLSearchParams(location.search).get("present") === "1";
     this.room = new Room(stage);

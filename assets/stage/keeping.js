@@ -19,3 +19,16 @@ export function keep(name, value) {
     return false;
   }
 }
+
+/** All that is kept under names that begin so, each with the rest of its name.
+ * @param {string} start @returns {[string, any][]} */
+export function recallAll(start) {
+  try {
+    const names = Object.keys(localStorage).filter((key) => key.startsWith(`chalkplot ${start}`));
+    return names
+      .map((key) => key.slice(`chalkplot ${start}`.length))
+      .map((rest) => [rest, recall(start + rest)]);
+  } catch {
+    return [];
+  }
+}

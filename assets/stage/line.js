@@ -6,6 +6,7 @@
  */
 
 const ADDRESS = new URL("../../line", import.meta.url); // this file is in chalk/<edition>/stage/
+if (document.body.dataset.room) ADDRESS.searchParams.set("room", document.body.dataset.room); // for a proxy
 const ASLEEP = 20_000; // milliseconds out of sight, after which a socket may be dead without saying so
 
 /** Two lines of JSON: what is shown, and the scene. @param {string} text @returns {any} */

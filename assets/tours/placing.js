@@ -21,8 +21,8 @@ export class Placing {
     /** @type {number[]} */
     this.knobs = [];
     this.open = true; // the knobs can be moved
-    /** @type {number[][]} */
-    this.others = [];
+    /** A class's answers, round by round. @type {number[][][]} */
+    this.rounds = [];
   }
 
   /** Take the knobs' places from a report, and say whether it had any. @param {Record<string, any>} values */
@@ -77,11 +77,18 @@ export class Placing {
         origin: /** @type {[number, number]} */ ([0, 0]),
         also: {},
       });
-      const room = { color: "pink", width: 1.5, opacity: 0.55, name: "the room's answers" };
-      const own = { color: "purple", width: 2.5, name: "your answer" };
+      const room = this.rounds.map((answers, i, { length }) =>
+        this.marks(answers, layout, {
+          color: i === length - 1 ? "purple" : "silver",
+          width: 1.5,
+          opacity: Math.max(0.8 / Math.max(answers.length, 1) ** 0.2, 0.3),
+          name: length > 1 ? `round ${i + 1}` : "the room's answers",
+        }),
+      );
+      const own = { color: room.length ? "red" : "purple", width: 2.5, name: "your answer" };
       const traces = [
         ...panel.traces,
-        ...(this.others.length ? [this.marks(this.others, layout, room)] : []),
+        ...room,
         ...(this.open || this.mine ? [this.marks([this.knobs], layout, own)] : []),
       ];
       const handles = this.open ? (kind === "line" ? [0, 2] : [0]).map(knob) : panel.handles;

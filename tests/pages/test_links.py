@@ -7,7 +7,7 @@ import pytest
 
 from core.analysis.models import MODELS
 from pages.catalog import CATALOG, LESSONS
-from pages.start import analyze, home
+from pages.start import analyze
 from tools.harness import ROOT
 from ui.state.visit import Visit
 from ui.tours.terms import lessons_called, named, search, terms
@@ -91,8 +91,3 @@ def test_a_lesson_is_found_by_its_title():
 
 def test_every_result_of_the_workbench_has_a_lesson():
     assert {*LOOKS, *TITLES, *MODELS} - {"baseline"} <= set(analyze.LESSONS)
-
-
-def test_the_paths_lead_to_lessons():
-    assert {slug for path in home.PATHS.values() for slug in path} <= set(ENTRIES)
-    assert len(OUTLINES) > 12

@@ -32,6 +32,12 @@ def token_for(upload: Source) -> str:
     return token
 
 
+def upload_for(token: str) -> Source:
+    if (upload := _uploads.get(token)) is None:
+        raise InputError("The server no longer has your table. Upload it again.")
+    return upload
+
+
 @dataclass(frozen=True)
 class Request:
     lesson: str
@@ -130,8 +136,7 @@ def answer(entries: Mapping[str, Entry], request: Request) -> str:
         raise no_such("lesson", request.lesson[:60], entries)
     entry, upload = entries[request.lesson], None
     if request.upload and texts_of(request.query).get("data") == UPLOAD:
-        if (upload := _uploads.get(request.upload)) is None:
-            raise InputError("The server no longer has your table. Upload it again.")
+        upload = upload_for(request.upload)
     elif request.moving and is_for_a_helper(entry):
         return helpers.run(entry.slug, _answer, entry, request)
     return _answer(entry, request, upload)

@@ -6,7 +6,7 @@ import re
 import socket
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import StringIO
 from ipaddress import ip_address
 from threading import Thread
@@ -80,12 +80,18 @@ def announce_once_listening(port: str, text: str) -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def serving_flags(arguments: Sequence[str]) -> list[str]:
-    """Take our own flags, say what they mean, and return those for Streamlit."""
+def serving_flags(arguments: Sequence[str], teach: Callable[[str], str] = str) -> list[str]:
+    """Take our own flags, say what they mean, and return those for Streamlit.
+
+    `teach` takes a lecture's file, and gives the path of its teacher's page.
+    """
     parser = argparse.ArgumentParser("chalkplot serve", allow_abbrev=False, add_help=False)
     parser.add_argument("--classroom", action="store_true")
     parser.add_argument("--public-url", type=_url)
+    parser.add_argument("--lecture")
     ours, rest = parser.parse_known_args(arguments)
+    if ours.lecture and not ours.classroom:
+        parser.error("--lecture needs --classroom, so that the room can reach this machine.")
     url = ours.public_url
     if ours.classroom:
         usual = {
@@ -103,7 +109,11 @@ def serving_flags(arguments: Sequence[str]) -> list[str]:
         urls = [
             f"http://{h}:{server.port}/{server.baseUrlPath.strip('/')}".rstrip("/") for h in hosts
         ]
-        announce_once_listening(server.port, announcement(url or urls[0], [] if url else urls[1:]))
+        text = announcement(url or urls[0], [] if url else urls[1:])
+        if ours.lecture:
+            text += "\nKeep this address to yourself. Its page has the code for the class.\n"
+            text += f"Teacher: {url or urls[0]}{teach(ours.lecture)}\n"
+        announce_once_listening(server.port, text)
         rest += [f"--server.{name}={getattr(server, name)}" for name in usual]
         os.environ[CLASSROOM] = "1"
         url, rest = url or urls[0], [*rest, "--logger.hideWelcomeMessage=true"]

@@ -79,14 +79,12 @@ def files() -> dict[str, tuple[Path, str]]:
     )
 
 
-def preloads(module: str, root: str = ".", plotly: bool = True) -> str:
+def preloads(module: str, root: str = ".") -> str:
     """Links to one of our modules, to all that it imports, and to Plotly."""
     folder = f"{root}/{edition()}"
     links = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules_for(module)]
-    return (
-        f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">' * plotly
-        + "".join(links)
-    )
+    plotly = f'href="{folder}/plotly/plotly.min.js"'
+    return f'{"".join(links)}<link rel="preload" as="script" fetchpriority="low" {plotly}>'
 
 
 @cache

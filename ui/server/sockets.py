@@ -4,7 +4,7 @@ A class is often behind one router, so no limit is for an address.
 """
 
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
@@ -47,8 +47,8 @@ def parsed(text: str | bytes, most_bytes: int = MOST_BYTES) -> dict[str, Any]:
     raise InputError("The message must be a JSON object.")
 
 
-def refusal(error: Exception, **more: Any) -> str:
-    return json.dumps({"error": str(error), **more})
+def refusal(error: Exception) -> str:
+    return json.dumps({"error": str(error)})
 
 
 async def tell(socket: WebSocket, text: str) -> None:
@@ -59,7 +59,7 @@ async def tell(socket: WebSocket, text: str) -> None:
 
 async def messages(
     socket: WebSocket, most_bytes: int = MOST_BYTES
-) -> AsyncIterator[dict[str, Any]]:
+) -> AsyncGenerator[dict[str, Any]]:
     """Accept the socket, and yield each sound message until it closes. Refuse the others."""
     if not is_our_own(socket):
         await socket.close(REFUSED)

@@ -92,3 +92,34 @@ def is_shown(trace: Mapping[str, Any], layers: Mapping[str, Any]) -> bool:
     names = set(layers_of(trace))
     wanted = layers["only"] is None or not names or bool(names & set(layers["only"]))
     return wanted and not names & set(layers["not"])
+
+
+def choices(picture: Picture, show: Sequence[str] | None) -> list[dict[str, Any]]:
+    """For the lecture page: each part's full name, its label, and whether it is on show."""
+    shown, sent = on_show(picture, show), picture.sent
+    labels = {
+        "panel": {panel["key"]: f"Panel: {panel['title']}" for panel in sent["panels"]},
+        "readout": {name: f"Readout: {each['label']}" for name, each in sent["numbers"].items()},
+        "control": {n: f"Control: {each.label}" for n, each in picture.settings.controls.items()},
+        "stage": {name: f"The {name}" for name in STAGE} | {"drag": "Dragging"},
+    }
+    found = {}
+    for kind, name in (part for part in parts_of(picture) if part[0] in KINDS):
+        on = name in shown["stage" if kind == "stage" else f"{kind}s"]
+        folded = kind == "formula" and shown["everything"]
+        found[f"{kind}:{name}"] = (
+            labels.get(kind, {}).get(name, f"Formula {name}"),
+            on and not folded,
+        )
+    for panel in sent["panels"]:
+        layers = shown["panels"].get(panel["key"], {"only": None, "not": []})
+        for trace in (trace for trace in panel["traces"] if layers_of(trace)):
+            name = layers_of(trace)[0]
+            found[f"{panel['key']}:{name}"] = (
+                f"In {panel['title']}: {name}",
+                is_shown(trace, layers),
+            )
+    return [
+        {"name": name, "label": label, "on": on, "layer": name.partition(":")[0] not in KINDS}
+        for name, (label, on) in found.items()
+    ]

@@ -97,15 +97,22 @@ class Script:
     tour: Tour
     pages: Mapping[str, Entry]
     draw: Draw = drawn_afresh
+    table: Source | None = None  # its table, if that has been read already
 
     @cached_property
     def pictures(self) -> Pictures:
         lessons = {slug: entry for slug, entry in self.pages.items() if entry.is_lesson}
-        return Pictures(lessons, self.draw, table_of(self.tour))
+        return Pictures(lessons, self.draw, self.table or table_of(self.tour))
 
     def scenes(self, number: int) -> Scenes:
         with in_step(number):
             return _scenes(self.tour.steps[number - 1], self.pictures)
+
+    def check(self) -> None:
+        """Raise an InputError at the first fault, which takes drawing every picture."""
+        self.outline()
+        for number in range(1, len(self.tour.steps) + 1):
+            self.step(number)
 
     def outline(self) -> dict[str, Any]:
         def page(slug: str) -> dict[str, str]:

@@ -1,0 +1,59 @@
+/**
+ * The lecture that the teacher is making. It lives in their browser, and the server checks it.
+ *
+ * @typedef {import("./types.js").Lecture} Lecture
+ */
+import { keep, recall } from "../stage/keeping.js";
+
+/** @returns {Lecture} */
+export const emptyDraft = () => ({ format: 1, title: "My lecture", step: [] });
+
+/** @returns {Lecture} */
+export const draft = () => recall("lecture") ?? emptyDraft();
+
+/** @param {Lecture} lecture */
+export function keepDraft(lecture) {
+  if (!keep("lecture", lecture))
+    throw "This browser would not keep the draft. Download it before you leave.";
+}
+
+/** A line to ui/room/drafts.py. It opens when it is needed. What goes wrong is thrown as a sentence. */
+export class Desk {
+  constructor() {
+    /** @type {Promise<WebSocket> | null} */
+    this.socket = null;
+    /** The requests that have no answer yet. Answers come in order. @type {((answer: any) => void)[]} */
+    this.waiting = [];
+  }
+
+  /** @returns {Promise<WebSocket>} */
+  open() {
+    return new Promise((opened) => {
+      const socket = new WebSocket(
+        new URL("../../lecture", import.meta.url).href.replace(/^http/, "ws"),
+      );
+      socket.onopen = () => opened(socket);
+      socket.onmessage = ({ data }) => this.waiting.shift()?.(JSON.parse(data));
+      socket.onclose = () => {
+        this.socket = null;
+        for (const told of this.waiting.splice(0))
+          told({ error: "The server is not answering. Your draft is safe." });
+      };
+    });
+  }
+
+  /** @param {string} order @param {object} [more] @returns {Promise<any>} */
+  async ask(order, more) {
+    const answer = new Promise((told) => this.waiting.push(told));
+    (this.socket ??= this.open()).then((socket) =>
+      socket.send(JSON.stringify({ do: order, ...more })),
+    );
+    const { result, error } = await answer;
+    if (error) throw error;
+    return result;
+  }
+
+  close() {
+    this.socket?.then((socket) => socket.close());
+  }
+}

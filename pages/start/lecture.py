@@ -1,0 +1,17 @@
+"""The lecture page. Its editor is in assets/room/, since the draft lives in the browser."""
+
+import streamlit as st
+
+from ui.shell.component import show_component
+from ui.shell.session import arriving_at
+from ui.shell.text import say_idea
+
+
+def show_page() -> None:
+    arriving_at("lecture")
+    st.container(key="welcome").title("Make a lecture", anchor=False)
+    say_idea(
+        "Put pictures, words and questions in order. In class, every phone follows one QR code.",
+        "In any lesson, press Teacher's tools and then Add to lecture.",
+    )
+    show_component("room/editor", "lecture", {})

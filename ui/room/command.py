@@ -1,0 +1,27 @@
+"""`chalkplot serve --lecture FILE`: check the file, and make its teacher's address."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from core import InputError
+
+from ..catalog import Entry
+from ..server.tours import script_of
+from ..stage.assets import ASSET_PATH
+from ..tours.format import Tour, read_tour_file
+from .codes import code_of, new_secret
+
+GIVEN: dict[str, Tour] = {}  # by secret. The server runs in the command's own process.
+
+
+def teachers_path(file: str, pages: Sequence[Entry]) -> str:
+    """The secret follows the #, so that it reaches no log. The page takes it out of the address."""
+    try:
+        script = script_of(read_tour_file(Path(file)), {entry.slug: entry for entry in pages})
+        script.check()
+    except InputError as error:
+        print(f"chalkplot serve: {error}", file=sys.stderr)
+        sys.exit(2)
+    GIVEN[secret := new_secret()] = script.tour
+    return f"/{ASSET_PATH}/room/{code_of(secret)}/teacher#{secret}"

@@ -1,0 +1,155 @@
+"""A room with its connections. No phone, however slow, holds up another."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from core import InputError
+
+from ..server.sockets import tell
+from ..turns import watched
+from .polls import MOST_PHONES, REVEALED
+
+if TYPE_CHECKING:
+    from .room import Room
+
+MOST_TEACHERS = 8  # windows
+COUNTING = 0.1  # seconds between the teacher's counts of phones and votes
+T = TypeVar("T")
+
+
+async def on_a_thread(work: Callable[..., T], *arguments: Any) -> T:
+    def run() -> T:
+        with watched(lambda *_: None):  # so that training takes its turns
+            return work(*arguments)
+
+    return await asyncio.to_thread(run)
+
+
+class Seat:
+    """One connection. Of the messages of one kind that wait for it, only the newest is sent."""
+
+    def __init__(self, socket: WebSocket, phone: str = "") -> None:
+        self.socket, self.phone = socket, phone
+        self._waiting: dict[str, str] = {}
+        self._wake = asyncio.Event()
+
+    def post(self, kind: str, content: Any, text: str = "") -> None:
+        self._waiting.pop(kind, None)
+        self._waiting[kind] = text or json.dumps({kind: content})
+        self._wake.set()
+
+    async def deliver(self) -> None:
+        while await self._wake.wait():
+            self._wake.clear()
+            while self._waiting:
+                kind = next(iter(self._waiting))
+                await tell(self.socket, self._waiting.pop(kind))
+                if kind == "ended":
+                    with suppress(WebSocketDisconnect, RuntimeError):
+                        await self.socket.close()
+
+
+class Gathering:
+    def __init__(self, room: "Room", secret: str) -> None:
+        self.room, self.secret = room, secret
+        self.phones: set[Seat] = set()
+        self.teachers: set[Seat] = set()
+        self.expiry: asyncio.TimerHandle | None = None
+        self._orders = asyncio.Lock()
+        self._counting: asyncio.TimerHandle | None = None
+        self._ahead: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def seated(self, socket: WebSocket, token: str | None) -> AsyncIterator[Seat]:
+        """A phone has a token of its own making. The teacher's browser gets only its hash."""
+        seats, most = (
+            (self.teachers, MOST_TEACHERS) if token is None else (self.phones, MOST_PHONES)
+        )
+        if len(seats) >= most:
+            raise InputError(
+                f"This class is full, at {most} {'windows' if token is None else 'phones'}."
+            )
+        seat = Seat(
+            socket,
+            blake2b(token.encode(errors="replace"), digest_size=6).hexdigest() if token else "",
+        )
+        delivering = asyncio.create_task(seat.deliver())
+        seats.add(seat)
+        if token is None:
+            seat.post("kept", self.room.to_keep(whole=True))
+        seat.post("showing", self.room.showing())
+        if token:
+            seat.post("mine", self.room.vote_of(seat.phone))
+        self.count()
+        try:
+            yield seat
+        finally:
+            seats.discard(seat)
+            delivering.cancel()
+            self.count()
+
+    def to_all(self, kind: str, content: Any) -> None:
+        text = json.dumps({kind: content})
+        for seat in (*self.teachers, *self.phones):
+            seat.post(kind, content, text)
+
+    def count(self) -> None:
+        """Tell the teacher soon, and once however much happens meanwhile."""
+        self._counting = self._counting or asyncio.get_running_loop().call_later(
+            COUNTING, self._count
+        )
+
+    def _count(self) -> None:
+        self._counting = None
+        phones = len({seat.phone for seat in self.phones})
+        text = json.dumps({"counts": self.room.to_keep(whole=False) | {"phones": phones}})
+        for seat in self.teachers:
+            seat.post(f"counts of step {self.room.place.number}", None, text)
+
+    async def begin(self) -> None:
+        room, poll = self.room, self.room.poll
+        revealed = poll is not None and poll.phase == REVEALED
+        room.take_up(room.place, None, await on_a_thread(room.drawn, room.place, revealed))
+        self._look_ahead()
+
+    async def obey(self, order: Mapping[str, Any]) -> None:
+        async with self._orders:
+            room, was = self.room, self.room.place
+            place, poll = room.after(order)
+            drawn = None
+            if (place.turn, place.query) != (was.turn, was.query):
+                revealed = poll is not None and poll.phase == REVEALED
+                drawn = await on_a_thread(room.drawn, place, revealed)
+                if order["do"] == "move" and "problem" in drawn:
+                    return  # the phones keep the last settings that gave a picture
+            if place.number != was.number:
+                self._count()  # the last votes on the step that is being left
+            room.take_up(place, poll, drawn)
+            if order["do"] == "move" and drawn is None:
+                self.to_all("moved", {"turn": place.turn, "frame": place.frame, "look": place.look})
+            else:
+                self.to_all("showing", room.showing())
+            if order["do"] in ("step", "again"):
+                for seat in self.phones:
+                    seat.post("mine", room.vote_of(seat.phone))
+                self._look_ahead()
+            self.count()
+
+    def _look_ahead(self) -> None:
+        """Have the next step's scenes in the cache before they are asked for."""
+
+        async def draw(number: int) -> None:
+            await asyncio.sleep(1)
+            with suppress(InputError):
+                await on_a_thread(self.room.script.scenes, number)
+
+        if self._ahead:
+            self._ahead.cancel()
+        if (number := self.room.place.number + 1) <= len(self.room.script.tour.steps):
+            self._ahead = asyncio.create_task(draw(number))
