@@ -1,5 +1,6 @@
 """Start the app on 127.0.0.1 and drive it with Chromium: for tests, benchmarks and pictures."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -67,7 +68,7 @@ def serving(
     command = [*(command or streamlit_run(ROOT / "app.py")), *flags]
     with TemporaryFile("a+") as log:
 
-        def printed() -> str:
+        def so_far() -> str:
             log.seek(0)
             return log.read()
 
@@ -78,12 +79,21 @@ def serving(
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError("The server did not start.")
                 time.sleep(0.05)
-            yield Server(f"http://127.0.0.1:{port}{base}", process.pid, printed)
+            yield Server(f"http://127.0.0.1:{port}{base}", process.pid, so_far)
         finally:
             process.kill()
             process.wait()
-            if "Traceback" in (text := printed()):
+            if "Traceback" in (text := so_far()):
                 print(text, file=sys.stderr)
+
+
+def printed(server: Server, pattern: str) -> str:
+    """Wait until the server has printed this, and give its first group."""
+    for _ in range(1200):
+        if found := re.search(pattern, server.log()):
+            return found[1]
+        time.sleep(0.05)
+    raise RuntimeError(f"The server did not print {pattern}.")
 
 
 def chromium_path() -> str | None:

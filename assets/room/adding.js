@@ -69,6 +69,7 @@ export function addingButton(stage, shown) {
     } catch (error) {
       news.replaceChildren(String(error));
     }
+    news.scrollIntoView({ block: "nearest" });
   };
   const element = button("Add to lecture", press, "Add to lecture");
   element.className = "stage-teaching";

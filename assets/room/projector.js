@@ -70,6 +70,7 @@ const steering = new Steering(false, {
   showing(showing) {
     const [before, { step, number, count, turn, phase }] = [following.showing, showing];
     following.show(showing);
+    player.onFrame(); // for what was moved while the server was away
     write(place, `${number} of ${count}`);
     if (turn === before?.turn && phase === before.phase && player.doing.children.length) return;
     const answers =
@@ -120,7 +121,8 @@ player.onFrame = soon(() => {
   const { easel, waiting } = player;
   if (!easel || waiting || !following.showing || easel.stage.transport.gliding) return;
   const move = { turn: following.showing.turn, ...easel.standing };
-  if (JSON.stringify(move) !== told && steering.socket.open) steering.tell("move", move);
+  if (JSON.stringify(move) === told || !steering.socket.open) return;
+  steering.tell("move", move);
   told = JSON.stringify(move);
 }, 120);
 

@@ -17,6 +17,7 @@ export class Player {
     this.title = make("h2");
     this.say = make("div", { "data-say": "" });
     this.formulas = make("div");
+    this.folded = make("div");
     /** A task or a question. */
     this.doing = make("div", { class: "tour-doing" });
     this.after = make("div", { class: "tour-after" });
@@ -29,6 +30,7 @@ export class Player {
       spoken,
       this.formulas,
       this.doing,
+      this.folded,
       this.after,
     );
     this.foot = make("nav", { class: "tour-foot", "aria-label": "Steps" });
@@ -65,8 +67,8 @@ export class Player {
     this.title.textContent = step.title;
     this.problem.textContent = "";
     this.say.replaceChildren(...paragraphs(step.say));
-    for (const part of [this.formulas, this.doing, this.after]) part.replaceChildren();
-    this.words.scrollTop = 0;
+    for (const part of [this.formulas, this.doing, this.folded, this.after]) part.replaceChildren();
+    this.words.scrollTop = this.frame.scrollTop = 0;
   }
 
   /**
@@ -79,8 +81,9 @@ export class Player {
     this.root.classList.toggle("tour-wordy", !picture);
     const formulas = picture?.formulas.map((each) => worked(each, picture.parts.everything)) ?? [];
     const folded = picture?.parts.everything && formulas.length;
-    this.formulas.replaceChildren(
-      ...(folded ? [make("details", {}, make("summary", {}, "Formulas"), ...formulas)] : formulas),
+    this.formulas.replaceChildren(...(folded ? [] : formulas));
+    this.folded.replaceChildren(
+      folded ? make("details", {}, make("summary", {}, "Formulas"), ...formulas) : "",
     );
     if (!picture) return false;
     this.frame.setAttribute("aria-busy", "true");

@@ -81,11 +81,15 @@ class Visitor:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).first.click()
 
-    def changing(self, act):
+    def changing_here(self, act):
         """Do something, and wait for the new scene."""
         digest = self.stage.get_attribute("data-digest")
         act()
         expect(self.stage).not_to_have_attribute("data-digest", digest)
+
+    def changing(self, act):
+        """The same, and then wait for Streamlit too."""
+        self.changing_here(act)
         self.page.wait_for_timeout(150)
         harness.settled(self.page)
 

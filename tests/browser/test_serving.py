@@ -1,17 +1,22 @@
 """`chalkplot export` and `chalkplot serve`, and two servers behind nginx. All on 127.0.0.1."""
 
+import json
 import shutil
+import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from pages.catalog import LESSONS, PAGES
 from tools import harness
 from ui.export.command import export
+from ui.room.codes import code_of, new_secret
 
 LAUNCH = [sys.executable, str(harness.ROOT / "launch.py")]
 TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5, i % 2) for i in range(40))
@@ -68,7 +73,10 @@ def test_a_classroom_prints_its_address_and_puts_it_in_shared_links(visitor, mon
     monkeypatch.delenv("CHALKPLOT_WARM_UP")
     flags = ["--classroom", "--server.address=127.0.0.1", "--public-url=http://room.invalid/x/"]
     with harness.serving([*LAUNCH, "serve", *flags, "--server.disconnectedSessionTTL=1"]) as server:
-        assert "Anyone on this network can open it" in server.log()
+        assert (
+            harness.printed(server, r"(?s)can open (\S+).*Anyone on this")
+            == "http://room.invalid/x"
+        )
         me = visitor(server.url).open("svm")
         me.press("Share")
         expect(me.page.locator(".stage-link")).to_have_text("http://room.invalid/x/svm?view=soft")
@@ -88,11 +96,56 @@ def test_a_classroom_prints_its_address_and_puts_it_in_shared_links(visitor, mon
         assert "Traceback" not in server.log()
 
 
+def _classes_keep_to_their_processes(me, url):
+    """A phone has no cookie yet, so only its class's code can take it to the right process."""
+    lecture = "format = 1\n[[step]]\nquestion = 'Room {}?'\nanswers = ['a', 'b']"
+    with ExitStack() as stack:
+        for number in range(8):
+            code = code_of(secret := new_secret())
+            address = f"{url.replace('http', 'ws')}/chalk/room/{code}"
+            hellos = {
+                "teacher": {"secret": secret, "lecture": lecture.format(number)},
+                "phone": {"phone": "x"},
+            }
+            for who, hello in hellos.items():
+                (end := stack.enter_context(connect(f"{address}/{who}"))).send(json.dumps(hello))
+                assert f"Room {number}?" in end.recv(60) + end.recv(60)
+        me.page.goto(f"{url}/join/{code.lower()}")
+        me.press("b")
+        expect(me.page.get_by_text("Your answer is in")).to_be_visible()
+
+
+def test_a_classroom_whose_port_is_taken_announces_nothing():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        flags = ["--server.address=127.0.0.1", f"--server.port={taken.getsockname()[1]}"]
+        ran = subprocess.run(
+            [*LAUNCH, "serve", "--classroom", *flags], capture_output=True, text=True, timeout=120
+        )
+    assert ran.returncode
+    assert "not available" in ran.stderr
+    assert "can open" not in ran.stdout
+
+
+def test_a_bad_lecture_stops_the_command_and_names_its_step(tmp_path):
+    (file := tmp_path / "bad.toml").write_text('format = 1\n[[step]]\nlink = "svn"')
+    flags = ["--classroom", "--server.address=127.0.0.1", f"--lecture={file}"]
+    ran = subprocess.run([*LAUNCH, "serve", *flags], capture_output=True, text=True, timeout=120)
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert "Step 1: There is no lesson “svn”" in ran.stderr
+
+
 def test_two_processes_behind_nginx(visitor, tmp_path):
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         pytest.skip("nginx is not installed")
     port, site = harness.free_port(), (harness.ROOT / "docs" / "nginx.conf").read_text()
-    with harness.serving(base="/chalkplot") as one, harness.serving(base="/chalkplot") as two:
+    url = f"http://127.0.0.1:{port}/chalkplot"
+    command = [*LAUNCH, "serve", f"--public-url={url}"]
+    # As many proxies do, this one passes on a Host that is not the browser's.
+    site = site.replace("Host $http_host", "Host inner.invalid")
+    with (
+        harness.serving(command, "/chalkplot") as one,
+        harness.serving(command, "/chalkplot") as two,
+    ):
         for usual, server in ((8501, one), (8502, two)):
             site = site.replace(f"127.0.0.1:{usual};", f"{server.url.split('/')[2]};")
         # No worker may write to these, so an upload that touched the disk would fail.
@@ -102,22 +155,25 @@ def test_two_processes_behind_nginx(visitor, tmp_path):
         )
         (tmp_path / "nginx.conf").write_text(
             "daemon off; pid pid; error_log errors; events {} http { "
-            "log_format who '$chalkplot_visitor $upstream_addr'; access_log access who;"
+            "log_format who '$chalkplot_key $upstream_addr'; access_log access who;"
             f"{spools}{site.replace('listen 8080', f'listen 127.0.0.1:{port}')}}}"
         )
         proxy = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf"])
         try:
-            url = f"http://127.0.0.1:{port}/chalkplot"
             assert any(time.sleep(0.1) or harness.answers(port, "/chalkplot") for _ in range(100))
             (tmp_path / "spool").chmod(0)
             for _ in range(30):
                 harness.answers(port, "/chalkplot")  # each is a new visitor
-            me = visitor(url).open("svm?noise=0.5&at=4")
+            me, heard = visitor(url), []
+            me.page.on("websocket", lambda s: s.on("framereceived", lambda _: heard.append(s.url)))
+            me.open("svm?noise=0.5&at=4")
             me.at(4)
             me.nudge("Noise")
+            assert any(address.endswith("/chalk/line") for address in heard)
             me.choose("Data", "Your own table")
             me.changing(lambda: me.upload("mine.csv", TABLE + TABLE[9:] * 3000))
             expect(me.page.locator(".st-key-controls")).to_contain_text("120,040 rows")
+            _classes_keep_to_their_processes(me, url)
         finally:
             proxy.terminate()
             proxy.wait()

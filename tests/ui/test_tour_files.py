@@ -103,6 +103,8 @@ def test_the_first_format_keeps_its_meaning():
     asked = second('link = "http://room.invalid/x/svm?view=soft&ask=1"')
     assert asked["question"]["answers"][asked["key"]["right"]]["text"] == "It falls"
     assert (asked["start"]["frame"], asked["key"]["after"]["frame"]) == (0, 24)
+    assert list(asked["start"]["parts"]["panels"]) == ["plane"]
+    assert "support" in asked["key"]["after"]["parts"]["panels"]
     assert second('question = "Q"\nanswers = [1, 2]')["key"]["right"] is None
 
 

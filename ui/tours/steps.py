@@ -152,6 +152,10 @@ class Script:
         if picture is None:
             return None
         parts = on_show(picture, scenes.step.show, scenes.step.reveal if revealed else ())
+        if scenes.after and not revealed and parts["everything"]:
+            for panel in picture.sent["panels"][1:]:  # a curve along the bar gives the answer away
+                if any(handle["kind"] == "DragFrame" for handle in panel["handles"]):
+                    parts["panels"].pop(panel["key"], None)
         view, write = picture.visit.view, self._writer(scenes, picture)
         formulas = []
         for equation in (view.maths[int(number) - 1] for number in parts["formulas"]):
