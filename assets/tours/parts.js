@@ -24,6 +24,20 @@ function closedUp(grid, keys) {
   return { rows: [keys.join(" ")], widths: keys.map((key) => width(key) ** 0.6), heights: [1] };
 }
 
+/** @param {import("../stage/types.js").Spec} trace */
+function looksOf({ mode, line, marker, textfont, fillcolor }) {
+  /** @type {Record<string, [string, unknown]>} */
+  const kinds = {
+    lines: ["line", line?.color],
+    "lines+markers": ["arrow", line?.color],
+    markers: ["dots", marker?.color],
+    text: ["text", textfont?.color],
+    none: ["area", fillcolor],
+  };
+  const [word, colour] = kinds[mode] ?? [];
+  return !word ? ["shading"] : typeof colour === "string" ? [colour, `${colour} ${word}`] : [];
+}
+
 /** bill_depth_mm reads better as bill depth, and a standardised axis is in no millimetres.
  * @param {import("../stage/types.js").Spec} axis */
 function inWords(axis) {
@@ -41,8 +55,9 @@ export function trimmed(scene, parts, locked, builtIn) {
   const panels = shown.map((panel) => {
     const { only, not } = parts.panels[panel.key] ?? { only: null, not: [] };
     const traces = panel.traces.filter((trace) => {
-      const names = [trace.legendgroup, trace.name].filter(Boolean);
-      const wanted = !only || !names.length || names.some((name) => only.includes(name));
+      const own = [trace.legendgroup, trace.name].filter(Boolean);
+      const names = [...own, ...looksOf(trace)];
+      const wanted = !only || !own.length || names.some((name) => only.includes(name));
       return wanted && !names.some((name) => not.includes(name));
     });
     const handles = panel.handles

@@ -1,6 +1,7 @@
 """The main journeys in Firefox and in WebKit, which every iPhone uses."""
 
 import json
+import os
 
 import pytest
 from selenium.common import WebDriverException
@@ -16,7 +17,8 @@ from ui.settings import Settings
 
 PIXEL = """const plot = document.querySelector("[data-panel=plane] .js-plotly-plot");
 const { xaxis, yaxis } = plot._fullLayout, { left, top } = plot.getBoundingClientRect();
-return [left + xaxis._offset + xaxis.d2p(arguments[0]), top + yaxis._offset + yaxis.d2p(arguments[1])];"""
+const [x, y] = arguments;
+return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];"""
 PICTURE = "return document.querySelector('.stage-picture > canvas').toDataURL()"
 
 
@@ -25,7 +27,9 @@ class Window:
         self.driver, self.url = driver, url
 
     def until(self, holds):
-        waiting = WebDriverWait(self.driver, 120, 0.1, [WebDriverException])
+        waiting = WebDriverWait(
+            self.driver, int(os.environ.get("PATIENCE", 120_000)) / 1000, 0.1, [WebDriverException]
+        )
         return waiting.until(lambda _: holds())
 
     def find(self, selector):
@@ -64,7 +68,11 @@ def test_a_lesson_a_tour_and_a_class(me, drawn):
         pointer.move_to_location(*map(round, me.driver.execute_script(PIXEL, *place.tolist())))
         getattr(pointer, then)()
         actions.perform()
-    me.shows("[data-readout=wrong]", str(fit.wrong.sum() + 1))  # while the button is still down
+    moved = data.X.copy()
+    moved[fit.signed.argmax()] = -0.6 * far
+    wrong = soft_margin(moved, data.y, C=1).wrong.sum()
+    assert wrong != fit.wrong.sum()
+    me.shows("[data-readout=wrong]", str(wrong))  # while the button is still down
     ActionChains(me.driver).release().perform()
     me.until(lambda: "points=" in me.driver.current_url)
     me.find("[data-control=noise]").send_keys(Keys.ARROW_LEFT)

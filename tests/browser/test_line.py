@@ -39,7 +39,7 @@ def test_the_picture_follows_a_slider_and_ends_as_its_link_does(visitor):
     follow(me, along(me, "noise", [0.5, 0.6, 0.8, 0.999]))
     me.page.mouse.up()
     expect(me.page).to_have_url(re.compile("noise=2&at=7$"))
-    expect(me.page.locator(".chalk-code").first).to_contain_text("noise=2")
+    expect(me.page.locator(".chalk-code").first).to_contain_text("60, 2.0, 33")
     you = visitor().open(me.page.url)
     expect(you.page.locator(".chalk-code").first).to_be_visible()
     assert all_of(me) == all_of(you)
@@ -102,7 +102,7 @@ def test_after_a_restart_the_address_is_the_truth(visitor):
     with harness.serving(port=port):
         expect(me.page.locator(".stage-status")).to_be_empty()
         me.nudge("Noise")
-        expect(me.page.locator(".chalk-code").first).to_contain_text("noise=0.95")
+        expect(me.page.locator(".chalk-code").first).to_contain_text("'apart', 60, 0.95, 3")
         expect(me.page).to_have_url(re.compile("view=hard&noise=0.95&seed=3&at=6$"))
         expect(me.page.locator(".chalk-idea")).not_to_contain_text("C is the price")
         readouts = me.readouts()

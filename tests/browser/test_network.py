@@ -1,4 +1,4 @@
-"""A classroom and a visitor on two hosts: network namespaces joined to each other and to nothing else."""
+"""A classroom and a visitor, in network namespaces joined to each other and to nothing else."""
 
 import os
 import shutil
@@ -29,7 +29,7 @@ with harness.chromium() as browser:
     page.get_by_role("button", name="Share").click()
     page.get_by_role("dialog").get_by_role("button", name="Copy").click()
     page.get_by_role("button", name="Close").click()
-    page.evaluate("document.body.prepend(Object.assign(document.createElement('input'), {id: 'pad'}))")
+    page.evaluate("document.body.insertAdjacentHTML('afterbegin', '<input id=pad>')")
     page.locator("#pad").press("Control+v")
     expect(page.locator("#pad")).to_have_value(sys.argv[1] + "/svm?view=soft&noise=0")
 

@@ -15,8 +15,12 @@ from ui.tours.terms import terms
 
 ENTRIES = {entry.slug: entry for entry in PAGES}
 FILES = tour_files(PAGES, TRAILS)
-# Glossary terms that school, or plain English, has already given the reader.
-EVERYDAY = {"Mean", "Probability", "Model", "Sample", "Class", "Prediction"}
+# Words of the glossary that school, or plain English, has already given the reader.
+EVERYDAY = {
+    *("mean", "average", "median", "probability", "slope", "histogram", "degree", "sample"),
+    *("class", "score", "weight", "miss", "input", "target", "false alarm", "tree", "forest"),
+    "power",
+}
 
 
 def every(name):
@@ -68,7 +72,7 @@ def check_steps(tour, steps):
 
 
 def check_terms(steps):
-    known, unexplained = set(EVERYDAY), []
+    known, unexplained = set(), []
     for number, step in enumerate(steps, 1):
         words = list(in_order(step))
         known |= {
@@ -76,7 +80,7 @@ def check_terms(steps):
         }
         plain = " | ".join(piece for piece in words if isinstance(piece, str))
         for term in (term for term in terms() if term.name not in known):
-            for name in (term.name, *term.also):
+            for name in (n for n in (term.name, *term.also) if n.lower() not in EVERYDAY):
                 case = 0 if name.isupper() else re.IGNORECASE
                 if re.search(rf"(?<![\w-]){re.escape(name)}s?(?![\w-])", plain, case):
                     unexplained.append(f"step {number}: {name}")

@@ -11,10 +11,26 @@ from .pictures import Picture
 KINDS = ("panel", "readout", "control", "formula", "stage")
 STAGE = ("bar", "drag", "caption", "notes", "tools", "table")
 UNASKED = ("bar", "drag")  # these are on show unless they are taken away
+MARKS = {  # by Plotly's mode: our word for it, and where its colour is
+    "lines": ("line", "line", "color"),
+    "lines+markers": ("arrow", "line", "color"),
+    "markers": ("dots", "marker", "color"),
+    "text": ("text", "textfont", "color"),
+    "none": ("area", "", "fillcolor"),
+}
 
 
 def layers_of(trace: Mapping[str, Any]) -> list[str]:
     return [name for name in (trace.get("legendgroup"), trace.get("name")) if name]
+
+
+def looks_of(trace: Mapping[str, Any]) -> list[str]:
+    """Any mark also goes by its colour, and by its colour and kind, such as "black line"."""
+    if (kind := MARKS.get(trace.get("mode", ""))) is None:
+        return ["shading"]
+    word, part, key = kind
+    colour = (trace.get(part, {}) if part else trace).get(key)
+    return [colour, f"{colour} {word}"] if isinstance(colour, str) else []
 
 
 def _parts(picture: Picture) -> Iterator[tuple[str, str]]:
@@ -30,7 +46,8 @@ def _parts(picture: Picture) -> Iterator[tuple[str, str]]:
             yield "formula", str(number)
     yield from (("stage", name) for name in STAGE)
     for panel in panels:
-        yield from ((panel["key"], name) for trace in panel["traces"] for name in layers_of(trace))
+        for trace in panel["traces"]:
+            yield from ((panel["key"], name) for name in (*layers_of(trace), *looks_of(trace)))
 
 
 def parts_of(picture: Picture) -> list[tuple[str, str]]:
@@ -89,8 +106,8 @@ def on_show(
 
 
 def is_shown(trace: Mapping[str, Any], layers: Mapping[str, Any]) -> bool:
-    names = set(layers_of(trace))
-    wanted = layers["only"] is None or not names or bool(names & set(layers["only"]))
+    names = {*layers_of(trace), *looks_of(trace)}
+    wanted = layers["only"] is None or not layers_of(trace) or bool(names & set(layers["only"]))
     return wanted and not names & set(layers["not"])
 
 
@@ -113,8 +130,8 @@ def choices(picture: Picture, show: Sequence[str] | None) -> list[dict[str, Any]
         )
     for panel in sent["panels"]:
         layers = shown["panels"].get(panel["key"], {"only": None, "not": []})
-        for trace in (trace for trace in panel["traces"] if layers_of(trace)):
-            name = layers_of(trace)[0]
+        for trace in panel["traces"]:
+            name = [*layers_of(trace), *reversed(looks_of(trace)), "shading"][0]
             found[f"{panel['key']}:{name}"] = (
                 f"In {panel['title']}: {name}",
                 is_shown(trace, layers),
