@@ -141,11 +141,20 @@ def draw_coverage(s: Settings) -> Scene:
         bar=Bar("Samples", counts, ",.0f", 39, {"All": len(counts) - 1}),
         numbers={
             **{
-                key: Quantity(held[key] / counts, ".1%", f"{key} held it", colour=colour)
+                key: Quantity(
+                    held[key] / counts,
+                    ".1%",
+                    f"{key} held it",
+                    colour=colour,
+                    help="The share of this method's intervals that contain the true mean.",
+                )
                 for key, colour in METHODS.items()
             },
             "width": Quantity(
-                np.diff(own).ravel().cumsum()[counts - 1] / counts, ".2f", "Mean width"
+                np.diff(own).ravel().cumsum()[counts - 1] / counts,
+                ".2f",
+                "Mean width",
+                help="How long the intervals are, on average.",
             ),
             "mean": Quantity(latest.mean(axis=1), ".2f"),
             "s": Quantity(latest.std(axis=1, ddof=1), ".2f"),
@@ -230,13 +239,29 @@ def draw_bootstrap(s: Settings) -> Scene:
         grid=Grid(("column draws",), (2, 3)),
         bar=Bar("Resamples", counts, ",.0f", len(counts) - 1),
         numbers={
-            "estimate": Quantity(estimate, ".4g", s.statistic.title()),
-            "low": Quantity(ends[:, 0], ".4g", "Interval from", colour=PURPLE),
-            "high": Quantity(ends[:, 1], ".4g", "To", colour=PURPLE),
-            "inside": Quantity(
-                [((x >= low) & (x <= high)).mean() for low, high in ends], ".0%", "Rows inside it"
+            "estimate": Quantity(
+                estimate,
+                ".4g",
+                s.statistic.title(),
+                help="The estimate from the one sample that we have.",
             ),
-            "n": Quantity(len(x), ",.0f", "Rows"),
+            "low": Quantity(
+                ends[:, 0],
+                ".4g",
+                "Interval from",
+                colour=PURPLE,
+                help="The low end of the interval.",
+            ),
+            "high": Quantity(
+                ends[:, 1], ".4g", "To", colour=PURPLE, help="The high end of the interval."
+            ),
+            "inside": Quantity(
+                [((x >= low) & (x <= high)).mean() for low, high in ends],
+                ".0%",
+                "Rows inside it",
+                help="The share of single rows that lie within the interval.",
+            ),
+            "n": Quantity(len(x), ",.0f", "Rows", help="How many rows of the table are used."),
             "formula": Quantity(" to ".join(show(end, ".4g") for end in by_formula)),
         },
         notes=[

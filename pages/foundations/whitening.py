@@ -130,14 +130,30 @@ def draw(s: Settings) -> Scene:
         grid=Grid(("cloud covariance",), (2, 1)),
         bar=Bar("Moves", MOVES, ".1f", marks=MARKS[s.method]),
         numbers={
-            "correlation": Quantity(correlation(covariances), ".2f", "Correlation"),
+            "correlation": Quantity(
+                correlation(covariances),
+                ".2f",
+                "Correlation",
+                help="How closely the points follow a line, from −1 to 1.",
+            ),
             "moved": Quantity(
                 length(clouds - clouds[12]).mean(axis=1),
                 ".2f",
                 "From the centred cloud",
+                help="How far the points have been moved, on average.",
             ),
-            "stretch": Quantity(plan.scales.max(), ".3g", "Largest stretch"),
-            "second": Quantity(plan.variances[1], ".2g", "Smallest eigenvalue"),
+            "stretch": Quantity(
+                plan.scales.max(),
+                ".3g",
+                "Largest stretch",
+                help="The most that any direction is stretched to make it round.",
+            ),
+            "second": Quantity(
+                plan.variances[1],
+                ".2g",
+                "Smallest eigenvalue",
+                help="The variance along the cloud's thinnest direction.",
+            ),
             "first": Quantity(plan.variances[0], ".3g"),
             "epsilon": Quantity(epsilon, "g"),
             **{

@@ -190,10 +190,22 @@ def draw_search(s: Settings) -> Scene:
         bar=Bar("Trials", trials, start=len(trials) - 1),
         numbers={
             **{
-                way: Quantity(best[way], ".3f", f"{way.capitalize()}: best error", colour=colour)
+                way: Quantity(
+                    best[way],
+                    ".3f",
+                    f"{way.capitalize()}: best error",
+                    colour=colour,
+                    help="The lowest validation error among its trials so far.",
+                )
                 for way, (colour, _) in WAYS.items()
             },
-            "least": Quantity(surface.min(), ".3f", "Best on the map", colour=GREEN),
+            "least": Quantity(
+                surface.min(),
+                ".3f",
+                "Best on the map",
+                colour=GREEN,
+                help="The lowest validation error of any settings.",
+            ),
             "edge": Quantity("on" if on_edge else "not on"),
             **{f"{way}_widths": Quantity(own, ".0f") for way, own in widths.items()},
         },
@@ -256,12 +268,22 @@ def draw_many(s: Settings) -> Scene:
         bar=Bar("Searches", counts, start=len(counts) - 1),
         numbers={
             **{
-                way: Quantity(own, ".3f", f"{way.capitalize()}: mean error", colour=WAYS[way][0])
+                way: Quantity(
+                    own,
+                    ".3f",
+                    f"{way.capitalize()}: mean error",
+                    colour=WAYS[way][0],
+                    help="The best error that a search finds, averaged over searches.",
+                )
                 for way, own in zip(WAYS, means, strict=True)
             },
             **{
                 f"{way}_good": Quantity(
-                    own, ".0%", f"{way.capitalize()}: good finds", colour=WAYS[way][0]
+                    own,
+                    ".0%",
+                    f"{way.capitalize()}: good finds",
+                    colour=WAYS[way][0],
+                    help="The share of searches that came close to the best.",
                 )
                 for way, own in zip(WAYS, good, strict=True)
             },

@@ -13,13 +13,20 @@ from ..scene import Bar, Grid, Scene, nearest
 from .palette import GREEN
 from .thresholds import histogram_panel, matrix_panel, precision_panel, roc_panel
 
+RATES = {
+    "precision": "The share of the flagged rows that really are positive.",
+    "recall": "The share of the positives that are flagged.",
+    "fpr": "The share of the negatives that are wrongly flagged.",
+    "accuracy": "The share of all the rows that get the right answer.",
+}
+
 
 def _counts(at: Confusion) -> dict[str, Quantity]:
     return {name: Quantity(getattr(at, name), ",.0f") for name in ("tp", "fp", "fn", "tn")}
 
 
 def rate_readout(at: Confusion, name: str, label: str = "") -> dict[str, Quantity]:
-    return {name: Quantity(getattr(at, name), ".1%", label)}
+    return {name: Quantity(getattr(at, name), ".1%", label, help=RATES[name])}
 
 
 def telling_form(values: Floats, fewest: int) -> str:
@@ -83,9 +90,20 @@ def threshold_scene(data: Dataset, usual: float | None = None) -> Scene:
             **rate_readout(at, "precision", "Precision"),
             **rate_readout(at, "recall", "Recall (TPR)"),
             **rate_readout(at, "fpr", "False positive rate"),
-            "f1": Quantity(at.f1, ".3f", "F1"),
+            "f1": Quantity(
+                at.f1,
+                ".3f",
+                "F1",
+                help="A blend of precision and recall that is high only if both are.",
+            ),
             **rate_readout(at, "accuracy", "Accuracy"),
-            "auc": Quantity(area, ".3f", "AUC", colour=GREEN),
+            "auc": Quantity(
+                area,
+                ".3f",
+                "AUC",
+                colour=GREEN,
+                help="The area under the ROC curve. 0.5 is guessing, and 1 is perfect.",
+            ),
             "balanced": Quantity(at.balanced_accuracy, ".3f"),
             "n": Quantity(len(scores), ",.0f"),
             **_counts(at),

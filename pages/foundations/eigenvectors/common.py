@@ -56,11 +56,24 @@ def eigen_numbers(M: Floats, found: Eigen) -> dict[str, Quantity]:
     )
     apart = abs(turn_between(*found.vectors)) if found.kind == "two" else np.nan
     return {
-        "values": Quantity(both, label="Eigenvalues", colour=GREEN),
-        "lines": Quantity(
-            {"two": 2, "one": 1, "none": 0, "all": np.inf}[found.kind], "g", "Eigenvector lines"
+        "values": Quantity(
+            both,
+            label="Eigenvalues",
+            colour=GREEN,
+            help="How much each eigenvector is stretched. With an i, the matrix spins.",
         ),
-        "apart": Quantity(float(apart), ".0f°", "Angle between them"),
+        "lines": Quantity(
+            {"two": 2, "one": 1, "none": 0, "all": np.inf}[found.kind],
+            "g",
+            "Eigenvector lines",
+            help="How many lines the matrix leaves pointing the same way.",
+        ),
+        "apart": Quantity(
+            float(apart),
+            ".0f°",
+            "Angle between them",
+            help="The angle at which the two eigenvector lines meet.",
+        ),
         "largest": Quantity(float(abs(first)), ".2f"),
         "trace": Quantity(np.trace(M), ".2f"),
         "det": Quantity(float(determinant(M)), ".2f"),

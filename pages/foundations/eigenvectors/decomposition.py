@@ -37,7 +37,11 @@ def draw_decomposition(s: Settings) -> Scene:
         numbers={
             **eigen_numbers(M, found),
             "area": Quantity(
-                determinant(np.array(steps)), ".2f", "Area is multiplied by", colour=PURPLE
+                determinant(np.array(steps)),
+                ".2f",
+                "Area is multiplied by",
+                colour=PURPLE,
+                help="How much larger a patch of the plane has become.",
             ),
         },
         notes=["A negative area means that the plane has been flipped over."],

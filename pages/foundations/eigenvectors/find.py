@@ -62,8 +62,16 @@ def draw_find(s: Settings) -> Scene:
         grid=Grid(("plane turns",), (2, 1)),
         bar=Bar("v", angles, ".0f°", 52, marks),
         numbers={
-            "turn": Quantity(turns, ".1f°", "Turn", colour=PURPLE),
-            "length": Quantity(length(Mv), ".2f", "Length of Mv"),
+            "turn": Quantity(
+                turns,
+                ".1f°",
+                "Turn",
+                colour=PURPLE,
+                help="The angle from v to Mv. It is 0 at an eigenvector.",
+            ),
+            "length": Quantity(
+                length(Mv), ".2f", "Length of Mv", help="How long v, which has length 1, becomes."
+            ),
             **eigen_numbers(M, found),
             **{
                 name: Quantity(column, ".2f")

@@ -54,8 +54,19 @@ def draw_powers(s: Settings) -> Scene:
         grid=Grid(("plane stretch",), (2, 1)),
         bar=Bar("n", ns, start=2),
         numbers={
-            "off": Quantity(off, ".1f°", "Off the leading line"),
-            "stretch": Quantity(stretches[:, 0], ".2f", "Next stretch", colour=PURPLE),
+            "off": Quantity(
+                off,
+                ".1f°",
+                "Off the leading line",
+                help="The angle to the eigenvector that is stretched most.",
+            ),
+            "stretch": Quantity(
+                stretches[:, 0],
+                ".2f",
+                "Next stretch",
+                colour=PURPLE,
+                help="How much longer the vector gets from one more use of M.",
+            ),
             **eigen_numbers(M, found),
         },
         notes=["Only directions are drawn: each vector is set back to one length."],

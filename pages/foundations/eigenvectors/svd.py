@@ -52,11 +52,24 @@ def draw_svd(s: Settings) -> Scene:
         bar=Bar("Moves", moves, ".1f", 24, {name: 12 * (k + 1) for k, name in enumerate(names)}),
         numbers={
             "singular": Quantity(
-                f"{long:.2f}, {short:.2f}", label="Singular values", colour=PURPLE
+                f"{long:.2f}, {short:.2f}",
+                label="Singular values",
+                colour=PURPLE,
+                help="The most and the least that the matrix stretches anything.",
             ),
             "values": numbers["values"],
-            "det": Quantity(float(determinant(M)), ".2f", "Determinant"),
-            "area": Quantity(determinant(np.array(steps)), ".2f", "Area so far"),
+            "det": Quantity(
+                float(determinant(M)),
+                ".2f",
+                "Determinant",
+                help="What areas are multiplied by. Below 0, the plane is flipped.",
+            ),
+            "area": Quantity(
+                determinant(np.array(steps)),
+                ".2f",
+                "Area so far",
+                help="What areas have been multiplied by, up to this move.",
+            ),
             "long": Quantity(long, ".2f"),
             "largest": numbers["largest"],
             "first": Quantity(first),

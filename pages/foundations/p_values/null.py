@@ -96,9 +96,25 @@ def draw_null(s: Settings) -> Scene:
         grid=Grid(("null one", "null share"), (2, 1), (2, 3)),
         bar=Bar("Studies", counts, ",.0f", len(counts) - 12, {"All": len(counts) - 1}),
         numbers={
-            "t": Quantity(s.t, ".2f", "Your study's t"),
-            "share": Quantity(tally / counts, ".3f", "Share as extreme", colour=ORANGE),
-            "p": Quantity(exact, ".3g", "p-value, by theory"),
+            "t": Quantity(
+                s.t,
+                ".2f",
+                "Your study's t",
+                help="The study's mean, divided by how much such a mean wobbles.",
+            ),
+            "share": Quantity(
+                tally / counts,
+                ".3f",
+                "Share as extreme",
+                colour=ORANGE,
+                help="The share of no-effect studies that are at least as far from 0.",
+            ),
+            "p": Quantity(
+                exact,
+                ".3g",
+                "p-value, by theory",
+                help="What that share would be with endless studies.",
+            ),
             "tally": Quantity(tally, ",.0f"),
         },
         notes=[

@@ -85,9 +85,24 @@ def draw_permutation(s: Settings) -> Scene:
         grid=Grid(("groups null",), (2, 3)),
         bar=Bar("Shuffles", counts, ",.0f", len(counts) - 1),
         numbers={
-            "difference": Quantity(test.observed, ".3g", "Real difference"),
-            "p": Quantity(p, ".2g", "Two-sided p-value", colour=ORANGE),
-            "sizes": Quantity(f"{second:,} and {first:,}", label="Group sizes"),
+            "difference": Quantity(
+                test.observed,
+                ".3g",
+                "Real difference",
+                help="One group's mean minus the other's, with the true labels.",
+            ),
+            "p": Quantity(
+                p,
+                ".2g",
+                "Two-sided p-value",
+                colour=ORANGE,
+                help="The share of shuffles with a gap this large, either way.",
+            ),
+            "sizes": Quantity(
+                f"{second:,} and {first:,}",
+                label="Group sizes",
+                help="How many rows each group has.",
+            ),
             "tally": Quantity(tally, ",.0f"),
         },
         notes=[

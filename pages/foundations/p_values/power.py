@@ -71,9 +71,22 @@ def draw_power(s: Settings) -> Scene:
         grid=Grid(("ps power",), (3, 2)),
         bar=Bar("True effect", effects, ".2f", 8),
         numbers={
-            "found": Quantity(found, ".1%", "Significant", colour=ORANGE),
-            "power": Quantity(theory, ".1%", "By theory"),
-            "top": Quantity(whole[:, -1], ".1%", "With p above 0.95"),
+            "found": Quantity(
+                found,
+                ".1%",
+                "Significant",
+                colour=ORANGE,
+                help="The share of studies whose p-value is below α.",
+            ),
+            "power": Quantity(
+                theory, ".1%", "By theory", help="What that share would be with endless studies."
+            ),
+            "top": Quantity(
+                whole[:, -1],
+                ".1%",
+                "With p above 0.95",
+                help="The share of studies whose p-value is very large.",
+            ),
             "alpha": Quantity(s.alpha, "g"),
             "n": Quantity(s.size, ".0f"),
         },

@@ -91,12 +91,38 @@ def draw_learning(s: Settings) -> Scene:
         grid=Grid(("fit errors",), (4, 3)),
         bar=Bar("Training rows", sizes, start=len(sizes) // 5, marks={"All": len(sizes) - 1}),
         numbers={
-            "training": Quantity(run.training_error, ".3g", "Training error", colour=TRAINING),
-            "validation": Quantity(
-                run.validation_error, ".3g", "Validation error", colour=HELD_OUT
+            "training": Quantity(
+                run.training_error,
+                ".3g",
+                "Training error",
+                colour=TRAINING,
+                help="The mean squared miss on the rows that it was fitted to.",
             ),
-            "gap": Quantity(run.validation_error - run.training_error, ".2g", "The gap"),
-            **({"noise": Quantity(s.noise**2, ".3g", "Noise")} if floor else {}),
+            "validation": Quantity(
+                run.validation_error,
+                ".3g",
+                "Validation error",
+                colour=HELD_OUT,
+                help="The mean squared miss on rows that it has not seen.",
+            ),
+            "gap": Quantity(
+                run.validation_error - run.training_error,
+                ".2g",
+                "The gap",
+                help="How much worse it does on new rows than on its own.",
+            ),
+            **(
+                {
+                    "noise": Quantity(
+                        s.noise**2,
+                        ".3g",
+                        "Noise",
+                        help="The error that even the true curve would make.",
+                    )
+                }
+                if floor
+                else {}
+            ),
         },
         notes=[
             *data.notes,

@@ -85,9 +85,23 @@ def draw_one_fit(s: Settings) -> Scene:
         grid=Grid(("fit errors",), (3, 2)),
         bar=replace(model.bar(), start=len(levels) - 2),
         numbers={
-            "training": Quantity(training, ".3f", "Training error", colour=TRAINING),
-            "validation": Quantity(validation, ".3f", "Validation error", colour=HELD_OUT),
-            "noise": Quantity(s.noise**2, ".3f", "Noise"),
+            "training": Quantity(
+                training,
+                ".3f",
+                "Training error",
+                colour=TRAINING,
+                help="The mean squared miss on the rows that it was fitted to.",
+            ),
+            "validation": Quantity(
+                validation,
+                ".3f",
+                "Validation error",
+                colour=HELD_OUT,
+                help="The mean squared miss on rows that it has not seen.",
+            ),
+            "noise": Quantity(
+                s.noise**2, ".3f", "Noise", help="The error that even the true curve would make."
+            ),
             "n": Quantity(len(x), ".0f"),
         },
         notes=["The fit never sees the validation points.", model.limit(len(x))],

@@ -66,11 +66,36 @@ def draw_refits(s: Settings) -> Scene:
         grid=Grid(("fits errors",), (4, 3)),
         bar=model.bar(),
         numbers={
-            "bias": Quantity(parts.bias_squared, ".3f", "Bias²", colour=BIAS),
-            "variance": Quantity(parts.variance, ".3f", "+ Variance", colour=VARIANCE),
-            "noise": Quantity(parts.noise, ".3f", "+ Noise"),
-            "total": Quantity(parts.total, ".3f", "= Their sum"),
-            "test": Quantity(parts.test_error, ".3f", "Measured test error", colour=HELD_OUT),
+            "bias": Quantity(
+                parts.bias_squared,
+                ".3f",
+                "Bias²",
+                colour=BIAS,
+                help="How far the mean fit is from the truth, squared.",
+            ),
+            "variance": Quantity(
+                parts.variance,
+                ".3f",
+                "+ Variance",
+                colour=VARIANCE,
+                help="How much the fits differ from each other.",
+            ),
+            "noise": Quantity(
+                parts.noise, ".3f", "+ Noise", help="The error that even the true curve would make."
+            ),
+            "total": Quantity(
+                parts.total,
+                ".3f",
+                "= Their sum",
+                help="The error on new points that the three parts predict.",
+            ),
+            "test": Quantity(
+                parts.test_error,
+                ".3f",
+                "Measured test error",
+                colour=HELD_OUT,
+                help="The mean squared miss on new points, measured directly.",
+            ),
             "refits": Quantity(len(parts.curves), ".0f"),
         },
         notes=[

@@ -84,9 +84,25 @@ def draw_classification(s: Settings) -> Scene:
         grid=Grid(("plane right",), (2, 1)),
         bar=Bar("Labels", SEEN, start=28),
         numbers={
-            "answer": Quantity(answers, label="The ring's class"),
-            "share": Quantity(asked[:, 0], ".0%", "Votes for orange", colour=ORANGE),
-            "right": Quantity(right, ".0%", "Right on new points", colour=HELD_OUT),
+            "answer": Quantity(
+                answers,
+                label="The ring's class",
+                help="The colour that most of the ring's neighbours have.",
+            ),
+            "share": Quantity(
+                asked[:, 0],
+                ".0%",
+                "Votes for orange",
+                colour=ORANGE,
+                help="The share of the ring's neighbours that are orange.",
+            ),
+            "right": Quantity(
+                right,
+                ".0%",
+                "Right on new points",
+                colour=HELD_OUT,
+                help="The share of fresh points that get their true colour.",
+            ),
         },
         snippet=Snippet(
             (

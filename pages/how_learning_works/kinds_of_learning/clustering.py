@@ -109,9 +109,21 @@ def draw_clustering(s: Settings) -> Scene:
             "Step", steps, start=min(3, len(steps) - 1), marks={"Start": 0, "End": len(steps) - 1}
         ),
         numbers={
-            "cost": Quantity(costs, ".1f", "Cost"),
-            "groups": Quantity(k - empty, ".0f", "Groups with points"),
-            "final": Quantity(costs[-1], ".1f", "Cost at the end"),
+            "cost": Quantity(
+                costs,
+                ".1f",
+                "Cost",
+                help="The squared distances from each point to its centre, added up.",
+            ),
+            "groups": Quantity(
+                k - empty,
+                ".0f",
+                "Groups with points",
+                help="How many centres have at least one point.",
+            ),
+            "final": Quantity(
+                costs[-1], ".1f", "Cost at the end", help="The cost once nothing moves any more."
+            ),
         },
         notes=data.notes,
         snippet=Snippet(

@@ -79,8 +79,19 @@ def draw_regression(s: Settings) -> Scene:
         grid=Grid(("plane error",), (2, 1)),
         bar=Bar("Labels", SEEN, start=13),
         numbers={
-            "guess": Quantity(guesses, ",.0f", "Guess, in grams"),
-            "miss": Quantity(misses, ",.0f", "Mean miss, in grams", colour=HELD_OUT),
+            "guess": Quantity(
+                guesses,
+                ",.0f",
+                "Guess, in grams",
+                help="The weight that the line gives for the ring's flipper.",
+            ),
+            "miss": Quantity(
+                misses,
+                ",.0f",
+                "Mean miss, in grams",
+                colour=HELD_OUT,
+                help="How far off it is, on average, for penguins it has not seen.",
+            ),
             "a": Quantity(a, ",.0f"),
             "b": Quantity(b, ".1f"),
             "x": Quantity(s.flipper, ".0f"),

@@ -85,9 +85,25 @@ def draw_text(s: Settings) -> Scene:
             ),
         ),
         numbers={
-            "labels": Quantity(places, ",.0f", "Labels, for free"),
-            "right": Quantity(right, ".0%", "Guessed right", colour=HELD_OUT),
-            "seen": Quantity([counts.total() for _, counts in known], ".0f", "Context seen before"),
+            "labels": Quantity(
+                places,
+                ",.0f",
+                "Labels, for free",
+                help="Each character that it has read was one example.",
+            ),
+            "right": Quantity(
+                right,
+                ".0%",
+                "Guessed right",
+                colour=HELD_OUT,
+                help="The share of characters that it guessed before seeing them.",
+            ),
+            "seen": Quantity(
+                [counts.total() for _, counts in known],
+                ".0f",
+                "Context seen before",
+                help="How often it has already met these last few characters.",
+            ),
             "hits": Quantity(
                 [counts[text[place]] for (_, counts), place in zip(known, places, strict=True)],
                 ".0f",

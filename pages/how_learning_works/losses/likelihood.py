@@ -79,9 +79,27 @@ def draw_likelihood(s: Settings) -> Scene:
             "Probability of orange", ps, ".0%", nearest(ps, 0.45), {"Best": int(chances.argmax())}
         ),
         numbers={
-            "likelihood": Quantity(chances, ".3g", "Likelihood", colour=GREEN),
-            "entropy": Quantity(losses, ".3f", "Cross-entropy", colour=MISTAKE),
-            "best": Quantity(best, ".0%", "Share that was orange", colour=ORANGE),
+            "likelihood": Quantity(
+                chances,
+                ".3g",
+                "Likelihood",
+                colour=GREEN,
+                help="The chance that the model gives to all that happened.",
+            ),
+            "entropy": Quantity(
+                losses,
+                ".3f",
+                "Cross-entropy",
+                colour=MISTAKE,
+                help="The charge for giving the truth a low probability. 0 is perfect.",
+            ),
+            "best": Quantity(
+                best,
+                ".0%",
+                "Share that was orange",
+                colour=ORANGE,
+                help="How often orange really came up.",
+            ),
             "n": Quantity(len(outcomes), ".0f"),
         },
         snippet=Snippet(

@@ -105,7 +105,13 @@ def draw_outlier(s: Settings) -> Scene:
         bar=Bar("Outlier's height", HEIGHTS, ".1f", nearest(HEIGHTS, -3.5)),
         numbers={
             **{
-                name.lower(): Quantity(lines[name][:, 1], ".2f", f"{name} slope", colour=colour)
+                name.lower(): Quantity(
+                    lines[name][:, 1],
+                    ".2f",
+                    f"{name} slope",
+                    colour=colour,
+                    help="The slope of the line that is best under this loss.",
+                )
                 for name, (colour, _) in FITS.items()
             },
             "squares": Quantity(squared(misses["MSE"]).mean(axis=1), ".3f"),

@@ -85,13 +85,30 @@ def draw_folds(s: Settings) -> Scene:
         grid=Grid(("plane folds",), (3, 2)),
         bar=Bar("Fold", np.arange(1, s.folds + 1), start=min(2, s.folds - 1)),
         numbers={
-            "score": Quantity(scores, ".0%", "This fold"),
-            "mean": Quantity(so_far, ".1%", "All folds so far", colour=HELD_OUT),
-            "spread": Quantity(100 * np.ptp(scores), ".0f", "Best − worst, in points"),
+            "score": Quantity(
+                scores,
+                ".0%",
+                "This fold",
+                help="The share of this fold's hidden rows that it gets right.",
+            ),
+            "mean": Quantity(
+                so_far,
+                ".1%",
+                "All folds so far",
+                colour=HELD_OUT,
+                help="The share right, over every fold up to this one.",
+            ),
+            "spread": Quantity(
+                100 * np.ptp(scores),
+                ".0f",
+                "Best − worst, in points",
+                help="How far apart the best and worst folds' scores are.",
+            ),
             "own": Quantity(
                 (scaled_vote(X, y, s.voters, len(data.classes))(X).argmax(axis=1) == y).mean(),
                 ".1%",
                 "On its training rows",
+                help="The share right among rows that it has already seen.",
             ),
         },
         notes=notes,

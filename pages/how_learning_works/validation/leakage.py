@@ -110,8 +110,20 @@ def draw_leakage(s: Settings) -> Scene:
         grid=Grid(("plane scores",), (4, 3)),
         bar=bar,
         numbers={
-            "leaky": Quantity(leaky, ".0%", "Leaky score", colour=MISTAKE),
-            "honest": Quantity(honest, ".0%", "Honest score", colour=HELD_OUT),
+            "leaky": Quantity(
+                leaky,
+                ".0%",
+                "Leaky score",
+                colour=MISTAKE,
+                help="The share right when the slip is made.",
+            ),
+            "honest": Quantity(
+                honest,
+                ".0%",
+                "Honest score",
+                colour=HELD_OUT,
+                help="The share right when the slip is avoided.",
+            ),
         },
         notes=[
             f"The labels are coin tosses, so no model can beat 50% on new rows. With {LEAK_ROWS} "

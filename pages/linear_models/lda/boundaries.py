@@ -103,12 +103,29 @@ def draw_boundaries(s: Settings) -> Scene:
         grid=Grid(("plane errors", "plane priors"), (2, 1), (3, 2)),
         bar=Bar("Blend", blends, ".2f", marks={"LDA": 0, "QDA": len(blends) - 1}),
         numbers={
-            "training": Quantity(training, ".1%", "Training error", colour=TRAINING),
-            "held_out": Quantity(held_out, ".1%", "Held-out error", colour=HELD_OUT),
-            "blue": Quantity(
-                [(m.predict(test.X) == 0).mean() for m in models], ".0%", "Held-out called blue"
+            "training": Quantity(
+                training,
+                ".1%",
+                "Training error",
+                colour=TRAINING,
+                help="The share that it gets wrong among the rows it learned from.",
             ),
-            "rows": Quantity(len(train.y), ".0f", "Training rows"),
+            "held_out": Quantity(
+                held_out,
+                ".1%",
+                "Held-out error",
+                colour=HELD_OUT,
+                help="The share that it gets wrong among rows it has not seen.",
+            ),
+            "blue": Quantity(
+                [(m.predict(test.X) == 0).mean() for m in models],
+                ".0%",
+                "Held-out called blue",
+                help="The share of unseen rows that it puts in the blue class.",
+            ),
+            "rows": Quantity(
+                len(train.y), ".0f", "Training rows", help="How many rows it learns from."
+            ),
             "prior": Quantity(priors[0], ".2f"),
             "log_prior": Quantity(np.log(priors[0]), ".2f"),
             "rest": Quantity(1 - blends, ".2f"),

@@ -97,19 +97,30 @@ def draw_sphering(s: Settings) -> Scene:
         grid=Grid(("plane differ",), (2, 1)),
         bar=Bar("Sphered", steps, ".0%"),
         numbers={
-            "differ": Quantity(differ, ".0f", "They disagree on", colour=MISTAKE),
+            "differ": Quantity(
+                differ,
+                ".0f",
+                "They disagree on",
+                colour=MISTAKE,
+                help="How many points the two rules put in different classes.",
+            ),
             "nearest": Quantity(
-                [(own != data.y).mean() for own in nearest], ".1%", "Nearest mean: wrong"
+                [(own != data.y).mean() for own in nearest],
+                ".1%",
+                "Nearest mean: wrong",
+                help="The share wrong when each point goes to the nearest mean.",
             ),
             "lda": Quantity(
                 [(m.predict(c) != data.y).mean() for m, c in zip(models, clouds, strict=True)],
                 ".1%",
                 "LDA: wrong",
+                help="The share of the points that LDA gets wrong.",
             ),
             "oval": Quantity(
                 [elongation(model.covariance_) for model in models],
                 ".2f",
                 "Ellipse: length / width",
+                help="It is 1 when the shared shape is round.",
             ),
         },
         notes=[

@@ -97,9 +97,22 @@ def draw_projection(s: Settings) -> Scene:
         grid=Grid(("space three",), (3, 2)),
         bar=TOWARDS,
         numbers={
-            "length": Quantity(lengths, ".2f", "Length of the error", colour=MISTAKE),
-            "ones": Quantity(angles[0], ".0f°", "Its angle to “ones”"),
-            "x": Quantity(angles[1], ".0f°", "Its angle to “x”"),
+            "length": Quantity(
+                lengths,
+                ".2f",
+                "Length of the error",
+                colour=MISTAKE,
+                help="The square root of the squared misses, added up.",
+            ),
+            "ones": Quantity(
+                angles[0],
+                ".0f°",
+                "Its angle to “ones”",
+                help="At 90°, lifting or lowering the line cannot help.",
+            ),
+            "x": Quantity(
+                angles[1], ".0f°", "Its angle to “x”", help="At 90°, tilting the line cannot help."
+            ),
             **{f"e{i + 1}": Quantity(errors[:, i], ".2f") for i in range(3)},
         },
         snippet=Snippet(

@@ -115,9 +115,22 @@ def draw_ridge(s: Settings) -> Scene:
         grid=Grid(("path refits", "path error"), (3, 2), (1.2, 1)),
         bar=Bar("Penalty λ", PENALTIES, marks={"Best": best}),
         numbers={
-            "size": Quantity(length(slopes), ".3g", "Length of β"),
-            "wobble": Quantity(wobble, ".2g", "Spread of the refits"),
-            "error": Quantity(error, ".3g", "Held-out error", colour=HELD_OUT),
+            "size": Quantity(
+                length(slopes), ".3g", "Length of β", help="The overall size of the coefficients."
+            ),
+            "wobble": Quantity(
+                wobble,
+                ".2g",
+                "Spread of the refits",
+                help="How much the coefficients change from sample to sample.",
+            ),
+            "error": Quantity(
+                error,
+                ".3g",
+                "Held-out error",
+                colour=HELD_OUT,
+                help="The mean squared miss on rows that it has not seen.",
+            ),
             **{
                 name: Quantity(slopes[:, j], ".2f")
                 for name, j in zip(("first", "second"), pair, strict=True)

@@ -115,11 +115,29 @@ def draw_field(s: Settings) -> Scene:
         bar=Bar("Step", STEPS, start=len(STEPS) - 1),
         numbers={
             "loss": Quantity(
-                cross_entropy(scores * (2 * data.y - 1)).mean(axis=1), ".3f", "Cross-entropy"
+                cross_entropy(scores * (2 * data.y - 1)).mean(axis=1),
+                ".3f",
+                "Cross-entropy",
+                help="The charge for giving the truth a low probability. 0 is perfect.",
             ),
-            "wrong": Quantity(((scores > 0) != data.y).sum(axis=1), ".0f", "Misclassified"),
-            "across": Quantity(ratios[:, 0], ".3g", "Odds ratio, across"),
-            "up": Quantity(ratios[:, 1], ".3g", "Odds ratio, up"),
+            "wrong": Quantity(
+                ((scores > 0) != data.y).sum(axis=1),
+                ".0f",
+                "Misclassified",
+                help="How many points are on the wrong side of the boundary.",
+            ),
+            "across": Quantity(
+                ratios[:, 0],
+                ".3g",
+                "Odds ratio, across",
+                help="What one step to the right multiplies the odds by.",
+            ),
+            "up": Quantity(
+                ratios[:, 1],
+                ".3g",
+                "Odds ratio, up",
+                help="What one step up multiplies the odds by.",
+            ),
             "length": Quantity(lengths, ".1f"),
             **{name: Quantity(path[:, j], ".2f") for j, name in enumerate(("b", "w1", "w2"))},
         },

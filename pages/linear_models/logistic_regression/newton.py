@@ -104,15 +104,27 @@ def draw_newton(s: Settings) -> Scene:
         grid=Grid(("land fits", "land gap"), (3, 2), (1, 1)),
         bar=Bar("Step", STEPS, start=2),
         numbers={
-            "newton": Quantity(loss.value(fast) / n, ".4f", "Newton's loss", colour=GREEN),
+            "newton": Quantity(
+                loss.value(fast) / n,
+                ".4f",
+                "Newton's loss",
+                colour=GREEN,
+                help="The cross-entropy that Newton's method has reached.",
+            ),
             "descent": Quantity(
-                loss.value(slow) / n, ".4f", "Gradient descent's", "diverged", PURPLE
+                loss.value(slow) / n,
+                ".4f",
+                "Gradient descent's",
+                "diverged",
+                PURPLE,
+                help="The cross-entropy that gradient descent has reached.",
             ),
             "needed": Quantity(
                 np.nan if separated else (gaps[0] >= 1e-6).sum(),
                 ".0f",
                 "Steps Newton needs",
                 "no end",
+                help="How many steps it takes to settle.",
             ),
             "b": Quantity(fast[:, 0], ".3f"),
             "w": Quantity(fast[:, 1], ".3f"),

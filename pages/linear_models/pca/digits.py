@@ -85,9 +85,23 @@ def draw_digits(s: Settings) -> Scene:
         grid=Grid(("digits", "lost"), (1,), (3, 2.2)),
         bar=Bar("Numbers kept", ks, start=8),
         numbers={
-            "lost": Quantity(lost[s.axes], ".1%", "Variance lost", colour=MISTAKE),
-            "kept": Quantity(1 - lost[s.axes], ".1%", "Variance kept", colour=GREEN),
-            "size": Quantity(ks / 64, ".0%", "Share of the numbers"),
+            "lost": Quantity(
+                lost[s.axes],
+                ".1%",
+                "Variance lost",
+                colour=MISTAKE,
+                help="The share of the pictures' variation that is thrown away.",
+            ),
+            "kept": Quantity(
+                1 - lost[s.axes],
+                ".1%",
+                "Variance kept",
+                colour=GREEN,
+                help="The share of the pictures' variation that is kept.",
+            ),
+            "size": Quantity(
+                ks / 64, ".0%", "Share of the numbers", help="How many numbers are kept, out of 64."
+            ),
             "best": Quantity(lost["pca"], ".1%"),
         },
         notes=[

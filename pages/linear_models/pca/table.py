@@ -49,10 +49,28 @@ def draw_table(s: Settings) -> Scene:
         grid=Grid(("scores scree", "scores loadings"), (3, 2), (2, 3.4)),
         bar=Bar("Component", ks),
         numbers={
-            "share": Quantity(shares, ".1%", "Its share of variance"),
-            "so_far": Quantity(so_far, ".1%", "With those before it", colour=GREEN),
-            "eigenvalue": Quantity(pca.explained_variance_[:15], ".3g", "Its eigenvalue"),
-            "columns": Quantity(len(data.columns), ".0f", "Columns"),
+            "share": Quantity(
+                shares,
+                ".1%",
+                "Its share of variance",
+                help="How much of the table's variation this component holds.",
+            ),
+            "so_far": Quantity(
+                so_far,
+                ".1%",
+                "With those before it",
+                colour=GREEN,
+                help="The share that the components up to this one hold.",
+            ),
+            "eigenvalue": Quantity(
+                pca.explained_variance_[:15],
+                ".3g",
+                "Its eigenvalue",
+                help="The variance along this component.",
+            ),
+            "columns": Quantity(
+                len(data.columns), ".0f", "Columns", help="How many measurements each row has."
+            ),
             "total": Quantity(pca.explained_variance_.sum()),
             "strongest": Quantity([data.columns[j] for j in strongest]),
             "loading": Quantity(np.abs(loadings).max(axis=1), ".2f"),

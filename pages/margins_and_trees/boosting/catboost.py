@@ -103,8 +103,20 @@ def _draw_statistics(s: Settings) -> Scene:
         grid=Grid(("rows values", "rows auc"), (1, 1), (1, 1)),
         bar=Bar("Rows", rows, start=TABLE_ROWS - 1),
         numbers={
-            "leaky": Quantity(scores["leaky"], ".2f", "AUC of leaky", colour=MISTAKE),
-            "ordered": Quantity(scores["ordered"], ".2f", "AUC of ordered", colour=GREEN),
+            "leaky": Quantity(
+                scores["leaky"],
+                ".2f",
+                "AUC of leaky",
+                colour=MISTAKE,
+                help="How well the leaky number gives the label away. 0.5 is not at all.",
+            ),
+            "ordered": Quantity(
+                scores["ordered"],
+                ".2f",
+                "AUC of ordered",
+                colour=GREEN,
+                help="How well the ordered number tells the label. 0.5 is not at all.",
+            ),
             "sum": Quantity(own @ y[0], ".0f"),
             "count": Quantity(own.sum(axis=1), ".0f"),
             "value": Quantity(encoded["ordered"][0], ".2f"),
@@ -188,9 +200,26 @@ def _draw_gradients(s: Settings) -> Scene:
         grid=Grid(("curves misses", "curves sizes"), (3, 2), (1, 2)),
         bar=Bar("Rows", rows, start=int((np.abs(ordered) - 2 * np.abs(plain))[14:].argmax()) + 14),
         numbers={
-            "plain": Quantity(sizes[0], ".2f", "Plain residuals", colour=MISTAKE),
-            "ordered": Quantity(sizes[1], ".2f", "Ordered residuals", colour=GREEN),
-            "fresh": Quantity(np.abs(fresh).mean(), ".2f", "Plain, on new rows"),
+            "plain": Quantity(
+                sizes[0],
+                ".2f",
+                "Plain residuals",
+                colour=MISTAKE,
+                help="The typical miss on rows that helped to fit the model.",
+            ),
+            "ordered": Quantity(
+                sizes[1],
+                ".2f",
+                "Ordered residuals",
+                colour=GREEN,
+                help="The typical miss when each row is predicted from earlier ones.",
+            ),
+            "fresh": Quantity(
+                np.abs(fresh).mean(),
+                ".2f",
+                "Plain, on new rows",
+                help="The plain model's typical miss on rows that it has not seen.",
+            ),
             "residual": Quantity(ordered, ".2f"),
         },
         notes=[

@@ -73,7 +73,11 @@ def draw_race(s: Settings) -> Scene:
         numbers={
             **{
                 name.lower().replace("-", "_"): Quantity(
-                    own.errors, ".2f", name, colour=ENTRANTS[name]
+                    own.errors,
+                    ".2f",
+                    name,
+                    colour=ENTRANTS[name],
+                    help="Its typical miss on held-out rows.",
                 )
                 for name, own in results.items()
             },

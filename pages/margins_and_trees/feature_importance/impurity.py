@@ -99,14 +99,26 @@ def draw_impurity(s: Settings) -> Scene:
             marks={"Tree": k - 1, "Forest": len(shares) - 1},
         ),
         numbers={
-            "trees": Quantity([1] * k + list(range(1, TREES + 1)), ".0f", "Trees"),
+            "trees": Quantity(
+                [1] * k + list(range(1, TREES + 1)),
+                ".0f",
+                "Trees",
+                help="How many trees have been counted.",
+            ),
             "splits": Quantity(
                 np.r_[1 : k + 1, np.cumsum([own.node_count // 2 for own in forest.trees])],
                 ",.0f",
                 "Splits counted",
+                help="How many questions have been given credit so far.",
             ),
-            "leader": Quantity([names[j] for j in shares.argmax(axis=1)], label="In the lead"),
-            "top": Quantity(shares.max(axis=1), ".0%", "Its share"),
+            "leader": Quantity(
+                [names[j] for j in shares.argmax(axis=1)],
+                label="In the lead",
+                help="The column with the most credit.",
+            ),
+            "top": Quantity(
+                shares.max(axis=1), ".0%", "Its share", help="The leader's share of all the credit."
+            ),
             "rows": Quantity([*rows, *blank], ".2f", absent="–"),
             "local": Quantity([*(falls[order] / rows), *blank], ".3f", absent="–"),
             "fall": Quantity([*falls[order], *blank], ".3f", absent="–"),

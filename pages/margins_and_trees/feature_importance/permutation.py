@@ -70,11 +70,25 @@ def draw_permutation(s: Settings) -> Scene:
         grid=Grid(("rows falls",), (3, 2)),
         bar=Bar("Column", steps, start=int(means.argmax()) + 1, marks={"All": steps[-1].item()}),
         numbers={
-            "whole": Quantity(whole, ".1%", "Held-out accuracy"),
-            "after": Quantity(
-                whole - np.append(0, means), ".1%", "After the shuffle", colour=HELD_OUT
+            "whole": Quantity(
+                whole,
+                ".1%",
+                "Held-out accuracy",
+                help="The share of unseen rows that it gets right.",
             ),
-            "fall": Quantity(np.append(0, means), ".1%", "Importance"),
+            "after": Quantity(
+                whole - np.append(0, means),
+                ".1%",
+                "After the shuffle",
+                colour=HELD_OUT,
+                help="The share right with this column dealt to the wrong rows.",
+            ),
+            "fall": Quantity(
+                np.append(0, means),
+                ".1%",
+                "Importance",
+                help="How far the accuracy falls when this column is shuffled.",
+            ),
             "largest": Quantity(means.max(), ".1%"),
         },
         notes=[

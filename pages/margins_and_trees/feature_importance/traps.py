@@ -84,16 +84,32 @@ def draw_traps(s: Settings) -> Scene:
         bar=Bar("Twins", TWINS),
         numbers={
             "noise_impurity": Quantity(
-                measures[:, 0, noise], ".0%", "Noise, by impurity", colour=TRAINING
+                measures[:, 0, noise],
+                ".0%",
+                "Noise, by impurity",
+                colour=TRAINING,
+                help="The share of the credit that a random number gets.",
             ),
             "noise_shuffle": Quantity(
-                measures[:, 1, noise], ".1%", "Noise, by shuffling", colour=HELD_OUT
+                measures[:, 1, noise],
+                ".1%",
+                "Noise, by shuffling",
+                colour=HELD_OUT,
+                help="How far accuracy falls when the random number is shuffled.",
             ),
             "shuffle": Quantity(
-                measures[:, 1, strongest], ".1%", "Strongest, by shuffling", colour=HELD_OUT
+                measures[:, 1, strongest],
+                ".1%",
+                "Strongest, by shuffling",
+                colour=HELD_OUT,
+                help="How far accuracy falls when the best column is shuffled.",
             ),
             "retrain": Quantity(
-                measures[:, 2, strongest], ".1%", "Strongest, retrained", colour=GREEN
+                measures[:, 2, strongest],
+                ".1%",
+                "Strongest, retrained",
+                colour=GREEN,
+                help="How far it falls when a new forest must do without it.",
             ),
             "coin": Quantity(measures[:, 0, noise - 1], ".0%"),
         },

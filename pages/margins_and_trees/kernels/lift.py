@@ -104,12 +104,23 @@ def draw_lift(s: Settings) -> Scene:
         grid=Grid(("space plane",), (5, 3)),
         bar=Bar("Lift h", LIFTS, ".2f", len(LIFTS) - 1, {"Flat": 0}),
         numbers={
-            "wrong": Quantity(wrong, ".0f", "Misclassified"),
-            "product": Quantity((raised[:, 0] * raised[:, 1]).sum(axis=1), ".3f", "P · Q, lifted"),
+            "wrong": Quantity(
+                wrong,
+                ".0f",
+                "Misclassified",
+                help="How many points are on the wrong side of the boundary.",
+            ),
+            "product": Quantity(
+                (raised[:, 0] * raised[:, 1]).sum(axis=1),
+                ".3f",
+                "P · Q, lifted",
+                help="The dot product of the two points, after lifting them.",
+            ),
             "kernel": Quantity(
                 [lift_kernel(pair[:1], pair[1:], s.lift, h)[0, 0] for h in LIFTS],
                 ".3f",
                 "Kernel of P and Q",
+                help="The same number, worked out with no lifting.",
             ),
             **{
                 name: Quantity([", ".join(show(v, ".2f") for v in row) for row in raised[:, j]])

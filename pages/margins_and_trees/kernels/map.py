@@ -90,10 +90,24 @@ def draw_map(s: Settings) -> Scene:
         grid=Grid(("map plane",), (1, 1)),
         bar=Bar("Folds", folds, start=len(folds) - 1),
         numbers={
-            "C": Quantity(C, ".3g", "C"),
-            "gamma": Quantity(gamma, ".3g", "Gamma"),
-            "error": Quantity(here, ".1%", "Its held-out error", colour=HELD_OUT),
-            "least": Quantity(means.min(axis=(1, 2)), ".1%", "Least on the map", colour=GREEN),
+            "C": Quantity(C, ".3g", "C", help="The price of letting a point into the margin."),
+            "gamma": Quantity(
+                gamma, ".3g", "Gamma", help="How fast a point's say fades with distance."
+            ),
+            "error": Quantity(
+                here,
+                ".1%",
+                "Its held-out error",
+                colour=HELD_OUT,
+                help="The share of hidden points that this pair gets wrong.",
+            ),
+            "least": Quantity(
+                means.min(axis=(1, 2)),
+                ".1%",
+                "Least on the map",
+                colour=GREEN,
+                help="The lowest such error of any pair.",
+            ),
             "fits": Quantity(errors.size, ".0f"),
         },
         notes=[*data.notes, "The least of many errors is a little flattering."],

@@ -75,8 +75,19 @@ def draw_hinges(s: Settings) -> Scene:
         grid=Grid(("sum units", "sum errors"), (3, 2), (3, 2)),
         bar=Bar("Units", UNITS, start=5),
         numbers={
-            "error": Quantity(errors, ".3f", "Typical miss", colour=MISTAKE),
-            "bias": Quantity([fit[0] for fit in fits], ".2f", "Bias"),
+            "error": Quantity(
+                errors,
+                ".3f",
+                "Typical miss",
+                colour=MISTAKE,
+                help="About how far the sum is from the goal curve.",
+            ),
+            "bias": Quantity(
+                [fit[0] for fit in fits],
+                ".2f",
+                "Bias",
+                help="The constant that is added to the units.",
+            ),
         },
         notes=[
             "The bends are evenly spaced, and least squares picks the weights. In training they "

@@ -58,9 +58,26 @@ def draw_shapes(s: Settings) -> Scene:
         ],
         bar=Bar("Input z", z, ".2f", nearest(z, -1)),
         numbers={
-            "value": Quantity(f.value(z), ".3f", f"Output of {f.title}", colour=COLOURS[s.focus]),
-            "slope": Quantity(slope, ".3f", "Its slope", colour=COLOURS[s.focus]),
-            "deep": Quantity(slope**s.depth, ".2g", f"After {s.depth} such slopes"),
+            "value": Quantity(
+                f.value(z),
+                ".3f",
+                f"Output of {f.title}",
+                colour=COLOURS[s.focus],
+                help="What the activation makes of this input.",
+            ),
+            "slope": Quantity(
+                slope,
+                ".3f",
+                "Its slope",
+                colour=COLOURS[s.focus],
+                help="How fast the output changes when the input does.",
+            ),
+            "deep": Quantity(
+                slope**s.depth,
+                ".2g",
+                f"After {s.depth} such slopes",
+                help="What is left of a gradient after that many layers.",
+            ),
         },
         snippet=Snippet(
             ("import numpy as np\nfrom core.neural.activations import ACTIVATIONS",),

@@ -67,11 +67,18 @@ def draw_softmax(s: Settings) -> Scene:
         ],
         bar=Bar("Temperature", TEMPERATURES, start=nearest(TEMPERATURES, 1)),
         numbers={
-            "cat": Quantity(p[:, 0], ".1%", "Probability of cat", colour=BLUE),
+            "cat": Quantity(
+                p[:, 0],
+                ".1%",
+                "Probability of cat",
+                colour=BLUE,
+                help="Cat's share, after the softmax.",
+            ),
             "loss": Quantity(
                 [cross_entropy(own[None], np.array([0]))[0] for own in scaled],
                 ".2f",
                 "Loss, if it is a cat",
+                help="The cross-entropy: minus the log of cat's probability.",
             ),
             "raised": Quantity(np.exp(scaled[:, 0]), ".3g"),
             "total": Quantity(np.exp(scaled).sum(axis=1), ".3g"),

@@ -136,14 +136,41 @@ def draw(s: Settings) -> Scene:
             marks={"Loss": first, "Gradients": last - 1, "Update": last},
         ),
         numbers={
-            "loss": Quantity([own.values.get("L", np.nan) for own in sheets], ".3f", "Loss", "?"),
-            "products": Quantity(
-                (np.arange(last + 1) - first).clip(0, len(steps)), ".0f", "Products going back"
+            "loss": Quantity(
+                [own.values.get("L", np.nan) for own in sheets],
+                ".3f",
+                "Loss",
+                "?",
+                help="Half the squared miss of the network's guess.",
             ),
-            "w1": Quantity(ours["w1"], ".3f", "∂L/∂w1, going back", colour=MISTAKE),
-            "nudged": Quantity(checks["Finite difference"]["w1"], ".3f", "∂L/∂w1, by nudging"),
+            "products": Quantity(
+                (np.arange(last + 1) - first).clip(0, len(steps)),
+                ".0f",
+                "Products going back",
+                help="How many multiplications the backward walk has used.",
+            ),
+            "w1": Quantity(
+                ours["w1"],
+                ".3f",
+                "∂L/∂w1, going back",
+                colour=MISTAKE,
+                help="How fast the loss rises with w1, by the chain rule.",
+            ),
+            "nudged": Quantity(
+                checks["Finite difference"]["w1"],
+                ".3f",
+                "∂L/∂w1, by nudging",
+                help="The same slope, measured by changing w1 a little.",
+            ),
             **(
-                {"torch": Quantity(checks["torch"]["w1"], ".3f", "∂L/∂w1, by torch")}
+                {
+                    "torch": Quantity(
+                        checks["torch"]["w1"],
+                        ".3f",
+                        "∂L/∂w1, by torch",
+                        help="The same slope, as the torch library works it out.",
+                    )
+                }
                 if s.torch
                 else {}
             ),

@@ -92,11 +92,26 @@ def draw_batch(s: Settings) -> Scene:
         grid=Grid(("batch others",), (2, 1)),
         bar=Bar("Moves", MOVES, ".1f", marks={"Centred": 8, "Scaled": 16, "Done": 32}),
         numbers={
-            "mean": Quantity(frames[..., 0].mean(axis=1), ".2f", "Unit 1: mean", colour=BLUE),
-            "deviation": Quantity(
-                frames[..., 0].std(axis=1), ".2f", "Unit 1: deviation", colour=BLUE
+            "mean": Quantity(
+                frames[..., 0].mean(axis=1),
+                ".2f",
+                "Unit 1: mean",
+                colour=BLUE,
+                help="The mean of the first unit's values in this batch.",
             ),
-            "wobble": Quantity(others.std(axis=0).mean(), ".2f", "Row 1's wobble"),
+            "deviation": Quantity(
+                frames[..., 0].std(axis=1),
+                ".2f",
+                "Unit 1: deviation",
+                colour=BLUE,
+                help="How spread out the first unit's values are.",
+            ),
+            "wobble": Quantity(
+                others.std(axis=0).mean(),
+                ".2f",
+                "Row 1's wobble",
+                help="How much row 1's result depends on the rest of its batch.",
+            ),
             "raw": Quantity(stages[0, 0, 0], ".2f"),
             "out": Quantity(stages[-1, 0, 0], ".2f"),
         },

@@ -73,7 +73,13 @@ def draw_curves(s: Settings) -> Scene:
         bar=Bar("Epoch", epochs, start=len(epochs) - 1),
         numbers={
             **{
-                name: Quantity(own[2], ".0%", f"Accuracy, {name}", colour=COLOURS[name])
+                name: Quantity(
+                    own[2],
+                    ".0%",
+                    f"Accuracy, {name}",
+                    colour=COLOURS[name],
+                    help="The share of unseen examples that this network gets right.",
+                )
                 for name, own in scores.items()
             },
             "loss": Quantity(scores["normalised"][1], ".3f"),

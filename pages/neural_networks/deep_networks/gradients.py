@@ -107,7 +107,13 @@ def draw_gradients(s: Settings) -> Scene:
         grid=Grid(("stacks stacks", "layers first"), (3, 2), (1, 2.6)),
         bar=Bar("Depth", DEPTHS, start=14),
         numbers={
-            name: Quantity(own, ".2g", f"First layer, {name}", colour=COLOURS[name])
+            name: Quantity(
+                own,
+                ".2g",
+                f"First layer, {name}",
+                colour=COLOURS[name],
+                help="The size of the gradient that reaches the first layer.",
+            )
             for name, own in first.items()
         },
         notes=[

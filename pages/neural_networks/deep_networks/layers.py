@@ -72,7 +72,13 @@ def draw_layers(s: Settings) -> Scene:
         ],
         bar=Bar("Layer", LAYERS, start=2),
         numbers={
-            name: Quantity(own, ".2g", f"Spread, {name}", colour=COLOURS[name])
+            name: Quantity(
+                own,
+                ".2g",
+                f"Spread, {name}",
+                colour=COLOURS[name],
+                help="The standard deviation of the values in this layer.",
+            )
             for name, own in spreads.items()
         },
         snippet=Snippet(

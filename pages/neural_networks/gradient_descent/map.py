@@ -50,8 +50,16 @@ def draw_map(s: Settings) -> Scene:
     middles = (np.arange(50) + 0.5) / 50
     ends = tuning_map(surface, [s.x0, s.y0], box.right * middles, middles, s.steps)
     numbers = {
-        "loss": Quantity(losses, ".3g", "Loss now", "lost"),
-        "end": Quantity(losses[-1], ".3g", f"Loss after {s.steps} steps", "lost"),
+        "loss": Quantity(
+            losses, ".3g", "Loss now", "lost", help="The height of the ground at this step."
+        ),
+        "end": Quantity(
+            losses[-1],
+            ".3g",
+            f"Loss after {s.steps} steps",
+            "lost",
+            help="The height of the ground at the end of the run.",
+        ),
         "start": Quantity(losses[0]),
         "beta": Quantity(s.momentum),
     }
@@ -60,7 +68,15 @@ def draw_map(s: Settings) -> Scene:
         L, betas = surface.curvature(), np.array([0.0, 1.0])
         edge = xy(largest_stable_rate(L, betas), betas)
         limit = float(largest_stable_rate(L, s.momentum))
-        numbers |= {"L": Quantity(L), "limit": Quantity(limit, ".3g", "Largest stable rate")}
+        numbers |= {
+            "L": Quantity(L),
+            "limit": Quantity(
+                limit,
+                ".3g",
+                "Largest stable rate",
+                help="Above this learning rate, the run flies off.",
+            ),
+        }
     spot = DragSpot((s.rate_momentum, s.momentum), "rate_momentum", "momentum", click=True)
     story = f"Each cell is a whole run of {s.steps} steps. The ring marks the one that is drawn."
     return Scene(

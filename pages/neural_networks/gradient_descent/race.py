@@ -90,7 +90,14 @@ def draw_race(s: Settings) -> Scene:
         return " ".join(mishaps) or f"At step {t}, the lowest loss is {leader}'s."
 
     numbers = {
-        key: Quantity(loss, ".3g", f"{trail.name}: loss", "lost", trail.colour)
+        key: Quantity(
+            loss,
+            ".3g",
+            f"{trail.name}: loss",
+            "lost",
+            trail.colour,
+            help="The height of the ground where this walker stands.",
+        )
         for key, trail, loss in zip(s.run, trails, losses, strict=True)
     }
     numbers |= {

@@ -97,11 +97,33 @@ def draw_sgd(s: Settings) -> Scene:
         grid=Grid(("land batch", "land loss"), (3, 2), (1, 1)),
         bar=Bar("Step", steps, start=len(steps) - 1),
         numbers={
-            "epoch": Quantity(steps / per_epoch, ".2f", "Epoch"),
-            "loss": Quantity(run.losses[steps], ".4f", "Loss on all rows"),
-            "lowest": Quantity(run.lowest, ".4f", "Lowest possible"),
-            "floor": Quantity(run.floor, ".2g", "Excess in the last tenth"),
-            "rate": Quantity(run.rates[steps], ".2g", "Learning rate"),
+            "epoch": Quantity(
+                steps / per_epoch,
+                ".2f",
+                "Epoch",
+                help="How many times it has been through all the rows.",
+            ),
+            "loss": Quantity(
+                run.losses[steps],
+                ".4f",
+                "Loss on all rows",
+                help="Half the mean squared miss of the present line.",
+            ),
+            "lowest": Quantity(
+                run.lowest, ".4f", "Lowest possible", help="The loss of the best line."
+            ),
+            "floor": Quantity(
+                run.floor,
+                ".2g",
+                "Excess in the last tenth",
+                help="How far above the lowest loss it keeps jittering.",
+            ),
+            "rate": Quantity(
+                run.rates[steps],
+                ".2g",
+                "Learning rate",
+                help="The gradient is multiplied by this to make a step.",
+            ),
             "a": Quantity(run.weights[steps, 0], ".3f"),
             "b": Quantity(run.weights[steps, 1], ".3f"),
             "n": Quantity(len(y), ".0f"),

@@ -30,6 +30,14 @@ from .figures import (
     update_marks,
 )
 
+PARTS = {
+    "Gradient": "How steeply the ground rises along each axis.",
+    "Velocity": "A fading sum of the gradients so far.",
+    "Direction": "The way that the step follows, before it is scaled.",
+    "Scale": "What each axis's step is multiplied by.",
+    "Step": "How far it moves along each axis.",
+}
+
 
 def _update_controls(s: Settings) -> Iterator[Control]:
     yield Choice("optimizer", "Optimizer", "adam", "Whose update to take apart.", TITLES)
@@ -55,7 +63,7 @@ def draw_update(s: Settings) -> Scene:
 
     def pair(values: Floats, label: str, colour: str = "") -> Quantity:
         texts = [f"{show(x, '.2g', '?')}, {show(y, '.2g', '?')}" for x, y in values]
-        return Quantity(texts, label=f"{label} (x, y)", colour=colour)
+        return Quantity(texts, label=f"{label} (x, y)", colour=colour, help=PARTS[label])
 
     numbers = {
         "gradient": pair(path.gradients, "Gradient"),

@@ -232,13 +232,30 @@ def draw(s: Settings) -> Scene:
         grid=Grid(("network plane", "network loss"), (5, 4), (5, 2)),
         bar=Bar("Epoch", epochs, start=len(epochs) - 1),
         numbers={
-            "training": Quantity(loss, ".3f", "Training loss", colour=TRAINING),
-            "held_out": Quantity(held_out, ".3f", "Validation loss", colour=HELD_OUT),
+            "training": Quantity(
+                loss,
+                ".3f",
+                "Training loss",
+                colour=TRAINING,
+                help="The mean loss on the rows that it learns from.",
+            ),
+            "held_out": Quantity(
+                held_out,
+                ".3f",
+                "Validation loss",
+                colour=HELD_OUT,
+                help="The mean loss on rows that it has not seen.",
+            ),
             "score": Quantity(
-                score, *((".0%", "Validation accuracy") if classes else (".2f", "Validation R²"))
+                score,
+                *((".0%", "Validation accuracy") if classes else (".2f", "Validation R²")),
+                help="How well it does on rows that it has not seen. Higher is better.",
             ),
             "weights": Quantity(
-                sum(p.numel() for p in run.network.parameters()), ",.0f", "Parameters"
+                sum(p.numel() for p in run.network.parameters()),
+                ",.0f",
+                "Parameters",
+                help="How many weights and biases it learns.",
             ),
             "dead": Quantity(dead, ".0f"),
             "rate": Quantity(s.rate, "g"),

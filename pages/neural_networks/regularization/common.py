@@ -81,10 +81,22 @@ def gaps(runs: Mapping[str, "Run"], epochs: Ints) -> tuple[Panel, dict[str, Quan
         ]
         key = name.lower()
         numbers |= {
-            f"{key}_gap": Quantity(held_out - training, ".2f", f"Gap, {name}", colour=colour),
+            f"{key}_gap": Quantity(
+                held_out - training,
+                ".2f",
+                f"Gap, {name}",
+                colour=colour,
+                help="Its loss on new examples, minus its loss on its own.",
+            ),
             f"{key}_training": Quantity(training, ".2f"),
             f"{key}_loss": Quantity(held_out, ".2f"),
-            f"{key}_right": Quantity(accuracy, ".0%", f"Accuracy, {name}", colour=colour),
+            f"{key}_right": Quantity(
+                accuracy,
+                ".0%",
+                f"Accuracy, {name}",
+                colour=colour,
+                help="The share of unseen examples that this network gets right.",
+            ),
         }
     return loss_panel(epochs, series, "Held out; training is dotted"), dict(
         sorted(numbers.items(), key=lambda pair: "gap" not in pair[0])

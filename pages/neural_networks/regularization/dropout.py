@@ -73,7 +73,12 @@ def draw_dropout(s: Settings) -> Scene:
         bar=Bar("Epoch", EPOCHS, start=len(EPOCHS) - 1),
         numbers=numbers
         | {
-            "factor": Quantity(1 / (1 - s.p), ".3g", "Kept units are scaled by"),
+            "factor": Quantity(
+                1 / (1 - s.p),
+                ".3g",
+                "Kept units are scaled by",
+                help="This makes up for the units that are dropped.",
+            ),
             "p": Quantity(s.p, "g"),
         },
         notes=[
