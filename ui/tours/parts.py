@@ -64,7 +64,7 @@ def _meant(name: str, parts: Sequence[tuple[str, str]]) -> list[tuple[str, str]]
 def check_names(names: Sequence[str], pictures: Sequence[Picture]) -> None:
     parts = [part for picture in pictures for part in parts_of(picture)]
     for name in (each.removeprefix("-") for each in names):
-        if not _meant(name, parts):
+        if not _meant(name, parts) and name not in [f"all {kind}s" for kind in KINDS]:
             known = [":".join(part) if ":" in name else part[1] for part in parts]
             raise no_such("panel, layer, readout, control or formula", name, known)
 
