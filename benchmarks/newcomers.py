@@ -24,7 +24,7 @@ from core.recommend.blend import Blend
 from core.recommend.library import Library
 from core.recommend.newcomers import newcomer_scores, without_people
 from core.recommend.people import PeopleLikeYou
-from core.recommend.ratings import Ratings, Sparse
+from core.recommend.ratings import Ratings, Sparse, best_first
 from core.recommend.scoring import liked, top_ten_score
 from core.recommend.simple import ItemToItem, Popularity
 
@@ -71,7 +71,7 @@ def report(library: Library, splits: list[Ints]) -> None:
         "popularity": lambda train: Popularity(train).scores,
         "item to item": lambda train: ItemToItem(train).scores,
         "implicit's ALS": implicit_als,
-        "implicit's ALS, tuned for newcomers": partial(implicit_als, factors=32, penalty=30),
+        "implicit's ALS, tuned for newcomers": partial(implicit_als, factors=64, penalty=30),
         "EASE alone": lambda train: Recommender().fit(train).scores,
     }
     theirs = {name: curve(fit, library.ratings, splits) for name, fit in rivals.items()}
@@ -81,6 +81,34 @@ def report(library: Library, splits: list[Ints]) -> None:
     best = np.max([values.mean(axis=0) for values in theirs.values()], axis=0)
     show("its lead over the best of the others", ours.mean(axis=0) / best - 1, "+.0%")
     show("splits that it wins", (ours > np.max(list(theirs.values()), axis=0)).sum(axis=0), "d")
+
+
+def after_questions(
+    others: Library, people: Ints, answers: Sparse, wanted: Ratings, asked: int, by_entropy: bool
+) -> float:
+    most, rows = best_first(others.counts, asked), [others.row({})] * answers.shape[0]
+    for person in people:
+        own, stars = answers[[person]].toarray()[0], dict[int, float]()
+        for turn in range(asked):
+            film = others.to_ask(stars, 1)[0] if by_entropy else most[turn]
+            stars[film] = own[film]
+        rows[person] = others.row({film: given for film, given in stars.items() if given})
+    told, scores = sparse.vstack(rows, "csr"), others.method("best").scores
+    return top_ten_score(lambda batch: scores(told[batch]), answers, wanted, people)[0]
+
+
+def report_questions(library: Library, splits: list[Ints]) -> None:
+    """People answer about a few films from half of their ratings, and are judged on the rest."""
+    ratings, about = library.ratings, library.films.rename_axis("item").reset_index()
+    known = np.random.default_rng(0).random(len(ratings.r)) < 0.5
+    answers, wanted = ratings.part(known).matrix(), liked(ratings, ratings.part(~known))
+    fitted = [(Library(without_people(ratings, people), about), people) for people in splits]
+    for asked in (6, 12):
+        ours, usual = (
+            np.mean([after_questions(*each, answers, wanted, asked, way) for each in fitted])
+            for way in (True, False)
+        )
+        print(f"\nAfter {asked} questions: {ours:.3f}, and {usual:.3f} with the most rated films.")
 
 
 def tune(library: Library, splits: list[Ints]) -> None:
@@ -113,7 +141,8 @@ def main() -> None:
     if "--tune" in sys.argv:
         tune(library, np.array_split(people[:TUNING], 2))
     else:
-        report(library, np.array_split(people[TUNING:], 5))
+        report(library, splits := np.array_split(people[TUNING:], 5))
+        report_questions(library, splits)
 
 
 if __name__ == "__main__":

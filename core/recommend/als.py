@@ -109,6 +109,12 @@ class MatrixFactorization:
         rated = np.unique(rows.indices)
         return self._solve(rows[:, rated], self.items_[rated])
 
+    def fold_in_one_by_one(self, row: Sparse) -> Floats:
+        """What `fold_in` gives (ratings, 1 + factors) after each of one person's ratings."""
+        rated, left = _inputs(self.items_[row.indices]), self._left_to_explain(row, self.items_)
+        grams = np.cumsum(rated[:, :, None] * rated[:, None], axis=0) + np.diag(self.penalties)
+        return np.linalg.solve(grams, np.cumsum(rated * left[:, None], axis=0)[..., None])[..., 0]
+
     def scores(self, rows: Sparse) -> Floats:
         return self.mean_ + self.unit_ * (
             self.fold_in(rows) @ _inputs(self.items_).T + self.items_[:, 0]

@@ -10,7 +10,7 @@ from .people import PeopleLikeYou
 from .ratings import Sparse
 
 LOVES = 0.75  # of liking. On MovieLens, that is 4 stars or more.
-UNSEEN = 0.5  # what remains of a person's weight for each film that they saw and you did not
+UNSEEN = 0.1  # what remains of a person's weight for each film that they saw and you did not
 
 
 class Questions:

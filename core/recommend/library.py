@@ -180,13 +180,8 @@ class Library:
 
     def trail(self, stars: Mapping[int, float]) -> Floats:
         """Where the visitor stands (ratings + 1, k) after none, one, two ... of their ratings."""
-        row, n = self.row(stars), len(stars)
-        taken = np.tril_indices(n)[1]
-        rows = type(row)(
-            (row.data[taken], row.indices[taken], np.cumsum([0, *range(n + 1)])),
-            (n + 1, row.shape[1]),
-        )
-        return self.method("factors").fold_in(rows)[:, 1:] @ self.latent()[1]
+        steps = self.method("factors").fold_in_one_by_one(self.row(stars))[:, 1:]
+        return np.vstack([np.zeros(self.latent_size), steps]) @ self.latent()[1]
 
     def neighbours(self, item: int, n: int = 8) -> Ints:
         """The well-rated films whose factors point most nearly the same way."""

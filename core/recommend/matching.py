@@ -79,13 +79,14 @@ class Titles:
             if near:
                 return Match(None, _first(near, same), "Several films have this title.")
 
-        parts = [part for title in written for part in parts_of(title)]
-        partly = self._found(self.parted, names) + self._found(self.named, parts)
+        partly = self._found(self.parted, names)
         if len(exact := [place for place in partly if self.years[place] == year]) == 1:
             return Match(
                 exact[0], _first(exact, same), "Only the year and part of the title agree."
             )
-        alike = self._near(partly, year, 1)
+        # A written subtitle that the catalogue lacks mostly means another film.
+        parts = [part for title in written for part in parts_of(title)]
+        alike = self._near(partly + self._found(self.named, parts), year, 1)
         if spelling and names and not (alike or same):
             of_then = [name for k in (0, -1, 1) for name in self.of_year.get(year + k, ())[:1000]]
             spelt = get_close_matches(names[0][:100], of_then or self.best_known, 3, 0.82)
