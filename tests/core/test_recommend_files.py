@@ -95,7 +95,15 @@ def test_second_titles_and_accents(library, title, year, film, sure):
 
 
 def test_a_slip_of_the_pen_is_not_taken_until_it_is_settled(library):
-    diary = read_diary(library, table("title,rating", "Pulp Ficton,5", "Toy Story 9,1", "Steve Jobs: The Man in the Machine (2015),4"))
+    diary = read_diary(
+        library,
+        table(
+            "title,rating",
+            "Pulp Ficton,5",
+            "Toy Story 9,1",
+            "Steve Jobs: The Man in the Machine (2015),4",
+        ),
+    )
     assert diary.stars() == {}
     diary.settle(0, diary.entries[0].match.options[0])
     assert list(map(library.name, diary.stars())) == ["Pulp Fiction (1994)"]

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ...arrays import Floats, Ints
+from ...arrays import Flags, Floats, Ints
 from ..dataset import count
-from .grid import Grid, flags
+from .grid import Grid, Texts, flags
 from .missing import is_blank
 from .numbers import is_number, parse_numbers
 from .options import Reading, quoted
@@ -31,7 +31,7 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
     top, judged = grid.rows(numbers[:30]), list(numeric)[:MOST_JUDGED]
     named = np.zeros(len(numbers), bool)
     for j in [j for j in range(len(grid.columns)) if j not in numeric][:2]:
-        named |= flags(pc.match_substring_regex(grid.columns[j], ANY_SUM))[numbers]
+        named |= _say_total(grid.columns[j])[numbers]
     aside = np.zeros(len(numbers), bool)
     for i, row in enumerate(top[:EDGE]):
         aside[i] = (i == 0 or aside[i - 1]) and _describes(row, top[EDGE:], judged)
@@ -69,6 +69,14 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
                 "possible totals",
             )
     return numbers[~aside]
+
+
+def _say_total(cells: Texts) -> Flags:
+    """A column of a few labels is far quicker to search by those."""
+    few = len(cells[:1000].unique()) < 500
+    if few and not flags(pc.match_substring_regex(cells.unique(), ANY_SUM)).any():
+        return np.zeros(len(cells), bool)
+    return flags(pc.match_substring_regex(cells, ANY_SUM))
 
 
 def _label(row: list[str]) -> str:
