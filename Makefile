@@ -24,12 +24,15 @@ lint: .venv/.test .venv/.lint
 
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks.dragging
 	$(BIN)/python -m benchmarks.start
+	$(BIN)/python -m benchmarks.phone
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.workbench
 	$(BIN)/python -m benchmarks.recommender
 	$(BIN)/python -m benchmarks.newcomers
 	$(BIN)/python -m benchmarks.room
+	$(BIN)/python -m benchmarks.live_class
 
 pictures: .venv/.test
 	$(BIN)/python -m tools.pictures

@@ -1,11 +1,12 @@
 """Pictures a second while a point or a slider is dragged, beside the stock baseline."""
 
 import sys
+from statistics import median
 
 from playwright.sync_api import Page
 
 from pages.catalog import LESSONS
-from tools.harness import chromium, new_page, pixel_of, serving
+from tools.harness import Server, chromium, new_page, pixel_of, serving
 from ui.controls import Number, Scale
 from ui.lesson import View
 from ui.settings import Settings
@@ -39,6 +40,14 @@ DRAG = """async ({ name, x, y }) => {
     watch.disconnect();
     return (performance.now() - start) / Math.max(pictures, 1);
 }"""
+NEXT = """async () => {
+    const start = performance.now();
+    document.querySelector(".tour-foot > :last-child").click();
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector(".tour [aria-busy]"));
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - start;
+}"""
 
 
 def slider_time(page: Page, view: View) -> float | None:
@@ -65,6 +74,18 @@ def point_time(page: Page, view: View) -> float | None:
     return time
 
 
+def step_time(page: Page, server: Server) -> float:
+    """The median milliseconds from Next to the new step's picture, in svm's tour."""
+    open_page(page, server, "svm?tour=1")
+    times = []
+    while page.get_attribute("[data-tour]", "data-step") != page.get_attribute(
+        "[data-tour]", "data-steps"
+    ):
+        times.append(page.evaluate(NEXT))
+        page.wait_for_timeout(1500)
+    return float(median(times))
+
+
 def main() -> None:
     """The arguments may name lessons."""
     with chromium() as browser:
@@ -73,6 +94,7 @@ def main() -> None:
             wait_for_the_warm_up()
             open_page(page := new_page(browser), server, "svm")
             idle = frame_time(page, scrubbing=False)
+            print(f"A tour's step takes {step_time(page, server) / stock:.2f} stock steps.")
             print(f"A stock step takes {stock:.0f} ms, and an idle frame {idle:.1f} ms.\n")
             print("| view | point / idle | stock / point | slider / idle | stock / slider |")
             print("|---|---|---|---|---|")

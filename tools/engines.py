@@ -37,7 +37,7 @@ def firefox() -> Iterator[WebDriver]:
     options.add_argument("-headless")
     options.binary_location = program("firefox-esr") or ""
     for name, value in QUIET.items():
-        options.set_preference(name, value)  # type: ignore[arg-type]
+        options.set_preference(name, value)
     with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
         yield driver
 

@@ -11,7 +11,7 @@ from PIL import Image
 from pages.catalog import CATALOG
 from ui.recommender.viewer import TASTES, pack_ratings
 
-from .harness import ROOT, chromium, new_page, serving, settled
+from .harness import ROOT, chromium, finish_step, new_page, serving, settled, step_shown
 
 QUERIES = {
     "bayes": "view=bells",
@@ -42,8 +42,10 @@ def main() -> None:
     with serving() as server, chromium() as browser:
         page = new_page(browser, device_scale_factor=1.5)
         if not (slugs := sys.argv[1:]):
-            page.goto(f"{server.url}/svm")
-            settled(page)
+            page.goto(f"{server.url}/svm?tour=2")
+            step_shown(page, 2)
+            finish_step(page)
+            page.mouse.move(0, 0)
             page.wait_for_timeout(1000)
             whole = Image.open(BytesIO(page.screenshot()))
             whole.save(ROOT / "docs" / "screenshot.webp", quality=90)

@@ -19,7 +19,9 @@ PIXEL = """const plot = document.querySelector("[data-panel=plane] .js-plotly-pl
 const { xaxis, yaxis } = plot._fullLayout, { left, top } = plot.getBoundingClientRect();
 const [x, y] = arguments;
 return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];"""
-PICTURE = "return document.querySelector('.stage-picture > canvas').toDataURL()"
+PICTURE = (
+    "return [...document.querySelectorAll('[data-panel=space] canvas')].map((c) => c.toDataURL())"
+)
 
 
 class Window:

@@ -1,4 +1,4 @@
-"""Every link that the product or its manual holds opens a real view, with settings it accepts."""
+"""Every link that the glossary or the workbench holds opens a real view, with settings it accepts."""
 
 import re
 from urllib.parse import parse_qsl
@@ -8,18 +8,16 @@ import pytest
 from core.analysis.models import MODELS
 from pages.catalog import CATALOG, LESSONS
 from pages.start import analyze
-from tools.harness import ROOT
 from ui.state.visit import Visit
 from ui.tours.terms import lessons_called, named, search, terms
 from ui.workbench.findings import TITLES
 from ui.workbench.questions import LOOKS
 
 ENTRIES = {entry.slug: entry for entry in CATALOG}
-OUTLINES = re.findall(r"8501/([^)]+)\)", (ROOT / "docs" / "teaching.md").read_text())
 WORKBENCH = [f"{slug}?view={view}" for pairs in analyze.LESSONS.values() for slug, view in pairs]
 
 
-@pytest.mark.parametrize("link", sorted({*(term.link for term in terms()), *OUTLINES, *WORKBENCH}))
+@pytest.mark.parametrize("link", sorted({*(term.link for term in terms()), *WORKBENCH}))
 def test_a_link_opens(link, drawn):
     slug, _, query = link.partition("?")
     texts = dict(parse_qsl(query, keep_blank_values=True))
