@@ -1,4 +1,4 @@
-"""Every link that the glossary or the workbench holds opens a real view, with settings it accepts."""
+"""Every link in the glossary or the workbench opens a real view, with settings it accepts."""
 
 import re
 from urllib.parse import parse_qsl
