@@ -1,5 +1,6 @@
 """What each column of a table is, and the form in which a model takes it."""
 
+import calendar
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,11 @@ from ..data.roles import counts_rows
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
 ROW_NUMBERS = "it only numbers the rows"
+CALENDAR = {
+    name.lower(): place
+    for names in (calendar.day_name, calendar.day_abbr, calendar.month_name, calendar.month_abbr)
+    for place, name in enumerate(names)
+}
 NAMED_LIKE_ID = re.compile(
     r"(?i:(^|[^a-z])(id|key|uuid|index|row|no|nr)\W*$|^(id|row|unnamed)([^a-z]|$))|[a-z]I[Dd]$"
 )
@@ -119,11 +125,17 @@ def class_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def ordered_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """As `class_labels`, but labels that all start with an amount, as bins do, go by amount."""
+    """As `class_labels`, but bins go by their amounts, and days and months as in a calendar."""
     codes, names = class_labels(values)
-    amounts = [re.match(r"(under |< ?)?(-?[0-9]+\.?[0-9]*(e[+-][0-9]+)?)", name) for name in names]
-    if kind_of(values) != "category" or not all(amounts):
+    if kind_of(values) != "category":
         return codes, names
-    keys = [(float(found[2]), not found[1]) for found in amounts if found]
+    keys: list[tuple[float, bool]]
+    amounts = [re.match(r"(under |< ?)?(-?[0-9]+\.?[0-9]*(e[+-][0-9]+)?)", name) for name in names]
+    if all(amounts):
+        keys = [(float(found[2]), not found[1]) for found in amounts if found]
+    elif sum(name.lower() in CALENDAR for name in names) >= max(len(names) - 1, 3):
+        keys = [(CALENDAR.get(name.lower(), np.inf), True) for name in names]
+    else:
+        return codes, names
     order = sorted(range(len(names)), key=keys.__getitem__)
     return np.argsort(order)[codes], [names[k] for k in order]

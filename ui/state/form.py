@@ -33,7 +33,7 @@ class Form:
             texts = {k: v for k, v in texts.items() if k not in ("data", *_tied_to_data(declared))}
             self.notices.append(
                 "This link was made with an uploaded table. A table never travels in a link, "
-                "so you are seeing the built-in data."
+                "so you are seeing the built-in data. If it is yours, upload it again."
             )
         settings = Settings(declared, texts, upload)
         if refused := [control.name for control in settings.refused]:

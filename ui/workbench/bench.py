@@ -31,7 +31,6 @@ SAMPLES = {
     "cancer": ("diagnosis", "mean radius", "diagnosis"),
     "wine": ("cultivar", "alcohol", "cultivar"),
 }
-ANSWERS = {"predict": "understand", "compare": "differences", "cluster": "clusters"}  # by goal
 MOST_UNDOS = 20
 
 
@@ -63,9 +62,9 @@ class Bench(Form):
         self.contrasts: set[tuple[object, ...]] = set()  # the comparisons that have been looked at
         self.second: tuple[str, bytes, str] | None = None  # a file of new rows: name, bytes, id
         self.shaping, self.refusal, self.forms_sent = False, "", 0  # the form for a new step
-        self._shapers: dict[str, Shaper] = {}
+        self.shapers: dict[str, Shaper] = {}
         self._aside: dict[str, dict[str, str]] = {}  # the settings of the tables not in use
-        self._own: Kept | None = None  # the choices about the upload, by name, as last seen
+        self.own: Kept | None = None  # the choices about the upload, by name, as last seen
 
     def declared(self) -> Declared:
         return [self._controls]
@@ -92,16 +91,16 @@ class Bench(Form):
     def shaper(self, data: str | None = None) -> Shaper | None:
         """None until there is an upload. A sample is read like any other file."""
         data = data or self.data
-        if data not in self._shapers and data in SAMPLES:
+        if data not in self.shapers and data in SAMPLES:
             file = TableFile(f"{data}.csv", _sample_csv(data), data)
             file.read()
-            self._shapers[data] = Shaper(file)
-        return self._shapers.get(data)
+            self.shapers[data] = Shaper(file)
+        return self.shapers.get(data)
 
     @property
     def table(self) -> Shaper:
         """The table in use. The page asks only when there is one."""
-        return self.shaper() or self._shapers[self.data]
+        return self.shaper() or self.shapers[self.data]
 
     @property
     def shaped(self) -> Shaped:
@@ -127,10 +126,8 @@ class Bench(Form):
         if self.earlier and self.earlier[-1].after is None:
             self.earlier[-1] = replace(self.earlier[-1], after=self.project(s))
         if s.private:
-            self._own = Kept(self.project(s), self.table.file.name)
-        return self._own
-
-    # Changes, and the way back from them.
+            self.own = Kept(self.project(s), self.table.file.name)
+        return self.own
 
     def set_aside(self, label: str, why: str = "") -> None:
         self.earlier = [*self.earlier, Kept(self.project(), label=label, why=why)][-MOST_UNDOS:]
@@ -210,65 +207,11 @@ class Bench(Form):
             project = replace(project, question=replace(question, **changes[remedy]))
         self.take_up(project)
 
-    # Files that come and go.
-
-    def open_project(self, project: Project) -> None:
-        if self.shaper() is None or not (self.data == UPLOAD or self._fits(project)):
-            self.use(UPLOAD)
-        if self.shaper() is None:
-            self.waiting = Kept(project, label="project")
-            return
-        self.set_aside("Back to my earlier choices")
-        self._adopt(project)
-        self.step = ANSWERS[self.goal]
-
-    def _fits(self, project: Project) -> bool:
-        return set(project.columns) == set(self.table.file.table.frame)
-
-    def _adopt(self, project: Project) -> None:
-        file, reading = self.table.file, dict(project.reading)
-        if dict(reading) != file.options:
-            # A type for a column that has gone would stop the whole file from being read.
-            read_as(file, {name: value for name, value in reading.items() if name != "kinds"})
-            kinds = reading.pop("kinds", {})
-            if kinds := {name: kinds[name] for name in kinds if name in file.table.frame}:
-                reading["kinds"] = kinds
-        self.take_up(replace(project, reading=reading))
-        self.goal, self.notices = project.goal, [*project.changes(file.table.frame), *self.notices]
-        if project.settings:
-            self.notices.append("The page does not fix a model's settings. Only the command does.")
-
-    def notice_upload(self, file: TableFile | None) -> None:
-        """A new upload is what its owner has come to see. Choices carry over if they fit it."""
-        own = self._shapers.get(UPLOAD)
-        if file is not None and (own is None or own.file is not file):
-            self.use(UPLOAD)
-            self._shapers[UPLOAD] = Shaper(file)
-            self.texts, self.step, self.notices, self.earlier = {"data": UPLOAD}, "read", [], []
-            self.waiting, self._own, self.contrasts = self.waiting or self._own, None, set()
-        if file is not None and self.waiting and self.data == UPLOAD:
-            kept, self.waiting = self.waiting, None
-            self._resume(kept, file)
-
-    def _resume(self, kept: Kept, file: TableFile) -> None:
-        project, asked_for = kept.project, bool(kept.label)
-        shared = len(set(project.columns) & set(file.table.frame)) > len(project.columns) / 2
-        if not (asked_for or self._fits(project) or (shared and kept.name == file.name)):
-            return
-        if not asked_for and kept.name != file.name:  # another file has its own layout
-            reading = {k: v for k, v in project.reading.items() if k in ("kinds", "missing")}
-            project = replace(project, reading=reading)
-        if replace(project, goal=self.goal) != self.project():
-            self.set_aside("Start afresh", "" if asked_for else "Your earlier choices were kept.")
-            self._adopt(project)
-        if asked_for:
-            self.goal, self.step = project.goal, ANSWERS[project.goal]
-
     def forget_columns(self) -> None:
         """The file was read again, and its columns may have moved. The choices follow by name."""
-        own = self._shapers.get(UPLOAD)
-        if own and self._own and self.data == UPLOAD:
-            self.texts, _ = texts_for(self._own.project, self._controls, UPLOAD, None)
+        own = self.shapers.get(UPLOAD)
+        if own and self.own and self.data == UPLOAD:
+            self.texts, _ = texts_for(self.own.project, self._controls, UPLOAD, None)
         else:
             self._aside.pop(UPLOAD, None)
 
@@ -284,7 +227,7 @@ class Bench(Form):
 
     def for_lessons(self, file: TableFile | None) -> dict[str, str]:
         """The target that was chosen for this upload, as a lesson's link gives it."""
-        own, question = self._shapers.get(UPLOAD), self._own and self._own.project.question
+        own, question = self.shapers.get(UPLOAD), self.own and self.own.project.question
         if own and own.file is file and question and question.target in own.source.frame:
             return {"target": key_of(own.source, question.target)}
         return {}

@@ -99,13 +99,12 @@ def reasons_scene(
         if own.any():
             bars = boxes(starts[own], ends[own], levels[own] - 0.33, levels[own] + 0.33)
             traces.append(area(bars, colour, 0.8))
-    texts = [
-        f" {'+' * (x > 0)}{show(100 * x, '.1f') if shares else show(x)}" for x in changes.tolist()
-    ]
+    sizes = [show(100 * x, ".1f") if shares else number(x).replace("-", "−") for x in changes]
+    texts = [f" {'+' if x > 0 else ''}{size}" for x, size in zip(changes, sizes, strict=True)]
     traces.append(label(xy(np.maximum(starts, ends), levels), texts, INK, "middle right", 12))
     reach = np.append(ends, reasons.typical)
     across = axis_around(
-        what, np.append(reach, reach.max() + 0.14 * np.ptp(reach)), 0.04, "~%" * shares
+        what, np.append(reach, reach.max() + 0.3 * np.ptp(reach)), 0.04, "~%" * shares
     )
     up = term_axis(names)
 

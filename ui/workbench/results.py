@@ -23,7 +23,7 @@ from ..figures.classes import class_dots
 from ..figures.marks import dots, guide, label, line, xy
 from ..figures.palette import BLUE, CLASS_COLOURS, GREEN, GREY, HELD_OUT, PAPER, TRAINING
 from ..figures.threshold_scene import threshold_scene
-from ..numbers import Quantity
+from ..numbers import Quantity, show
 from ..scene import Panel, Scene
 from .pointing import named, named_by_class
 
@@ -78,7 +78,9 @@ def comparison_table(results: Sequence[Result], metric: str) -> pd.DataFrame:
     rows = []
     for result in [*ranked(results, metric), *(result for result in results if result.problem)]:
         scores = {
-            TITLES[m]: f"{number(result.mean(m))} ± {result.spread(m):.2g}".replace("nan", "?")
+            TITLES[m]: f"{number(result.mean(m))} ± {show(result.spread(m), '.2g', '?')}".replace(
+                "nan", "?"
+            )
             for m in result.scores
         }
         clear = "Clearly beats the baseline." if beats_baseline(result, results, metric) else ""

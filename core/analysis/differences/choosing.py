@@ -14,11 +14,10 @@ from ..shaping.helpers import bins
 from ..subjects import repeated_subject
 from .means import independent_means, paired_means
 from .rates import independent_rates, paired_rates
-from .records import Comparison, Contrast
+from .records import TINY, Comparison, Contrast
 from .slopes import slope
 
 MOST_GROUPS = 60
-TINY = 10  # rows in a group
 
 
 def guess_kinds(target: Column, by: Column, rows: int) -> tuple[str, str]:

@@ -34,9 +34,14 @@ def independent_means(found: Comparison, samples: Sequence[Any]) -> None:
         a, b = samples
         t, u = stats.ttest_ind(a, b, equal_var=False), stats.mannwhitneyu(a, b)
         code = "stats.ttest_ind(*samples, equal_var=False)"
-        main = Test("Welch's t-test", t.statistic, t.pvalue, [t.df], code)
+        main = Test("Welch's t-test", t.statistic, t.pvalue, [t.df], code, symbol="t")
         rank = Test(
-            "Mann-Whitney U test", u.statistic, u.pvalue, (), "stats.mannwhitneyu(*samples)"
+            "Mann-Whitney U test",
+            u.statistic,
+            u.pvalue,
+            (),
+            "stats.mannwhitneyu(*samples)",
+            symbol="U",
         )
         d = (means[0] - means[1]) / np.sqrt(within / (n.sum() - 2))
         reach = 1.96 * np.sqrt((1 / n).sum() + d**2 / (2 * n.sum()))
@@ -46,10 +51,20 @@ def independent_means(found: Comparison, samples: Sequence[Any]) -> None:
         unshared = ((1 - (1 / errors) / (1 / errors).sum()) ** 2 / (n - 1)).sum()
         code = "stats.f_oneway(*samples, equal_var=False)"
         main = Test(
-            "Welch's ANOVA", f.statistic, f.pvalue, [k - 1, (k**2 - 1) / 3 / unshared], code
+            "Welch's ANOVA",
+            f.statistic,
+            f.pvalue,
+            [k - 1, (k**2 - 1) / 3 / unshared],
+            code,
+            symbol="F",
         )
         rank = Test(
-            "Kruskal-Wallis test", h.statistic, h.pvalue, [k - 1], "stats.kruskal(*samples)"
+            "Kruskal-Wallis test",
+            h.statistic,
+            h.pvalue,
+            [k - 1],
+            "stats.kruskal(*samples)",
+            symbol="H",
         )
         between = (n * (means - np.average(means, weights=n)) ** 2).sum()
         found.effects = [Estimate("η²", between / (between + within))]
@@ -73,9 +88,11 @@ def paired_means(found: Comparison, wide: pd.DataFrame) -> None:
         digits = 11 - int(np.log10(np.abs(values).max()))
         a, b = samples
         t, w = stats.ttest_rel(a, b), stats.wilcoxon((a - b).round(digits))
-        main = Test("Paired t-test", t.statistic, t.pvalue, [t.df], "stats.ttest_rel(*samples)")
+        main = Test(
+            "Paired t-test", t.statistic, t.pvalue, [t.df], "stats.ttest_rel(*samples)", symbol="t"
+        )
         code = f"stats.wilcoxon(np.subtract(*samples).round({digits}))"
-        rank = Test("Wilcoxon signed-rank test", w.statistic, w.pvalue, (), code)
+        rank = Test("Wilcoxon signed-rank test", w.statistic, w.pvalue, (), code, symbol="W")
         d = t.statistic / np.sqrt(n)
         reach = 1.96 * np.sqrt(1 / n + d**2 / (2 * n))
         found.effects = [Estimate("Cohen's d of the pairs", d, d - reach, d + reach)] * varies
@@ -84,9 +101,9 @@ def paired_means(found: Comparison, wide: pd.DataFrame) -> None:
         f = (n - 1) * between / spread.trace()
         df = spread.trace() ** 2 / (spread**2).sum()  # k − 1, shrunk as Greenhouse and Geisser did
         name = "Repeated-measures ANOVA (Greenhouse-Geisser)"
-        main = Test(name, f, stats.f.sf(f, df, df * (n - 1)), [df, df * (n - 1)])
+        main = Test(name, f, stats.f.sf(f, df, df * (n - 1)), [df, df * (n - 1)], symbol="F")
         q, code = stats.friedmanchisquare(*samples), "stats.friedmanchisquare(*samples)"
-        rank = Test("Friedman test", q.statistic, q.pvalue, [k - 1], code)
+        rank = Test("Friedman test", q.statistic, q.pvalue, [k - 1], code, symbol="χ²")
         found.effects = [Estimate("Partial η²", between / (between + spread.trace()))]
     _settle(found, main, rank, varies)
 

@@ -50,7 +50,7 @@ def _test(counts: Ints) -> Test:
     if contingency.expected_freq(counts).min() >= FEWEST_EXPECTED:
         chi = stats.chi2_contingency(counts, correction=False)
         code = "stats.chi2_contingency(counts, correction=False)"
-        return Test("Chi-squared test", chi.statistic, chi.pvalue, [chi.dof], code)
+        return Test("Chi-squared test", chi.statistic, chi.pvalue, [chi.dof], code, symbol="χ²")
     if counts.shape == (2, 2):
         exact = stats.fisher_exact(counts)
         return Test(
@@ -93,4 +93,4 @@ def paired_rates(found: Comparison, wide: pd.DataFrame) -> None:
         found.tests = [Test("McNemar's exact test", min(one, other), p)]
     else:  # on values of 0 and 1, Friedman's test is Cochran's
         q = stats.friedmanchisquare(*yes.T.astype(float))
-        found.tests = [Test("Cochran's Q test", q.statistic, q.pvalue, [k - 1])]
+        found.tests = [Test("Cochran's Q test", q.statistic, q.pvalue, [k - 1], symbol="Q")]

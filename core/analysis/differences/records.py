@@ -10,6 +10,8 @@ import pandas as pd
 from ...arrays import Floats
 from ...notes import Note
 
+TINY = 10  # a group with fewer rows is warned of
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -46,6 +48,7 @@ class Test:
     p: Any
     df: Sequence[float] = ()
     code: str = ""  # the same test in SciPy, on the names that script.py sets
+    symbol: str = ""  # for the statistic, if it is worth quoting
 
     def data(self) -> dict[str, Any]:
         numbers = {"statistic": float(self.statistic), "p": float(self.p)}

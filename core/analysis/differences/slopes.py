@@ -10,8 +10,22 @@ def slope(found: Comparison) -> None:
     x, y, n = found.x, found.y, len(found.x)
     r, rho, line = stats.pearsonr(x, y), stats.spearmanr(x, y), stats.linregress(x, y)
     found.tests = [
-        Test("Pearson's correlation", r.statistic, r.pvalue, [n - 2], "stats.pearsonr(x, y)"),
-        Test("Spearman's rank correlation", rho.statistic, rho.pvalue, (), "stats.spearmanr(x, y)"),
+        Test(
+            "Pearson's correlation",
+            r.statistic,
+            r.pvalue,
+            [n - 2],
+            "stats.pearsonr(x, y)",
+            symbol="r",
+        ),
+        Test(
+            "Spearman's rank correlation",
+            rho.statistic,
+            rho.pvalue,
+            (),
+            "stats.spearmanr(x, y)",
+            symbol="ρ",
+        ),
     ]
     t = stats.t.isf(0.025, n - 2)
     found.effects = [

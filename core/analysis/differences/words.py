@@ -6,7 +6,7 @@ import numpy as np
 
 from ..columns import kind_of
 from ..summary import number
-from .records import Comparison, Estimate, Test
+from .records import TINY, Comparison, Estimate, Test
 
 
 def p_words(p: float) -> str:
@@ -31,8 +31,8 @@ def _interval(low: float, high: float) -> str:
 
 def _test_words(test: Test) -> str:
     df = " and ".join(f"{each:,.1f}".removesuffix(".0") for each in test.df)
-    details = f"statistic {number(test.statistic)}" + (f", df {df}" if df else "")
-    return f"{test.name}: {details}, {p_words(test.p)}."
+    parts = [test.symbol and f"{test.symbol} = {number(test.statistic)}", df and f"df = {df}"]
+    return f"{test.name}: {', '.join(filter(None, [*parts, p_words(test.p)]))}."
 
 
 def answer(found: Comparison) -> str:
@@ -48,7 +48,9 @@ def answer(found: Comparison) -> str:
             f"{_interval(low, high)}. Their correlation is {r.value:z.2f}"
             f" ({r.low:z.2f} to {r.high:z.2f})."
         )
-    least, *_, most = sorted(found.groups, key=lambda group: group.value)
+    sizeable = [group for group in found.groups if group.more["n"] >= TINY]
+    among = sizeable if len(sizeable) > 1 else found.groups
+    least, *_, most = sorted(among, key=lambda group: group.value)
     pair = next(
         p for p in found.pairs if {p.more["first"], p.more["second"]} == {least.name, most.name}
     )
@@ -61,6 +63,8 @@ def answer(found: Comparison) -> str:
         top, bottom = percent(most.value), percent(least.value)
     else:
         what, (top, bottom) = f"The mean of “{target}”", apart(most.value, least.value)
+    if len(among) < len(found.groups):
+        what = f"Tiny groups aside, t{what[1:]}"
     return (
         f"{what} is {ends[0]}{top}{',' * bool(ends[0])} where “{by}” is “{most.name}”, and "
         f"{ends[1]}{bottom}{',' * bool(ends[0])} where it is “{least.name}”: a gap of {gap}."

@@ -44,7 +44,7 @@ class Relabel:
     to: str
 
     def __str__(self) -> str:
-        return f"In “{self.column}”, call {listed(self.labels)} “{self.to}”"
+        return f"In “{self.column}”, rename {listed(self.labels)} to “{self.to}”"
 
 
 Step: TypeAlias = Keep | Derive | Relabel

@@ -12,6 +12,7 @@ from ui.shell.session import form_of, of_this_visit
 from ui.shell.text import say, say_all
 from ui.shell.uploads import current_file, failed_file, upload_box
 from ui.shell.widgets import show_controls
+from ui.workbench.arrivals import notice_upload
 from ui.workbench.bench import Bench
 
 from . import address, goals, projects, shaping
@@ -23,7 +24,7 @@ __all__ = ["LESSONS", "show_page"]
 
 def show_page() -> None:
     bench = form_of("analyze", lambda: Bench(presence()))
-    bench.notice_upload(current_file())
+    notice_upload(bench, current_file())
     address.follow(bench)
     with st.spinner("Looking through the table"):
         s = bench.settings()

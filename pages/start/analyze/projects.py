@@ -7,6 +7,7 @@ from core.analysis.columns import listed
 from core.analysis.project import read_project
 from ui.server.housekeeping import how_long_a_table_is_kept
 from ui.shell.text import say
+from ui.workbench.arrivals import open_project
 from ui.workbench.bench import Bench
 
 
@@ -26,7 +27,7 @@ def opener(bench: Bench) -> None:
     except InputError as error:
         say(str(error), "problem")
         return
-    bench.open_project(project)
+    open_project(bench, project)
     st.session_state["projects opened"] = opened + 1
     st.rerun()
 

@@ -175,3 +175,12 @@ def test_the_script_gives_the_same_tests(people, tmp_path, monkeypatch, names):
     exec(code, {"print": lambda *said: printed.append(said)})
     tests = [(name, own.statistic, own.pvalue) for name, own in printed[1:]]
     assert tests == [(t.name, pytest.approx(t.statistic), pytest.approx(t.p)) for t in found.tests]
+
+
+@pytest.mark.parametrize("labels", ["under 5|5 to under 10|10 or more", "Mon|Tue|Fri|weekend"])
+def test_groups_come_in_their_natural_order_and_a_tiny_one_makes_no_headline(labels):
+    *names, last = labels.split("|")
+    table = pd.DataFrame({"g": [last] * 2 + names * 10})
+    table["y"] = [99, 98, *(i % len(names) + i / 100 for i in range(10 * len(names)))]
+    found = compare_groups(table, Contrast("y", "g"))
+    assert (found.names, last in answer(found)) == ([*names, last], False)

@@ -12,6 +12,7 @@ from core.analysis.project import read_project
 from core.analysis.shaping import Derive, Keep
 from core.data import load_table
 from ui.state.table_file import TableFile
+from ui.workbench.arrivals import notice_upload, open_project
 from ui.workbench.bench import Bench
 from ui.workbench.job import Job
 
@@ -21,7 +22,7 @@ PENGUINS = load_table("penguins")
 def upload(bench, frame=PENGUINS, name="mine.csv"):
     file = TableFile(name, frame.to_csv(index=False).encode())
     file.read()
-    bench.notice_upload(file)
+    notice_upload(bench, file)
     bench.remember(bench.settings())
     return bench
 
@@ -104,7 +105,7 @@ def test_a_project_holds_every_choice_and_no_rows(bench):
     for table_first in (True, False):
         other = upload(Bench()) if table_first else Bench()
         other.use("upload")
-        other.open_project(read_project(text))
+        open_project(other, read_project(text))
         other = other if table_first else upload(other)
         assert other.notices == []
         assert other.project().text() == text
@@ -114,7 +115,7 @@ def test_next_months_table_says_what_changed_and_keeps_the_rest(bench):
     bench.table.file.set_kinds({"body_mass_g": "number"})
     changed = PENGUINS.drop(columns="body_mass_g").assign(colony=1, island=range(344))
     other = upload(Bench(), changed.iloc[:, ::-1])
-    other.open_project(read_project(bench.project().text()))
+    open_project(other, read_project(bench.project().text()))
     gone, new, retyped = other.notices
     assert ("“body_mass_g”" in gone, "“colony”" in new, "now holds numbers" in retyped) == (1, 1, 1)
     assert (list(other.table.broken), other.project().question.target) == ([0], "shape")
