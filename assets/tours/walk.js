@@ -136,7 +136,7 @@ export class Walk {
       const [now, first] = [easel.standing, opening()];
       const moved = now.query !== first?.query || now.frame !== first.frame;
       work.standing = moved ? now : undefined;
-      again.hidden = !moved && !work.revealed;
+      again.hidden = !((moved && (task || now.query !== first?.query)) || work.revealed);
       this.onWork();
     };
     if (standing) easel.resume(standing);
