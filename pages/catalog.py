@@ -173,6 +173,20 @@ CATALOG = (
         table_view="boundary",
     ),
     Entry(
+        "trees",
+        "Decision trees",
+        "Margins and trees",
+        "Ask yes-or-no questions until the classes come apart.",
+        table_view="grow",
+    ),
+    Entry(
+        "forests",
+        "Forests",
+        "Margins and trees",
+        "Grow many trees that differ, and let them vote.",
+        table_view="forest",
+    ),
+    Entry(
         "boosting",
         "Boosting",
         "Margins and trees",

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..maths.geometry import Box, box_around, loose_box
-from .dataset import Dataset
+from .dataset import Dataset, hold_out
 
 FIRST_ADDED = 2000  # ids below this are rows of the data; the rest were added by hand
 
@@ -101,7 +101,10 @@ def in_own_units(data: Dataset, edits: Edits | None = None) -> Measured:
     placed: dict[int, Any] = {
         i: e and (*ruler.place(e[:2]), e[2]) for i, e in (edits or {}).items()
     }
-    X, y, ids = edit_points(points, data.y, placed)
+    if amounts := bool(data.target) and not data.classes:  # a new point would have no target
+        placed = {i: edit for i, edit in placed.items() if i < FIRST_ADDED}
+    X, y, ids = edit_points(points, np.zeros(len(points), int) if amounts else data.y, placed)
+    y = data.y[ids].astype(float) if amounts else y
     box, words = loose_box(points).including(X), (data.target, data.classes, data.notes)
     return Measured(X, y, data.columns, *words, ids=ids, box=box, ruler=ruler)
 
@@ -132,3 +135,10 @@ def pull(data: Dataset, centre: tuple[float, float], end: tuple[float, float]) -
     axis = long_axis(data.X)
     along = (data.X - data.X.mean(axis=0)) @ axis / (axis @ axis or 1)
     return replace(data, X=data.X + centre + np.outer(along, end))
+
+
+def hold_out_in_own_units(data: Dataset, edits: Edits | None = None) -> tuple[Measured, Dataset]:
+    """Training points after the edits, and the third that is held out, which no edit changes."""
+    train, test = hold_out(data)
+    own = in_own_units(train, edits)
+    return replace(own, box=loose_box(data.X).including(own.X)), test

@@ -1,6 +1,6 @@
 """A small random forest, and columns planted in its table to see what it makes of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,20 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ..arrays import Floats, Ints
 from ..data.categories import Encoded
+from ..data.dataset import Dataset, hold_out
 from ..errors import InputError
-from .trees import leaves_of
+from .trees import leaves_of, vote_of
 
 
 @dataclass(frozen=True)
 class Forest:
     trees: list[Any]  # scikit-learn's nodes
+    draws: Floats = field(default_factory=lambda: np.empty((0, 0)))  # (B, n): of each row
+
+    def votes(self, X: Floats) -> Ints:
+        """Each tree's class (B, m) for each row."""
+        rows = np.asarray(X, np.float32)
+        return np.array([vote_of(nodes, rows) for nodes in self.trees])
 
     def predict(self, X: Floats) -> Ints:
         shares = sum(nodes.value[leaves_of(nodes, X), 0] for nodes in self.trees)
@@ -31,14 +38,23 @@ def class_tree(X: Floats, y: Ints, weights: Floats | None = None, **settings: An
         return tree.fit(np.asarray(X, np.float32), y, weights, check_input=False).tree_
 
 
-def grow_forest(X: Floats, y: Ints, trees: int = 30, seed: int = 0) -> Forest:
-    """Each tree gets rows redrawn at random, and at each split a random few of the columns."""
+def grow_forest(
+    X: Floats,
+    y: Ints,
+    trees: int = 30,
+    seed: int = 0,
+    columns: int | str | None = "sqrt",
+    depth: int | None = None,
+) -> Forest:
+    """Each tree gets rows redrawn at random, and at each split a random few of the columns.
+
+    With `columns=None`, a split sees them all, and this is bagging.
+    """
     rng, n = np.random.default_rng(seed), len(y)
     draws = rng.multinomial(n, np.full(n, 1 / n), trees).astype(float)
     state = np.random.RandomState(seed)  # scikit-learn takes no Generator
-    return Forest(
-        [class_tree(X, y, drawn, max_features="sqrt", random_state=state) for drawn in draws]
-    )
+    settings = {"max_features": columns, "max_depth": depth, "random_state": state}
+    return Forest([class_tree(X, y, drawn, **settings) for drawn in draws], draws)
 
 
 def halves(data: Encoded, seed: int = 0) -> tuple[Encoded, Encoded]:
@@ -76,3 +92,11 @@ def plant_twins(data: Encoded, name: str, twins: int) -> Encoded:
             origins=(*more.origins, *[twin] * len(own)),
         )
     return more
+
+
+def train_on_few(data: Dataset, most: int) -> tuple[Dataset, Dataset]:
+    """About `most` training rows at the most. The rest, a third or more, are held out."""
+    train, test = hold_out(data, max(1 / 3, 1 - most / len(data.y)))
+    if not len(test.y):
+        raise InputError("Each class has one row, so none can be held out. Choose another target.")
+    return train, test

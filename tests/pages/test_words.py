@@ -8,7 +8,7 @@ from pages.catalog import LESSONS
 from tests.pages.fitting import labels_astray, marks_outside
 from ui.figures.axes import axis, chart, log_axis, needing
 from ui.figures.marks import area, boxes, dots, held_in_view, label, xy
-from ui.scene import Moving, Panel, Scene
+from ui.scene import DragFrame, Moving, Panel, Scene
 from ui.settings import Settings
 
 VIEWS = {f"{e.slug}/{view.key}": view for e in LESSONS for view in e.lesson().views}
@@ -92,3 +92,12 @@ def test_the_torch_script_prints_the_pages_numbers_under_the_pages_names(scene_o
     assert printed.pop("Epoch:") == scene.bar.values[-1]
     assert len(printed) == 3
     assert printed == {name: shown[name] for name in printed}
+
+
+@pytest.mark.parametrize("slug", ["spread", "slopes", "bayes", "lasso", "trees", "forests"])
+def test_a_first_lesson_names_its_layers_and_explains_its_readouts(slug, scene_of):
+    for scene in (scene_of(name) for name in VIEWS if name.startswith(f"{slug}/")):
+        assert all(number.help for number in scene.numbers.values() if number.label)
+        for panel in scene.panels:
+            if not any(isinstance(handle, DragFrame) for handle in panel.handles):
+                assert all(t.get("name") or t.get("legendgroup") for t in panel.traces)

@@ -12,7 +12,7 @@ from ..numbers import show
 from ..scene import Moving, Panel
 from .axes import blank
 from .bars import shortened
-from .marks import area, boxes, label, line, xy
+from .marks import area, boxes, label, layer, line, xy
 from .palette import GREY, INK, ORANGE
 
 NARROW = 12  # letters
@@ -24,6 +24,7 @@ class Drawing(NamedTuple):
     splits: Mapping[int, tuple[str, str]]  # two lines of text
     leaves: Mapping[int, tuple[str, str]]
     lit: int | None = None
+    reached: int = 0  # the leaf whose way down is picked out
 
 
 def question(nodes: Any, node: int, columns: Sequence[str], X: Floats) -> tuple[str, str]:
@@ -71,13 +72,31 @@ def tree_panel(title: str, drawings: Sequence[Drawing], depth: int) -> Panel:
         [f"{_wrapped(a) if k >= 4 else a}\n{b}".strip() for k, (a, b) in own.items()]
         for own in texts
     ]
+    ways = [[each.reached >> k for k in range(each.reached.bit_length())] for each in drawings]
     traces = [
-        line(Moving([edges(own) for own in texts]), GREY, 1.3),
-        area(Moving([cards(each.splits) for each in drawings]), GREY, 0.16),
-        area(Moving([cards([each.lit] if each.lit else []) for each in drawings]), ORANGE, 0.45),
-        line(Moving([cards(each.leaves) for each in drawings]), GREY, 1),
-        label(xy([0.24, 0.76], -0.42), ["no", "yes"], GREY, size=12),
-        label(Moving([centres(own) for own in texts]), Moving(words), INK, size=12),
+        *layer(
+            "nodes",
+            line(Moving([edges(own) for own in texts]), GREY, 1.3),
+            area(Moving([cards(each.splits) for each in drawings]), GREY, 0.16),
+            area(
+                Moving([cards([each.lit] if each.lit else []) for each in drawings]), ORANGE, 0.45
+            ),
+            line(Moving([cards(each.leaves) for each in drawings]), GREY, 1),
+        ),
+        *layer(
+            "way down",
+            line(Moving([np.vstack([edges(own), cards(own)]) for own in ways]), INK, 2.5),
+        ),
+        *layer(
+            "nodes",
+            label(
+                xy([0.24, 0.76], -0.42),
+                Moving([["no", "yes"] if own.splits else ["", ""] for own in drawings]),
+                GREY,
+                size=12,
+            ),
+            label(Moving([centres(own) for own in texts]), Moving(words), INK, size=12),
+        ),
     ]
     alt = f"{title}. Each box asks about one column, and rows that say yes go right."
     spare = 0.03 * crowded

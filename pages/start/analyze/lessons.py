@@ -30,7 +30,7 @@ LESSONS = {
     "boosting": [("boosting", "trees")],
     "lightgbm": [("boosting", "lightgbm")],
     "catboost": [("boosting", "catboost")],
-    "forest": [("feature-importance", "impurity")],
+    "forest": [("forests", "forest")],
     "scores": [("roc", "threshold")],
     "residuals": [("bias-variance", "one")],
     "threshold": [("roc", "costs")],
