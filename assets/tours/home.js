@@ -10,6 +10,12 @@ import { keep } from "../stage/keeping.js";
 import { Theme } from "../stage/theme.js";
 import { progress } from "./progress.js";
 
+// The gallery's pictures follow the theme, which Streamlit shows only by changing a class.
+const app = document.querySelector(".stApp") ?? document.body;
+const noteTheme = () => app.toggleAttribute("data-dark", new Theme(app).dark);
+new MutationObserver(noteTheme).observe(app, { attributeFilter: ["class"] });
+noteTheme();
+
 /** @param {Data} data */
 function whereToGoOn({ paths, tours }) {
   const { tours: reached, last, path = "" } = progress();
@@ -63,7 +69,6 @@ export function show(component, cleared) {
       ]
     : [cleared ? change("Bring my progress back", cleared) : ""];
   hide(component);
-  parentElement.closest(".stApp")?.toggleAttribute("data-dark", new Theme(parentElement).dark);
   parentElement.append(
     make("div", { class: "chalk-progress" }, whereToGoOn(data), ...rest, marks(stops)),
   );

@@ -46,7 +46,10 @@ def test_an_exported_view_scrubs_in_an_iframe_with_no_network(browser, tmp_path)
     page.context.close()
 
 
-def test_the_static_site_has_every_view_and_one_script(browser, tmp_path):
+def test_the_static_site_has_every_view_and_one_script(browser, tmp_path, monkeypatch):
+    """It has two of the tours, since tests/pages/test_tours.py prepares every step of them all."""
+    tours = {entry.slug: entry.tour() for entry in LESSONS if entry.slug in ("svm", "roc")}
+    monkeypatch.setattr(type(LESSONS[0]), "tour", lambda entry: tours.get(entry.slug))
     site = tmp_path / "site"
     assert export(PAGES, ["--all", "-o", str(site)]) == 0
     views = sum(len(entry.lesson().views) + bool(entry.tour()) for entry in LESSONS)

@@ -119,3 +119,13 @@ def test_a_step_out_of_range_opens_the_nearest(visitor):
     me = visitor().open("svm?tour=99")
     harness.step_shown(me.page, 9)
     expect(me.page.locator("[data-tour]")).to_have_attribute("data-steps", "9")
+
+
+def test_the_gallery_follows_the_theme_and_a_phone_finds_the_paths_first(visitor):
+    me = visitor(width=390, height=800)
+    me.page.goto(me.url)
+    expect(me.page.locator(".st-key-path-first-steps")).to_be_in_viewport()
+    picture = me.page.locator("[class*=st-key-gallery-] img").first
+    expect(picture).to_have_css("filter", "none")
+    me.page.emulate_media(color_scheme="dark")
+    expect(picture).to_have_css("filter", re.compile("invert"))

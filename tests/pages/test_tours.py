@@ -1,5 +1,6 @@
 """Every built-in tour, played without a browser."""
 
+import json
 import re
 from functools import cache
 
@@ -32,6 +33,7 @@ def played(name):
     """Preparing a step also checks its names, its solution and its `check`."""
     script = Script(read_tour_file(FILES[name]), ENTRIES, remembering(drawn_afresh))
     steps = [script.step(number) for number in range(1, len(script.tour.steps) + 1)]
+    json.dumps(steps, allow_nan=False)
     return script.tour, [step | {"wires": None} for step in steps], script.outline()
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 MOST_TEACHERS = 8  # windows
 COUNTING = 0.1  # seconds between the teacher's counts of phones and votes
 T = TypeVar("T")
+_threads = ThreadPoolExecutor(128, "room")  # a lecture that is being checked must not stall a class
 
 
 async def on_a_thread(work: Callable[..., T], *arguments: Any) -> T:
@@ -28,7 +30,7 @@ async def on_a_thread(work: Callable[..., T], *arguments: Any) -> T:
         with watched(lambda *_: None):  # so that training takes its turns
             return work(*arguments)
 
-    return await asyncio.to_thread(run)
+    return await asyncio.get_running_loop().run_in_executor(_threads, run)
 
 
 class Seat:
