@@ -22,15 +22,8 @@ from .recipe import Recipe
 from .settings import Settings
 from .sources import UPLOAD, Source, shape_source, table_source
 
-EDITS = (
-    "points",
-    "means",
-    "prior",
-    "of",
-    "at_x",
-    "at_y",
-    "row",
-)  # settings that belong to one table
+# Settings that belong to one picture of one table.
+EDITS = ("points", "means", "prior", "of", "at_x", "at_y", "row", "tried")
 ROWS = ("where", "among", "sample")
 COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *ROWS, *EDITS)
 COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column

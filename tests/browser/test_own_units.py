@@ -21,3 +21,10 @@ def test_a_dragged_value_moves_the_mean_and_leaves_the_median(visitor):
     me.page.wait_for_timeout(1000)
     assert number(me, "mean") == pytest.approx(x.mean() + 1800 / len(x), abs=3)
     assert number(me, "median") == median
+
+
+def test_a_click_sends_that_point_down_the_tree(visitor):
+    me = visitor().open("trees?view=grow&task=number")
+    expect(me.readout("answer")).to_have_text("6.00")
+    me.click("plane", (21, 215))
+    expect(me.readout("answer")).to_have_text("6.74")

@@ -48,7 +48,9 @@ def _wrapped(name: str) -> str:
 
 def tree_panel(title: str, drawings: Sequence[Drawing], depth: int) -> Panel:
     """Eight leaves with long names do not fit in a row, so every other one then hangs lower."""
-    crowded = any(k >= 8 and len(text[0]) > 6 for own in drawings for k, text in own.leaves.items())
+    crowded = any(
+        k >= 8 and max(map(len, text)) > 6 for own in drawings for k, text in own.leaves.items()
+    )
     drop = 0.8 * crowded
 
     def centres(places: Iterable[int], hang: float = drop) -> Floats:

@@ -75,7 +75,7 @@ def draw_bagging(s: Settings) -> Scene:
             + (
                 "So far it votes alone."
                 if t == 1
-                else f"Where the map is pale, the {count(int(t), 'tree')} disagree."
+                else f"Where the colour fades, the {count(int(t), 'tree')} disagree."
             )
             for t, own in zip(TREES, out, strict=True)
         ],
