@@ -24,8 +24,8 @@ class Entry(catalog.Entry):
 
 
 def _trail(key: str, title: str, slugs: str, after: str = "") -> catalog.Trail:
-    known = tuple(slug for slug in slugs.split() if slug in {entry.slug for entry in CATALOG})
-    return catalog.Trail(key, title, known, HERE / "start" / "reviews" / f"{key}.toml", after)
+    review = HERE / "start" / "reviews" / f"{key}.toml"
+    return catalog.Trail(key, title, tuple(slugs.split()), review, after)
 
 
 START = (

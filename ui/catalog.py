@@ -67,4 +67,4 @@ class Trail:
 
 def tour_files(pages: Sequence[Entry], trails: Sequence[Trail]) -> dict[str, Path]:
     own = {entry.slug: file for entry in pages if (file := entry.tour())}
-    return own | {trail.key: trail.review for trail in trails if trail.review.exists()}
+    return own | {trail.key: trail.review for trail in trails}

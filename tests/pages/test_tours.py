@@ -113,16 +113,20 @@ def test_a_tour_is_written_back_as_it_was_read(name, tmp_path):
     assert read_tour_file(file) == tour
 
 
+def test_every_lesson_and_every_path_has_a_tour():
+    assert set(FILES) == {entry.slug for entry in LESSONS} | {trail.key for trail in TRAILS}
+
+
 @pytest.mark.parametrize("trail", TRAILS, ids=lambda trail: trail.key)
 def test_no_tour_builds_on_one_that_its_path_has_not_shown(trail):
     shown = {slug for other in TRAILS if other.key == trail.after for slug in other.slugs}
-    for slug in (slug for slug in trail.slugs if slug in FILES):
+    for slug in trail.slugs:
         assert set(read_tour_file(FILES[slug]).builds_on) <= shown | set(
             trail.slugs[: trail.slugs.index(slug)]
         ), slug
 
 
-@pytest.mark.parametrize("entry", [e for e in LESSONS if e.tour()], ids=lambda entry: entry.slug)
+@pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 def test_each_readout_explains_itself(entry, drawn):
     for view in entry.lesson().views:
         silent = [name for name, n in drawn(view).numbers.items() if n.label and not n.help]
