@@ -126,6 +126,8 @@ def test_a_rows_prediction_moves_with_its_values(visitor):
     assert float(me.readout("prediction").inner_text()[:-1]) < float(before[:-1]) - 20
     me.changing(lambda: me.press("Its real values"))
     expect(me.readout("prediction")).to_have_text(before)
+    me.press("More columns")
+    expect(me.page.get_by_test_id("stPopoverBody")).to_contain_text("What if")
 
 
 @pytest.mark.parametrize("lapsed", [False, True])

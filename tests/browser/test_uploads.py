@@ -51,5 +51,5 @@ def test_from_the_home_page_and_a_bad_file_loses_nothing(visitor):
     me.page.locator(".st-key-table-links").get_by_role("link", name="Principal").click()
     expect(me.readout("columns")).to_have_text("2")
     me.upload("empty.csv", b"")
-    expect(me.page.get_by_role("alert")).to_contain_text("empty")
+    expect(me.page.get_by_role("alert").filter(has_text="empty.csv")).to_contain_text("is empty")
     expect(me.readout("columns")).to_have_text("2")

@@ -45,8 +45,9 @@ def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequenc
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="which-row"):
         _picker(bench, s, found, index)
         if len(names) > IN_SIGHT:
-            with st.popover("More columns"):
-                for name in names[IN_SIGHT:]:
+            more = st.popover("More columns", key="more-columns", on_change="rerun")
+            with more:
+                for name in names[IN_SIGHT:] if more.open else ():
                     _input(bench, changed[name])
         st.button("Its real values", on_click=bench.what_if.clear, disabled=not what_if)
     with st.container(
@@ -58,10 +59,12 @@ def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequenc
         say_all([words for words, _, warning in doubts_about(found, row) if warning], "notice")
 
     background = bench.work.latest("background", found, lambda: background_of(found))
-    before = None
-    if what_if:
+
+    def unchanged() -> float:
         prepared = found.steps.transform(model_inputs(real, study.features))
-        before = float(outcome_of(found, prepared, scored=True)[0])
+        return float(outcome_of(found, prepared, scored=True)[0])
+
+    before = bench.work.latest("before", (found, index), unchanged) if what_if else None
     reasons = reasons_for(found, row, background, ranked)
     show("row", picture(lambda: reasons_scene(found, row, reasons, before)))
 
