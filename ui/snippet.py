@@ -10,7 +10,7 @@ PACKAGE = "chalkplot.core" if INSTALLED else "core"
 WHERE = "wherever Chalkplot is installed" if INSTALLED else "in Chalkplot's own folder"
 
 
-def _gathered(imports: set[str]) -> str:
+def gathered(imports: set[str]) -> str:
     """Import lines in order, with one line for each module."""
     names: dict[str, set[str]] = {}
     for line in imports:
@@ -36,7 +36,7 @@ class Snippet:
         lines = [line for part in self.parts for line in dedent(part).strip().splitlines()]
         imports = {line for line in lines if line.startswith(("import ", "from "))}
         body = "\n".join(line for line in lines if line not in imports).strip()
-        head = _gathered(imports).replace("from core", f"from {PACKAGE}")
+        head = gathered(imports).replace("from core", f"from {PACKAGE}")
         return f"{head}\n\n{self.bar} = ", f"  # where the bar stands\n{body}\nprint({self.result})"
 
     def program(self, bar_value: float) -> str:

@@ -33,6 +33,8 @@ class Source:
     code: str  # Python that sets `data` to the same frame
     built_in: BuiltIn | None = None
     notes: Sequence[str] = ()  # what the reader guessed
+    drawn_with: tuple[float, ...] = ()  # a shape's size, noise and seed
+    file: tuple[bytes, Table, Mapping[str, Any]] | None = None  # an upload, and how it was read
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
@@ -80,7 +82,8 @@ class Source:
 
 def shape_source(key: str, n: int, noise: float, seed: int) -> Source:
     shape, code = SHAPES[key], call_text(make_shape, key, n, noise, seed)
-    return Source(key, shape.title, shape.about, make_shape(key, n, noise, seed), code)
+    frame = make_shape(key, n, noise, seed)
+    return Source(key, shape.title, shape.about, frame, code, drawn_with=(n, noise, seed))
 
 
 @cache
@@ -91,13 +94,13 @@ def table_source(key: str) -> Source:
 
 
 def upload_source(
-    file_name: str, table: Table, options: Mapping[str, Any] = {}, key: str = UPLOAD
+    file_name: str, table: Table, options: Mapping[str, Any] = {}, key: str = UPLOAD, raw: bytes = b""
 ) -> Source:
-    """`options` are those that `read_table` was given."""
+    """`raw` and `options` are what `read_table` was given."""
     rows, columns = table.frame.shape
     about = f"{file_name}: {rows:,} rows and {columns:,} columns."
     arguments = ", ".join(
         [repr(file_name), *(f"{name}={value!r}" for name, value in options.items())]
     )
     code = f"from core.data import read_table\ndata = read_table({arguments}).frame"
-    return Source(key, file_name, about, table.frame, code, notes=table.notes)
+    return Source(key, file_name, about, table.frame, code, notes=table.notes, file=(raw, table, options))

@@ -3,6 +3,7 @@ import { defineInPlace } from "./definitions.js";
 import { make } from "./dom.js";
 import { copyCode } from "./page.js";
 import { loadPlotly } from "./plotly.js";
+import { saveProgram } from "./programs.js";
 
 /** @param {string} name */
 export function loadStyles(name) {
@@ -13,6 +14,7 @@ export function loadStyles(name) {
 
 export const ready = Promise.all([loadPlotly(), loadStyles("stage.css")]);
 document.addEventListener("click", copyCode);
+document.addEventListener("click", saveProgram);
 document.addEventListener("click", defineInPlace, true);
 
 /** The `show` and `hide` that ui/shell/component.py calls.

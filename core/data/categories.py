@@ -24,7 +24,7 @@ class Encoded(Dataset):
         return {name: np.flatnonzero(origins == name) for name in dict.fromkeys(self.origins)}
 
 
-def _levels(column: pd.Series, notes: list[str]) -> tuple[pd.Series, list[str]]:
+def levels_of(column: pd.Series, notes: list[str]) -> tuple[pd.Series, list[str]]:
     """The column as text, and its levels, with the commonest first."""
     text = column.astype(str).where(column.notna(), "(missing)")
     counts = text.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
@@ -36,7 +36,7 @@ def _levels(column: pd.Series, notes: list[str]) -> tuple[pd.Series, list[str]]:
             if len(shared)
             else f"“{column.name}” names each row, so it says nothing about new rows."
         )
-        return _levels(text.where(text.isin(shared), "(other)"), notes)
+        return levels_of(text.where(text.isin(shared), "(other)"), notes)
     return text, list(counts.index)
 
 
@@ -53,7 +53,7 @@ def encode(frame: pd.DataFrame, columns: Sequence[str], target: str) -> Encoded:
         if is_numeric_dtype(frame[name]):
             parts.append((name, name, frame[name]))
             continue
-        text, (baseline, *others) = _levels(frame[name], notes)
+        text, (baseline, *others) = levels_of(frame[name], notes)
         parts += [(name, f"{name}: {level}", (text == level) * 1.0) for level in sorted(others)]
         if others:
             baselines[name] = baseline

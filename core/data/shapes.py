@@ -20,6 +20,7 @@ class Shape:
     title: str
     about: str
     draw: Callable[[int, float, np.random.Generator], pd.DataFrame]
+    clouds: tuple[tuple[float, ...], ...] = ()  # if it is made of clouds, their figures
 
 
 def _labelled(points: Floats, classes: Ints) -> pd.DataFrame:
@@ -38,7 +39,7 @@ def _clouds(title: str, about: str, *clouds: tuple[float, float, float, float, f
         points = [x + cos * along - sin * across, y + sin * along + cos * across]
         return _labelled(np.column_stack(points), classes)
 
-    return Shape(title, about, draw)
+    return Shape(title, about, draw, clouds)
 
 
 def _moons(n: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -18,6 +19,7 @@ from ..state.visit import Visit
 from .component import show_stage
 from .experiments import for_the_room, list_experiments, show_trial
 from .layout import show_heading, workspace
+from .program import program_for
 from .reading import show_code, show_maths
 from .session import arriving_at, form_of
 from .text import say, say_idea
@@ -72,7 +74,8 @@ def show_lesson(entry: Entry, offer_tour: Callable[[], None]) -> None:
 
     list_experiments(visit, settings)
     show_maths([each for each in visit.view.maths if each.applies(settings)], made.scene)
-    show_code(visit.view.shown_code(), made.scene)
+    program = partial(program_for, entry, visit.view, settings, made.scene)
+    show_code(visit.view.shown_code(), made.scene, program)
 
 
 def _show_notices(visit: Visit, settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""Maths and Code. A span marked `data-live` holds a number that the stage keeps up to date."""
+"""Maths and Code."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -8,18 +8,12 @@ from string import Formatter
 from typing import Any
 
 import streamlit as st
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from ..lesson import Equation
 from ..scene import Scene
 from ..snippet import PACKAGE, WHERE
 from ..tours.terms import linked
-
-
-def _live(name: str, text: str) -> str:
-    return f'<span data-live="{name}">{escape(text)}</span>'
+from .code_text import coloured, live
 
 
 def worked_html(template: str, texts: dict[str, str]) -> str:
@@ -27,7 +21,7 @@ def worked_html(template: str, texts: dict[str, str]) -> str:
     parts = [(words, name) for words, name, _, _ in Formatter().parse(template)]
     if not all(name in texts for _, name in parts if name):
         return ""
-    return "".join(escape(words) + (_live(n, texts[n]) if n else "") for words, n in parts)
+    return "".join(escape(words) + (live(n, texts[n]) if n else "") for words, n in parts)
 
 
 def show_maths(equations: Sequence[Equation], scene: Scene) -> None:
@@ -42,23 +36,19 @@ def show_maths(equations: Sequence[Equation], scene: Scene) -> None:
                 words.html(f'<p class="chalk-worked"><b>Now</b> {worked}</p>')
 
 
-def _coloured(code: str) -> str:
-    lexer = PythonLexer(stripnl=False, ensurenl=False)
-    return highlight(code, lexer, HtmlFormatter(nowrap=True)).removesuffix("\n")
-
-
 @cache
 def _source(shown: Callable[..., Any]) -> str:
-    return _coloured(inspect.getsource(shown))
+    return coloured(inspect.getsource(shown))
 
 
-def show_code(shown: Sequence[Callable[..., Any]], scene: Scene) -> None:
+def show_code(shown: Sequence[Callable[..., Any]], scene: Scene, program: Callable[[], str]) -> None:
+    """`program` gives the HTML of the same work in standard libraries, if there is any."""
     st.header("Code", anchor=False)
     if scene.snippet:
         frame = scene.frame()
-        before, after = map(_coloured, scene.snippet.around_bar())
-        value = _live("exact", repr(scene.values(frame)["bar"]))
-        result = _live(scene.snippet.shows, scene.texts(frame)[scene.snippet.shows])
+        before, after = map(coloured, scene.snippet.around_bar())
+        value = live("exact", repr(scene.values(frame)["bar"]))
+        result = live(scene.snippet.shows, scene.texts(frame)[scene.snippet.shows])
         st.html(
             "<p>This program works out one number in the picture. It follows your settings. "
             f"Run it {WHERE}.</p>"
@@ -66,6 +56,8 @@ def show_code(shown: Sequence[Callable[..., Any]], scene: Scene) -> None:
             f'<pre tabindex="0">{before}{value}{after}'
             f'<span class="c1">  # on the page: {result}</span></pre></div>'
         )
+        if html := program():
+            st.html(html)
     sources = "".join(
         f"<details><summary><code>{each.__module__.replace('core', PACKAGE, 1)}.{each.__name__}"
         f'</code></summary><div class="chalk-code"><pre tabindex="0">{_source(each)}</pre></div>'

@@ -192,6 +192,6 @@ class TableFile(Form):
             self.problem = str(error)
             return
         before, self.options, self.problem = self.source, options, ""
-        self.source = upload_source(self.name, self.table, options, self.key)
+        self.source = upload_source(self.name, self.table, options, self.key, self.raw)
         if self.on_read:
             self.on_read(self, before)

@@ -158,7 +158,7 @@ def _movielens() -> tuple[Ratings, Ratings, float, dict[str, float]]:
 
     lists = {
         "Popularity": judged(Popularity(train)),
-        "Best ranker": judged(Recommender().fit(train)),
+        "EASE": judged(Recommender().fit(train)),
     }
     return train, test, float(train_embedding(train, test, 0, 1).held_out[-1]), lists
 

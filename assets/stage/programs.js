@@ -1,0 +1,37 @@
+/** Save a view's program as it stands on the page, with the bar's present value in it. */
+import { download } from "./saving.js";
+
+/** Format 4.5 of nbformat. @param {string[]} cells */
+function notebook(cells) {
+  const book = {
+    cells: cells.map((source, i) => ({
+      cell_type: "code",
+      id: `cell-${i + 1}`,
+      metadata: {},
+      execution_count: null,
+      outputs: [],
+      source,
+    })),
+    metadata: {
+      kernelspec: { name: "python3", display_name: "Python 3", language: "python" },
+      language_info: { name: "python" },
+    },
+    nbformat: 4,
+    nbformat_minor: 5,
+  };
+  return JSON.stringify(book, null, 1);
+}
+
+/** @param {MouseEvent} event */
+export function saveProgram({ target }) {
+  const pressed = /** @type {Element} */ (target).closest("[data-program] [data-save]");
+  const program = pressed?.closest("[data-program]");
+  if (!pressed || !program) return;
+  const cells = [...program.querySelectorAll("[data-cell]")].map((cell) => cell.textContent ?? "");
+  const kind = pressed.getAttribute("data-save");
+  const [text, type] =
+    kind === "py"
+      ? [cells.join("\n\n"), "text/x-python"]
+      : [notebook(cells), "application/x-ipynb+json"];
+  download(`${program.getAttribute("data-program")}.${kind}`, new Blob([text, "\n"], { type }));
+}

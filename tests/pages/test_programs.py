@@ -1,0 +1,182 @@
+"""Each view's program runs without Chalkplot, draws, and prints the page's numbers."""
+
+import builtins
+import io
+import warnings
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+from core.data import load_table, make_shape, read_table
+from core.data.plane import FIRST_ADDED, on_plane
+from core.data.shapes import SHAPES
+from core.data.tables import TABLES
+from pages.catalog import LESSONS
+from ui.controls import Choice, Toggle
+from ui.packing import pack_edits
+from ui.picker import Picker
+from ui.programs import rows_code
+from ui.settings import Settings
+from ui.shell.program import program_html
+from ui.sources import upload_source
+
+pytestmark = pytest.mark.sweep
+plt.switch_backend("agg")
+VIEWS = {
+    f"{entry.slug}/{key}": (entry.lesson().view(key), writer)
+    for entry in LESSONS
+    for key, writer in entry.programs().items()
+}
+OURS = {"core", "chalkplot", "ui", "pages"}
+DRAWN = pack_edits({1: None, 2: (0.3, -0.4, 0), FIRST_ADDED: (-1.9, -1.4, 0)})
+FILE = "it's \"mine\" <b>.csv"
+ODD = ["a'); import core #", "$\\oops$ <i>{x}</i>", 'the """ third']
+
+
+def _own_table():
+    rng = np.random.default_rng(0)
+    sick = rng.integers(0, 2, 90)
+    table = pd.DataFrame(rng.normal(size=(90, 3)) * [1, 5, 2] + np.outer(sick, [2, 4, 1]))
+    table = table.round(3).set_axis(ODD, axis=1)
+    table.iloc[4, 0] = np.nan
+    towns = rng.choice(["east", "west", "$\\no$"], 90)
+    return table.assign(town=towns, label=np.where(sick, "it's $\\ill$", "well"))
+
+
+RAW = _own_table().to_csv(index=False, sep=";", decimal=",").encode()
+
+
+@pytest.fixture(scope="module")
+def upload():
+    return upload_source(FILE, read_table(RAW), raw=RAW)
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_file(tmp_path, monkeypatch):
+    (tmp_path / FILE).write_bytes(RAW)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(plt, "show", lambda: None)
+    yield
+    plt.close("all")
+
+
+def run(code, **names):
+    def refuse_ours(name, *rest):
+        if name.split(".")[0] in OURS:
+            raise ModuleNotFoundError(name)
+        return __import__(name, *rest)
+
+    names["__builtins__"] = vars(builtins) | {"__import__": refuse_ours}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("error", FutureWarning)
+        warnings.simplefilter("error", DeprecationWarning)
+        exec(code, names)
+    return names
+
+
+def text_of(program, scene, frame):
+    """What the page shows, once the stage has moved the bar."""
+    page = BeautifulSoup(program_html(program, scene, "name"), "html.parser")
+    page.select_one('[data-live="exact"]').string = repr(scene.values(frame)["bar"])
+    return page.pre.get_text()
+
+
+def cases(view):
+    """The defaults, each choice of method, another table, drawn points and an upload."""
+    controls = Settings(view.controls, {}).controls
+    yield {}
+    for name, control in controls.items():
+        if isinstance(control, Toggle | Choice) and name not in ("data", "target", "x", "y", "pos"):
+            ends = [end for end in control.ends() if end != control.default]
+            yield from ({name: control.write(end)} for end in ends[:4])
+    if "points" in controls:
+        yield {"points": DRAWN}
+    if "upload" in getattr(controls.get("data"), "options", ()):
+        yield {"data": "penguins"}
+        yield {"data": "upload"}
+
+
+def check(name, settings, scene, frame, paint=False):
+    program, printed = VIEWS[name][1](settings, scene), []
+    code = text_of(program, scene, frame)
+    run(code, print=lambda *words: printed.append(words[-1]))
+    for key, theirs in zip(program.prints, printed[-len(program.prints) :], strict=True):
+        ours = scene.values(frame)[key]
+        assert float(theirs) == pytest.approx(ours, rel=1e-3, abs=1e-6, nan_ok=True), (key, code)
+    assert any(axes.has_data() for axes in plt.gcf().axes)
+    if paint:
+        plt.savefig(io.BytesIO(), format="raw", dpi=20)
+    plt.close("all")
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_a_program_prints_the_pages_numbers(name, drawn, upload, subtests):
+    view = VIEWS[name][0]
+    for texts in cases(view):
+        with subtests.test(str(texts)):
+            own = texts.get("data") == "upload"
+            settings = Settings(view.controls, texts, upload if own else None)
+            scene = drawn(view, settings)
+            assert scene.snippet, scene.caption
+            check(name, settings, scene, scene.frames // 2 if texts else scene.frame(), paint=own)
+
+
+def test_our_packages_are_out_of_a_programs_reach():
+    with pytest.raises(ModuleNotFoundError):
+        run("from core.models import PCA")
+
+
+def same_rows(picker, texts, upload=None):
+    settings = Settings([picker.controls], texts, upload)
+    assert not settings.refused
+    recipe = picker.recipe(settings)
+    if picker.columns == "two" and picker.target != "number":
+        recipe = recipe.then(on_plane, {0: None, 3: (1.0, 2.0, 0), FIRST_ADDED: (0.5, 0.5, 1)})
+    theirs, ours = run(rows_code(recipe), np=np, pd=pd), recipe.run()
+    np.testing.assert_allclose(theirs["X"], ours.X, atol=1e-9)
+    np.testing.assert_allclose(theirs["y"], ours.y.astype(float), atol=1e-9)
+    assert len(theirs["columns"]) == ours.X.shape[1]
+
+
+@pytest.mark.parametrize("key", SHAPES)
+def test_each_shape_is_drawn_again(key):
+    number = make_shape(key).iloc[:, -1].dtype == float
+    picker = Picker(key, (key,), "number" if number else "classes", "many", 100)
+    same_rows(picker, {"n": "30", "noise": "0.7", "seed": "5"})
+
+
+@pytest.mark.parametrize("key", TABLES)
+def test_each_built_in_table_is_loaded_again(key):
+    same_rows(Picker(key, (), "two classes", "any", 150, usual_columns=64), {})
+    same_rows(Picker(key, (), "classes", "two", 150, most_classes=3), {})
+    recipe = Picker(key, (), "classes", "two", 10**6).usual()
+    loaded = run(rows_code(recipe), np=np, pd=pd)["table"]
+    assert set(load_table(key)) <= set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("target", "columns", "texts"),
+    [
+        ("two classes", "two", {"target": "4", "pos": "2", "other": "3"}),
+        ("two classes", "two", {"target": "4", "pos": "1", "x": "_pca"}),
+        ("two classes", "two", {"target": "3", "y": "5"}),
+        ("two classes", "any", {"target": "6"}),
+        ("classes", "two", {"target": "6", "where": "4", "among": "1,3", "sample": "2"}),
+        ("classes", "any", {"target": "5", "where": "6", "among": "2,3"}),
+        ("number", "any", {"target": "2", "cols": "1,4,5,7,8"}),
+    ],
+)
+def test_each_choice_of_rows_and_columns_is_made_again(target, columns, texts, tmp_path):
+    rows = np.arange(90)
+    table = _own_table().assign(
+        grade=rows % 3 + 0.5,
+        street=[f"s{i * i % 37}" if i % 11 else None for i in rows],
+        day=[f"2024-01-0{i % 4 + 1}" for i in rows],
+    )
+    (tmp_path / "t.csv").write_bytes(raw := table.to_csv(index=False).encode())
+    upload = upload_source("t.csv", read_table(raw), raw=raw)
+    same_rows(Picker("wine", (), target, columns, 40), {"data": "upload", **texts}, upload)
