@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .lesson import Lesson
-    from .programs import Writer
 
 _importing = RLock()
 
@@ -49,12 +47,6 @@ class Entry:
     def lesson(self) -> "Lesson":
         lesson: Lesson = self.module().LESSON
         return lesson
-
-    def programs(self) -> "dict[str, Writer]":
-        """For each view that a standard library can do, what writes its program."""
-        module = self.module()
-        name = f"{module.__name__}.programs"
-        return imported(name).PROGRAMS if hasattr(module, "__path__") and find_spec(name) else {}
 
 
 @dataclass(frozen=True)

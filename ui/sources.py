@@ -94,7 +94,11 @@ def table_source(key: str) -> Source:
 
 
 def upload_source(
-    file_name: str, table: Table, options: Mapping[str, Any] = {}, key: str = UPLOAD, raw: bytes = b""
+    file_name: str,
+    table: Table,
+    options: Mapping[str, Any] = {},
+    key: str = UPLOAD,
+    raw: bytes = b"",
 ) -> Source:
     """`raw` and `options` are what `read_table` was given."""
     rows, columns = table.frame.shape
@@ -103,4 +107,6 @@ def upload_source(
         [repr(file_name), *(f"{name}={value!r}" for name, value in options.items())]
     )
     code = f"from core.data import read_table\ndata = read_table({arguments}).frame"
-    return Source(key, file_name, about, table.frame, code, notes=table.notes, file=(raw, table, options))
+    return Source(
+        key, file_name, about, table.frame, code, notes=table.notes, file=(raw, table, options)
+    )

@@ -18,7 +18,7 @@ from pages.catalog import LESSONS
 from ui.controls import Choice, Toggle
 from ui.packing import pack_edits
 from ui.picker import Picker
-from ui.programs import rows_code
+from ui.programs import programs_of, rows_code
 from ui.settings import Settings
 from ui.shell.program import program_html
 from ui.sources import upload_source
@@ -28,11 +28,11 @@ plt.switch_backend("agg")
 VIEWS = {
     f"{entry.slug}/{key}": (entry.lesson().view(key), writer)
     for entry in LESSONS
-    for key, writer in entry.programs().items()
+    for key, writer in programs_of(entry).items()
 }
 OURS = {"core", "chalkplot", "ui", "pages"}
 DRAWN = pack_edits({1: None, 2: (0.3, -0.4, 0), FIRST_ADDED: (-1.9, -1.4, 0)})
-FILE = "it's \"mine\" <b>.csv"
+FILE = 'it\'s "mine" <b>.csv'
 ODD = ["a'); import core #", "$\\oops$ <i>{x}</i>", 'the """ third']
 
 

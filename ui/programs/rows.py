@@ -191,7 +191,9 @@ def _edits(before: Dataset, after: Plane, edits: Edits | None = None) -> Lines:
         yield f"X, y = np.vstack([X, added]), np.append(y, {after.y[added].tolist()})"
 
 
-def _hold_out(before: Dataset, after: tuple[Dataset, Dataset], _: float = 0, seed: int = 0) -> Lines:
+def _hold_out(
+    before: Dataset, after: tuple[Dataset, Dataset], _: float = 0, seed: int = 0
+) -> Lines:
     yield "# These are the page's held-out rows. train_test_split would draw others."
     yield f"order = np.random.default_rng({seed}).permutation(len(y))"
     if before.classes:

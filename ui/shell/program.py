@@ -5,7 +5,7 @@ from html import escape
 from ..cache import kept
 from ..catalog import Entry
 from ..lesson import View
-from ..programs import Program
+from ..programs import Program, programs_of
 from ..programs.program import LIVE
 from ..scene import Scene
 from ..settings import Settings
@@ -37,7 +37,7 @@ def program_html(program: Program, scene: Scene, file_name: str) -> str:
 
 def program_for(entry: Entry, view: View, settings: Settings, scene: Scene) -> str:
     """It is written for the page alone, so a drag never waits for it."""
-    if (write := entry.programs().get(view.key)) is None:
+    if (write := programs_of(entry).get(view.key)) is None:
         return ""
     name = f"{entry.slug}_{view.key}".replace("-", "_")
     key = ("program", name, *settings.link().items())

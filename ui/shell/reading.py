@@ -41,7 +41,9 @@ def _source(shown: Callable[..., Any]) -> str:
     return coloured(inspect.getsource(shown))
 
 
-def show_code(shown: Sequence[Callable[..., Any]], scene: Scene, program: Callable[[], str]) -> None:
+def show_code(
+    shown: Sequence[Callable[..., Any]], scene: Scene, program: Callable[[], str]
+) -> None:
     """`program` gives the HTML of the same work in standard libraries, if there is any."""
     st.header("Code", anchor=False)
     if scene.snippet:
