@@ -1,10 +1,16 @@
 """Steps that prepare a table. One recipe both runs and prints, so a snippet cannot drift."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Self
 
+from core.data import Dataset
+
 from .sources import Source, call_text
+
+MOST_KEPT, LARGEST_KEPT = 16, 20_000  # for each source: results, and cells in one
 
 
 @dataclass(frozen=True)
@@ -17,9 +23,19 @@ class Recipe:
         return type(self)(self.source, (*self.steps, (function, arguments)))
 
     def run(self) -> Any:
-        data: Any = self.source.frame
-        for function, arguments in self.steps:
+        """A drag runs the same first steps again and again, so the source keeps small results."""
+        keys = list(accumulate(call_text(step, *arguments) for step, arguments in self.steps))
+        kept, data, done = self.source.prepared, self.source.frame, 0
+        for count, key in enumerate(keys, 1):
+            if (found := kept.get(key)) is not None:
+                data, done = found, count
+        data = deepcopy(data) if done else data
+        for key, (function, arguments) in zip(keys[done:], self.steps[done:], strict=True):
             data = function(data, *arguments)
+            if type(data) is Dataset and data.X.size <= LARGEST_KEPT:
+                if len(kept) >= MOST_KEPT:
+                    kept.clear()
+                kept[key] = deepcopy(data)
         return data
 
     @property

@@ -1,15 +1,18 @@
 """From the text of a link to the checked values that a view draws, and back."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 from urllib.parse import quote_plus
 
-from core.arrays import Floats
+import numpy as np
+
+from core.arrays import Floats, Ints
 
 from .controls import Control, Text
 from .sources import Source
 
 LONGEST_TEXT = 1500  # in a link, once escaped
+Values = TypeVar("Values", Floats, Ints)
 
 # A function may stand for controls that depend on the settings declared before them. If it is a
 # generator, each control's value is known as soon as it has been yielded.
@@ -52,13 +55,17 @@ class Settings:
         """Whether the scene is made from the visitor's upload."""
         return self.upload is not None and self.source is self.upload
 
-    def frames(self, along_the_bar: Floats) -> Floats:
+    def frames(self, along_the_bar: Values) -> Values:
         """All of the bar's values, or in a draft only the one on show.
 
         A view that is slow to draw can build its scene from these. Until the finger rests, the
         stage then keeps and dims the panels that run along the bar.
         """
-        return along_the_bar if self.draft is None else along_the_bar[self.draft :][:1]
+        return (
+            along_the_bar
+            if self.draft is None
+            else along_the_bar[[np.clip(self.draft, 0, len(along_the_bar) - 1)]]
+        )
 
     def link(self) -> dict[str, str]:
         """The text of every setting that is not at its default."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -35,6 +35,7 @@ class Source:
     notes: Sequence[str] = ()  # what the reader guessed
     drawn_with: tuple[float, ...] = ()  # a shape's size, noise and seed
     file: tuple[bytes, Table, Mapping[str, Any]] | None = None  # an upload, and how it was read
+    prepared: dict[str, Any] = field(default_factory=dict, init=False)  # see `Recipe.run`
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
@@ -80,6 +81,7 @@ class Source:
         return {positions[name]: name for name in names}
 
 
+@lru_cache(64)
 def shape_source(key: str, n: int, noise: float, seed: int) -> Source:
     shape, code = SHAPES[key], call_text(make_shape, key, n, noise, seed)
     frame = make_shape(key, n, noise, seed)

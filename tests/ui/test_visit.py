@@ -8,6 +8,7 @@ from core.data import read_table
 from pages.catalog import LESSONS
 from pages.linear_models.lda import LESSON as LDA
 from pages.margins_and_trees.svm import LESSON as SVM
+from pages.margins_and_trees.svm import SOFT_DATA
 from ui import cache
 from ui.numbers import show
 from ui.packing import MOST_EDITS, pack_edits, unpack_edits
@@ -193,3 +194,14 @@ def test_a_draft_has_the_numbers_and_caption_of_the_whole_scenes_frame(view, dra
         draft = view.scene(settings)
         assert (draft.frames, draft.texts(0)) == (1, whole.texts(frame))
         assert draft.caption[0] == whole.caption[frame]
+
+
+def test_a_recipe_that_is_run_again_gives_the_same_and_shares_nothing():
+    recipe = SOFT_DATA.recipe(Settings([SOFT_DATA.controls], {"data": "wine"}))
+    afresh = recipe.source.frame
+    for function, arguments in recipe.steps:
+        afresh = function(afresh, *arguments)
+    for _ in range(3):
+        data = recipe.run()
+        assert (data.X.tolist(), data.notes) == (afresh.X.tolist(), afresh.notes)
+        data.X[:] = 0

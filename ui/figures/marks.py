@@ -135,7 +135,7 @@ def threads(points: Floats, widths: Floats, colour: str, name: str = "") -> Spec
 
 def cursor(places: Floats, low: float, high: float) -> Spec:
     """An upright line that stands at one of the places (frames,) in each frame."""
-    return line(Moving([xy(x, [low, high]) for x in places]), INK, 1.5)
+    return line(Moving(xy(places, low, places, high).reshape(-1, 2, 2)), INK, 1.5)
 
 
 def guide(points: Places, name: str = "") -> Spec:

@@ -82,8 +82,8 @@ def _is_sound(value: Any) -> bool:
 def opened(entry: Entry, request: Request, upload: Source | None) -> tuple[Visit, Settings]:
     visit = Visit(entry.lesson())
     visit.open_link(texts_of(request.query), upload)
+    settings = visit.settings(upload)
     for name, value in request.values.items():
-        settings = visit.settings(upload)
         try:
             if name in settings.controls and _is_sound(value):
                 visit.dragged(settings, {"number": 0, "values": {name: value}})
@@ -91,7 +91,8 @@ def opened(entry: Entry, request: Request, upload: Source | None) -> tuple[Visit
                 raise ValueError(name)
         except (ValueError, TypeError, AttributeError, LookupError, OverflowError):
             raise InputError(f"That value cannot be used for “{name}”.") from None
-    return visit, visit.settings(upload)
+        settings = visit.settings(upload)
+    return visit, settings
 
 
 def shown(visit: Visit, settings: Settings, made: Staged) -> dict[str, Any]:

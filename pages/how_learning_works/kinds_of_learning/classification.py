@@ -29,21 +29,22 @@ from .common import SEEN
 
 
 def draw_classification(s: Settings) -> Scene:
+    seen = s.frames(SEEN)
     rows = make_shape("moons", 400, 1.0, s.seed)
     X, truth = rows[["x1", "x2"]].to_numpy(), (rows["class"] == "B").to_numpy(int)
     y = truth ^ (np.random.default_rng(s.seed).random(len(X)) < s.wrong / 100)
     box, query, new = Box(-3, 3, -2.2, 2.2), np.array([[s.u, s.v]]), slice(SEEN[-1], None)
     places = np.vstack([query, X[new], box.grid(71).reshape(-1, 2)])
-    shares = np.array([vote(X[:n], y[:n], places, s.voters)[:, 1] for n in SEEN])
+    shares = np.array([vote(X[:n], y[:n], places, s.voters)[:, 1] for n in seen])
     asked, on_new, field = np.split(shares, [1, 1 + len(X[new])], axis=1)
     right = ((on_new > 0.5) == truth[new]).mean(axis=1)
-    near = [X[nearest_rows(X[:n], query, s.voters)[0]] for n in SEEN]
+    near = [X[nearest_rows(X[:n], query, s.voters)[0]] for n in seen]
     traces = [
         wash(field.reshape(-1, 71, 71), box, (BLUE, PAPER, ORANGE), 0.3),
         line(Moving([segments(own, np.repeat(query, len(own), 0)) for own in near]), INK, 1.5),
         *(
             dots(
-                Growing(X[y == k], (y == k).cumsum()[SEEN - 1]),
+                Growing(X[y == k], (y == k).cumsum()[seen - 1]),
                 CLASS_COLOURS[k],
                 10,
                 CLASS_SYMBOLS[k],
@@ -60,7 +61,7 @@ def draw_classification(s: Settings) -> Scene:
         caption=[
             f"Someone has labelled {n} points. The ring has no label, so its nearest neighbours "
             f"vote: {answer}."
-            for n, answer in zip(SEEN, answers, strict=True)
+            for n, answer in zip(seen, answers, strict=True)
         ],
         panels=[
             Panel(
@@ -74,7 +75,7 @@ def draw_classification(s: Settings) -> Scene:
             trend(
                 "right",
                 "Right on new points",
-                SEEN,
+                seen,
                 steps_axis("Labels", SEEN[-1]),
                 axis("Share", 0, 1.02, ".0%"),
                 [Series(right, HELD_OUT)],
@@ -82,7 +83,7 @@ def draw_classification(s: Settings) -> Scene:
             ),
         ],
         grid=Grid(("plane right",), (2, 1)),
-        bar=Bar("Labels", SEEN, start=28),
+        bar=Bar("Labels", seen, start=28),
         numbers={
             "answer": Quantity(
                 answers,
@@ -144,6 +145,7 @@ CLASSIFICATION = View(
         seed_control(),
     ),
     draw=draw_classification,
+    drafts=True,
     experiments=[
         Experiment(
             title="A bad teacher",

@@ -30,16 +30,17 @@ PENGUINS = """
 
 
 def draw_regression(s: Settings) -> Scene:
+    seen = s.frames(SEEN)
     data = select(load_table("penguins"), ["flipper_length_mm"], "body_mass_g")
     order = np.random.default_rng(s.seed).permutation(len(data.y))
     X, y, new = data.X[order], data.y[order], slice(SEEN[-1], None)
-    fits = [LeastSquares().fit(X[:n], y[:n]) for n in SEEN]
+    fits = [LeastSquares().fit(X[:n], y[:n]) for n in seen]
     a, b = np.array([[fit.intercept_, fit.coef_[0]] for fit in fits]).T
     misses = np.abs(y[new] - a[:, None] - b[:, None] * X[new, 0]).mean(axis=1)
     guesses, ends = a + b * s.flipper, np.array([168.0, 235.0])
     across, up = axis("Input: flipper length, mm", *ends), axis("Label: weight, g", 2400, 6500)
     traces = [
-        dots(Growing(xy(X[:, 0], y)[: SEEN[-1]], SEEN), TRAINING, 9, name="weighed penguins"),
+        dots(Growing(xy(X[:, 0], y)[: SEEN[-1]], seen), TRAINING, 9, name="weighed penguins"),
         line(
             Moving([xy(ends, u + v * ends) for u, v in zip(a, b, strict=True)]),
             INK,
@@ -55,7 +56,7 @@ def draw_regression(s: Settings) -> Scene:
         caption=[
             f"Someone put {n} penguins on a scale. From those labels, the model guesses "
             f"{show(g, ',.0f')} g for a new one."
-            for n, g in zip(SEEN, guesses, strict=True)
+            for n, g in zip(seen, guesses, strict=True)
         ],
         panels=[
             Panel(
@@ -69,7 +70,7 @@ def draw_regression(s: Settings) -> Scene:
             trend(
                 "error",
                 "Miss on new penguins",
-                SEEN,
+                seen,
                 steps_axis("Labels", SEEN[-1]),
                 axis("Mean miss, g", 0, 1000),
                 [Series(misses, HELD_OUT)],
@@ -77,7 +78,7 @@ def draw_regression(s: Settings) -> Scene:
             ),
         ],
         grid=Grid(("plane error",), (2, 1)),
-        bar=Bar("Labels", SEEN, start=13),
+        bar=Bar("Labels", seen, start=13),
         numbers={
             "guess": Quantity(
                 guesses,
@@ -132,6 +133,7 @@ REGRESSION = View(
         seed_control(4),
     ),
     draw=draw_regression,
+    drafts=True,
     experiments=[
         Experiment(
             title="More labels",

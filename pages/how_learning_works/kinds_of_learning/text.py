@@ -41,7 +41,7 @@ def draw_text(s: Settings) -> Scene:
     if len(text) < 2:
         raise InputError("There is no text to learn from. Type or paste a few sentences.")
     stops = np.linspace(0, len(text) - 1, 70).round()
-    places = np.union1d(stops, np.arange(min(30, len(text)))).astype(int)
+    places = s.frames(np.union1d(stops, np.arange(min(30, len(text)))).astype(int))
     model, known, written = CharacterCounts(s.context), [], []
     for place in range(len(text)):
         if place in places:
@@ -148,6 +148,7 @@ TEXT = View(
         seed_control(),
     ),
     draw=draw_text,
+    drafts=True,
     experiments=[
         Experiment(
             title="Look further back",
