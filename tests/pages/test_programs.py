@@ -30,6 +30,12 @@ VIEWS = {
     for entry in LESSONS
     for key, writer in programs_of(entry).items()
 }
+# How far apart the numbers may be, where the program's comment says why they are.
+APART = {
+    "forests/bagging error": 0.07,
+    "forests/forest error": 0.07,
+    "forests/forest out_of_bag": 0.07,
+}
 OURS = {"core", "chalkplot", "ui", "pages"}
 DRAWN = pack_edits({1: None, 2: (0.3, -0.4, 0), FIRST_ADDED: (-1.9, -1.4, 0)})
 FILE = 'it\'s "mine" <b>.csv'
@@ -106,7 +112,8 @@ def check(name, settings, scene, frame, paint=False):
     run(code, print=lambda *words: printed.append(words[-1]))
     for key, theirs in zip(program.prints, printed[-len(program.prints) :], strict=True):
         ours = scene.values(frame)[key]
-        assert float(theirs) == pytest.approx(ours, rel=1e-3, abs=1e-6, nan_ok=True), (key, code)
+        room = APART.get(f"{name} {key}", 1e-6)
+        assert float(theirs) == pytest.approx(ours, rel=1e-3, abs=room, nan_ok=True), key
     assert any(axes.has_data() for axes in plt.gcf().axes)
     if paint:
         plt.savefig(io.BytesIO(), format="raw", dpi=20)

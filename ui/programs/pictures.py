@@ -1,5 +1,7 @@
 """Matplotlib source that several programs share. It draws `X`, `y`, `columns` and `classes`."""
 
+from collections.abc import Iterable
+
 AXES = "plt.gca().set(xlabel=columns[0], ylabel=columns[1])"
 CLASSES = f"""
     for k, name in enumerate(classes):
@@ -8,7 +10,8 @@ CLASSES = f"""
     plt.legend()
     """
 GRID = """
-    across, up = np.meshgrid(*np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 150).T)
+    room = 0.1 * np.ptp(X, axis=0)
+    across, up = np.meshgrid(*np.linspace(X.min(axis=0) - room, X.max(axis=0) + room, 120).T)
     grid = np.column_stack([across.ravel(), up.ravel()])
     """
 
@@ -20,3 +23,8 @@ def regions(predicted: str = "model.predict(grid)") -> list[str]:
         plt.pcolormesh(across, up, chosen, cmap='tab10', vmin=-0.5, vmax=9.5, alpha=0.2)
         """
     return [GRID, wash, CLASSES]
+
+
+def labels(names: Iterable[str]) -> list[str]:
+    """Names as Matplotlib must be given them, since it reads $ as the start of a formula."""
+    return [name.replace("$", r"\$") for name in names]

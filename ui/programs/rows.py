@@ -14,7 +14,7 @@ from pandas.api.types import is_numeric_dtype
 
 from core.data import Dataset
 from core.data.categories import Encoded, levels_of
-from core.data.dataset import LARGEST, MOST_LEVELS, label_classes, usable_cells
+from core.data.dataset import LARGEST, MOST_LEVELS, hold_out, label_classes, usable_cells
 from core.data.plane import FIRST_ADDED, Edits, Plane
 from core.data.shapes import SHAPES
 
@@ -191,15 +191,60 @@ def _edits(before: Dataset, after: Plane, edits: Edits | None = None) -> Lines:
         yield f"X, y = np.vstack([X, added]), np.append(y, {after.y[added].tolist()})"
 
 
-def _hold_out(
-    before: Dataset, after: tuple[Dataset, Dataset], _: float = 0, seed: int = 0
-) -> Lines:
+def _held(data: Dataset, count: int, seed: int = 0) -> Lines:
     yield "# These are the page's held-out rows. train_test_split would draw others."
     yield f"order = np.random.default_rng({seed}).permutation(len(y))"
-    if before.classes:
+    if data.classes:
         yield "order = np.delete(order, np.unique(y[order], return_index=True)[1])"
-    yield f"held = np.isin(np.arange(len(y)), order[:{len(after[1].y)}])"
-    yield "X_train, X_test, y_train, y_test = X[~held], X[held], y[~held], y[held]"
+    yield f"held = np.isin(np.arange(len(y)), order[:{count}])"
+
+
+def _hold_out(before: Dataset, after: Sequence[Dataset], _: float = 0, seed: int = 0) -> Lines:
+    """From here on, `X` and `y` are the training rows."""
+    yield from _held(before, len(after[1].y), seed)
+    yield "X_test, y_test, X, y = X[held], y[held], X[~held], y[~held]"
+
+
+def _hold_out_and_edit(before: Dataset, after: tuple[Plane, Dataset], edits: Edits) -> Lines:
+    training, _ = hold_out(before)
+    yield from _hold_out(before, after)
+    yield from _edits(training, after[0], edits)
+
+
+def _score_by_model(before: Dataset, _: Dataset) -> Lines:
+    yield f"""
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from sklearn.model_selection import StratifiedKFold, cross_val_predict
+        # Each row is scored by an LDA that has not seen it. The page's LDA divides by n - 2, and
+        # scikit-learn's may divide by n, which moves the probabilities a little.
+        folds = StratifiedKFold({min(5, np.bincount(before.y).min())}, shuffle=True, random_state=0)
+        model = LinearDiscriminantAnalysis()
+        X = cross_val_predict(model, X, y, cv=folds, method='predict_proba')[:, 1:]
+        columns = ['Probability']
+        """
+
+
+def _coarsen(before: Dataset, _: Dataset, levels: int) -> Lines:
+    cuts = f"np.arange(1, {levels}) / {levels}"
+    outside = before.X.min() < 0 or before.X.max() > 1
+    yield f"cuts = {f'np.quantile(X, {cuts})' if outside else cuts}"
+    yield f"X, columns = np.digitize(X, cuts) / {levels - 1}, ['Grade']"
+
+
+def _with_copies(before: Dataset, _: Dataset, most: int, copies: int) -> Lines:
+    if copies or len(before.columns) > most:
+        yield f"used = {[*range(min(len(before.columns), most)), *[0] * copies]}"
+        yield "X, columns = X[:, used], [columns[j] for j in used]"
+
+
+def split_by_class_code(rows: int) -> str:
+    return f"""
+        # Up to {rows} rows of each class train, as on the page. The rest are held out.
+        rng, train = np.random.default_rng(0), np.zeros(len(y), bool)
+        for k in range(len(classes)):
+            own = rng.permutation(np.flatnonzero(y == k))
+            train[own[: min({rows}, 2 * len(own) // 3)]] = True
+        """
 
 
 def _always(code: str) -> Callable[..., Lines]:
@@ -220,6 +265,12 @@ STEPS: dict[str, Callable[..., Lines]] = {
     "on_plane": _edits,
     "in_own_units": _edits,
     "hold_out": _hold_out,
+    "train_on_few": lambda before, after, _: _hold_out(before, after),
+    "hold_out_in_own_units": _hold_out_and_edit,
+    "score_by_model": _score_by_model,
+    "coarsen": _coarsen,
+    "with_copies": _with_copies,
+    "fit_for_trees": _always(""),
     "say_what_is_used": _always(""),
     "need_two_classes": _always(""),
     "first_two_components": _always("""
