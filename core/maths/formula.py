@@ -51,6 +51,11 @@ class Formula:
         self.text = text
         self._tree = _parse(text)
 
+    @property
+    def source(self) -> str:
+        """The formula in Python's spelling."""
+        return ast.unparse(self._tree)
+
     def value(self, points: Floats) -> Floats:
         return self._at(points).value + np.zeros(points.shape[:-1])
 

@@ -3,6 +3,7 @@
 import builtins
 import io
 import warnings
+from itertools import zip_longest
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -17,7 +18,7 @@ from core.data.tables import TABLES
 from pages.catalog import LESSONS
 from ui.controls import Choice, Toggle
 from ui.packing import pack_edits
-from ui.picker import Picker
+from ui.picker import COLUMN_SETTINGS, Picker
 from ui.programs import programs_of, rows_code
 from ui.settings import Settings
 from ui.shell.program import program_html
@@ -32,6 +33,13 @@ VIEWS = {
 }
 # How far apart the numbers may be, where the program's comment says why they are.
 APART = {
+    "p-values/permutation p": 0.02,
+    "confidence-intervals/coverage bootstrap": 0.03,
+    "feature-importance/impurity top": 0.12,
+    "feature-importance/permutation whole": 0.03,
+    "feature-importance/permutation fall": 0.04,
+    "feature-importance/traps noise_impurity": 0.04,
+    "regularization/dropout dropout_gap": 0.15,
     "forests/bagging error": 0.07,
     "forests/forest error": 0.07,
     "forests/forest out_of_bag": 0.07,
@@ -87,7 +95,8 @@ def run(code, **names):
 def text_of(program, scene, frame):
     """What the page shows, once the stage has moved the bar."""
     page = BeautifulSoup(program_html(program, scene, "name"), "html.parser")
-    page.select_one('[data-live="exact"]').string = repr(scene.values(frame)["bar"])
+    for value in page.select('[data-live="exact"]'):
+        value.string = repr(scene.values(frame)["bar"])
     return page.pre.get_text()
 
 
@@ -95,22 +104,28 @@ def cases(view):
     """The defaults, each choice of method, another table, drawn points and an upload."""
     controls = Settings(view.controls, {}).controls
     yield {}
-    for name, control in controls.items():
-        if isinstance(control, Toggle | Choice) and name not in ("data", "target", "x", "y", "pos"):
-            ends = [end for end in control.ends() if end != control.default]
-            yield from ({name: control.write(end)} for end in ends[:4])
-    if "points" in controls:
-        yield {"points": DRAWN}
+    short = {"epochs": "10"} if "epochs" in controls else {}
+    others = {
+        name: [control.write(end) for end in control.ends() if end != control.default]
+        for name, control in controls.items()
+        if isinstance(control, Toggle | Choice) and name not in ("data", *COLUMN_SETTINGS)
+    }
+    for ends in zip_longest(*others.values()):
+        yield short | {name: end for name, end in zip(others, ends, strict=True) if end}
+    for name in {"points", "means", "dots"} & set(controls):
+        yield short | {name: DRAWN}
     if "upload" in getattr(controls.get("data"), "options", ()):
-        yield {"data": "penguins"}
-        yield {"data": "upload"}
+        yield short | {"data": "penguins"}
+        yield short | {"data": "upload"}
 
 
 def check(name, settings, scene, frame, paint=False):
     program, printed = VIEWS[name][1](settings, scene), []
     code = text_of(program, scene, frame)
     run(code, print=lambda *words: printed.append(words[-1]))
-    for key, theirs in zip(program.prints, printed[-len(program.prints) :], strict=True):
+    for key, theirs in zip(
+        program.prints, printed[len(printed) - len(program.prints) :], strict=True
+    ):
         ours = scene.values(frame)[key]
         room = APART.get(f"{name} {key}", 1e-6)
         assert float(theirs) == pytest.approx(ours, rel=1e-3, abs=room, nan_ok=True), key

@@ -42,8 +42,9 @@ def _joined(parts: str | Sequence[str]) -> str:
 class Program:
     """`data`, `fit` and `picture` run in order. Each is source, or a list of pieces of source.
 
-    `bar` names a variable that holds the bar's value, from `fit` on. `prints` has an expression
-    for each of the scene's numbers that is printed. `np`, `pd` and `plt` need no import.
+    `bar` names a variable that holds the bar's value, from `fit` on, or is empty. `prints` has an
+    expression for each of the scene's numbers that is printed. `np`, `pd` and `plt` need no
+    import.
     """
 
     library: str
@@ -60,7 +61,7 @@ class Program:
             f"  # on the page: {LIVE}{name}{LIVE}"
             for name, expression in self.prints.items()
         ]
-        start = f"{self.bar} = {LIVE}exact{LIVE}  # where the bar stands"
+        start = f"{self.bar} = {LIVE}exact{LIVE}  # where the bar stands" * bool(self.bar)
         sections = [self.data, [start, _joined(self.fit), *printed], self.picture]
         cells = [_joined(section).split("\n") for section in sections]
         cells[-1].append("plt.show()")

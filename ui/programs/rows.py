@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from core.arrays import Floats
 from core.data import Dataset
 from core.data.categories import Encoded, levels_of
 from core.data.dataset import LARGEST, MOST_LEVELS, hold_out, label_classes, usable_cells
-from core.data.plane import FIRST_ADDED, Edits, Plane
+from core.data.plane import FIRST_ADDED, Edits, Plane, long_axis, on_plane
 from core.data.shapes import SHAPES
 
 from ..recipe import Recipe
@@ -176,6 +177,12 @@ def _shrink_to_fit(before: Dataset, _: Dataset) -> Lines:
     yield f"X = (X - X.mean(axis=0)) / {float(f'{before.X.std(axis=0).max():.2g}') or 1.0}"
 
 
+def edits_code(points: Floats, edits: Edits) -> str:
+    """For points (n, 2) that are in `X`, with a `y` of zeros."""
+    before = Dataset(points, np.zeros(len(points), int), ("x", "y"))
+    return "\n".join(_edits(before, on_plane(before, edits), edits))
+
+
 def _edits(before: Dataset, after: Plane, edits: Edits | None = None) -> Lines:
     if before.X.shape[1] == 1:
         yield "X = np.column_stack([X, np.zeros(len(X))])"
@@ -237,10 +244,16 @@ def _with_copies(before: Dataset, _: Dataset, most: int, copies: int) -> Lines:
         yield "X, columns = X[:, used], [columns[j] for j in used]"
 
 
-def split_by_class_code(rows: int) -> str:
+def _pull(before: Dataset, _: Dataset, centre: Sequence[float], end: Sequence[float]) -> Lines:
+    yield f"axis = np.array({long_axis(before.X).tolist()})  # the cloud is pulled along this"
+    yield "along = (X - X.mean(axis=0)) @ axis / (axis @ axis)"
+    yield f"X = X + {list(centre)} + np.outer(along, {list(end)})"
+
+
+def split_by_class_code(rows: int, seed: int = 0) -> str:
     return f"""
         # Up to {rows} rows of each class train, as on the page. The rest are held out.
-        rng, train = np.random.default_rng(0), np.zeros(len(y), bool)
+        rng, train = np.random.default_rng({seed}), np.zeros(len(y), bool)
         for k in range(len(classes)):
             own = rng.permutation(np.flatnonzero(y == k))
             train[own[: min({rows}, 2 * len(own) // 3)]] = True
@@ -268,6 +281,8 @@ STEPS: dict[str, Callable[..., Lines]] = {
     "train_on_few": lambda before, after, _: _hold_out(before, after),
     "hold_out_in_own_units": _hold_out_and_edit,
     "score_by_model": _score_by_model,
+    "pull": _pull,
+    "heights_on_plane": _always("y = (y - y.mean()) / y.std()"),
     "coarsen": _coarsen,
     "with_copies": _with_copies,
     "fit_for_trees": _always(""),

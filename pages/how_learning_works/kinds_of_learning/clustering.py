@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from core import InputError
+from core.arrays import Floats
 from core.data.plane import edit_points
 from core.maths.geometry import box_around, join, segments
 from core.models.discriminant import nearness
@@ -47,16 +48,22 @@ def _cluster_caption(t: int, last: int, empty: int) -> str:
     ) + lonely
 
 
+def starts(s: Settings, X: Floats) -> Floats:
+    """The first centres (k, 2): random rows, unless they have been moved."""
+    k = s.k
+    drawn = X[np.random.default_rng(s.values.get("seed", 0)).permutation(len(X))[:k]].round(2)
+    return edit_points(drawn, np.zeros(k, int), {i: e for i, e in s.means.items() if e and i < k})[
+        0
+    ]
+
+
 def draw_clustering(s: Settings) -> Scene:
     recipe = CLUSTER_DATA.recipe(s)
     data = recipe.run()
     X, k = data.X, s.k
     if len(X) < k:
         raise InputError(f"{k} groups need {k} rows, and there are {len(X)}. Choose fewer groups.")
-    drawn = X[np.random.default_rng(s.values.get("seed", 0)).permutation(len(X))[:k]].round(2)
-    start = edit_points(drawn, np.zeros(k, int), {i: e for i, e in s.means.items() if e and i < k})[
-        0
-    ]
+    start = starts(s, X)
     run, box = k_means(X, start), box_around(X).including(start)
     centres, labels, costs = run.half_steps(X)
     steps = np.arange(len(costs))

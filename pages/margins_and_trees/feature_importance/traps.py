@@ -83,6 +83,7 @@ def draw_traps(s: Settings) -> Scene:
         grid=Grid(("impurity shuffle retrain",), (1.45, 1, 1)),
         bar=Bar("Twins", TWINS),
         numbers={
+            "strongest": Quantity(strongest, ".0f"),
             "noise_impurity": Quantity(
                 measures[:, 0, noise],
                 ".0%",

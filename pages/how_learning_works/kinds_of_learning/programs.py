@@ -1,0 +1,93 @@
+"""The views of this lesson in standard libraries."""
+
+from core.data import select
+from ui.programs import Program, assigned, pictures, rows_code
+from ui.programs.tables import shape_code
+from ui.recipe import Recipe
+from ui.scene import Scene
+from ui.settings import Settings
+from ui.sources import shape_source, table_source
+
+from .clustering import CLUSTER_DATA, starts
+from .common import SEEN
+
+
+def regression(s: Settings, _: Scene) -> Program:
+    rows = Recipe(table_source("penguins")).then(select, ["flipper_length_mm"], "body_mass_g")
+    return Program(
+        "scikit-learn",
+        "labels",
+        [rows_code(rows), f"order = np.random.default_rng({s.seed}).permutation(len(y))"],
+        f"""
+        from sklearn.linear_model import LinearRegression
+        seen, new = order[:labels], order[{SEEN[-1]}:]
+        model = LinearRegression().fit(X[seen], y[seen])
+        """,
+        {
+            "guess": f"model.predict([[{s.flipper}]])[0]",
+            "miss": "abs(model.predict(X[new]) - y[new]).mean()",
+        },
+        """
+        plt.scatter(X[seen], y[seen])
+        plt.plot([168, 235], model.predict([[168], [235]]), color='black')
+        plt.gca().set(xlabel=columns[0], ylabel=target)
+        """,
+    )
+
+
+def classification(s: Settings, _: Scene) -> Program:
+    return Program(
+        "scikit-learn",
+        "labels",
+        [
+            *shape_code(shape_source("moons", 400, 1.0, s.seed)),
+            f"""
+            truth, y = y, y ^ (np.random.default_rng({s.seed}).random(n) < {s.wrong / 100})
+            X_new, y_new = X[{SEEN[-1]}:], truth[{SEEN[-1]}:]
+            columns, classes = ['x1', 'x2'], ['blue', 'orange']
+            """,
+        ],
+        f"""
+        from sklearn.neighbors import KNeighborsClassifier
+        X, y = X[:labels], y[:labels]
+        model = KNeighborsClassifier(min({s.voters}, labels)).fit(X, y)
+        """,
+        {
+            "share": f"model.predict_proba({[[s.u, s.v]]})[0] @ model.classes_",
+            "right": "model.score(X_new, y_new)",
+        },
+        pictures.regions(),
+    )
+
+
+def clustering(s: Settings, _: Scene) -> Program:
+    recipe = CLUSTER_DATA.recipe(s)
+    return Program(
+        "scikit-learn",
+        "step",
+        [rows_code(recipe), assigned("start", starts(s, recipe.run().X).tolist())],
+        """
+        from sklearn.cluster import KMeans
+        from sklearn.metrics import pairwise_distances_argmin
+
+        def centres_after(moves):
+            # KMeans gives a centre with no points a new place. The page leaves it where it is.
+            model = KMeans(len(start), init=start, max_iter=moves, tol=0)
+            return model.fit(X).cluster_centers_ if moves else np.array(start)
+
+        # One of its iterations is two of the page's steps: the points choose, and the centres move.
+        centres = centres_after(step // 2)
+        groups = pairwise_distances_argmin(X, centres_after(max(step - 1, 0) // 2))
+        """,
+        {"cost": "((X - centres[groups]) ** 2).sum()"},
+        [
+            """
+            plt.scatter(*X.T, c=groups, cmap='tab10', vmin=-0.5, vmax=9.5, s=20)
+            plt.scatter(*centres.T, color='black', marker='X', s=120)
+            """,
+            pictures.AXES,
+        ],
+    )
+
+
+PROGRAMS = {"regression": regression, "classification": classification, "clustering": clustering}

@@ -1,0 +1,146 @@
+"""The views of this lesson in standard libraries."""
+
+from collections.abc import Mapping
+
+from core.arrays import Ints
+from core.evaluation.importance import join_correlated
+from core.models.forest import class_tree, halves, plant_noise
+from core.models.trees import top_nodes
+from ui.programs import Program, assigned, pictures, rows_code
+from ui.scene import Scene
+from ui.settings import Settings
+
+from .common import TREES, recipe_of
+
+LUCK = "# The forest draws other rows than the page's does, so its numbers differ by luck."
+FOREST = "from sklearn.ensemble import RandomForestClassifier"
+FALL = """
+    def fall(own):
+        # permutation_importance shuffles one column at a time. A group must move together.
+        scores = []
+        for _ in range(8):
+            mixed = X[test]
+            mixed[:, own] = rng.permutation(mixed[:, own])
+            scores.append(model.score(mixed, y[test]))
+        return model.score(X[test], y[test]) - np.mean(scores)
+    """
+
+
+def _halves(s: Settings) -> str:
+    return f"""
+        rng = np.random.default_rng({s.draw})
+        order = np.lexsort([rng.random(len(y)), y])  # each half gets half of every class
+        train, test = np.sort(order[::2]), np.sort(order[1::2])
+        """
+
+
+def _groups(groups: Mapping[str, Ints]) -> str:
+    named = zip(pictures.labels(groups), groups.values(), strict=True)
+    return assigned("groups", {name: own.tolist() for name, own in named})
+
+
+def _bars(values: str, title: str) -> str:
+    return f"plt.barh(list(groups), {values})\nplt.xlabel({title!r})\nplt.tight_layout()"
+
+
+def impurity(s: Settings, _: Scene) -> Program:
+    recipe = recipe_of(s)
+    train, _test = halves(recipe.run(), s.draw)
+    places = top_nodes(class_tree(train.X, train.y, max_depth=3), 3)
+    return Program(
+        "scikit-learn",
+        "step",
+        [rows_code(recipe), _halves(s), _groups(train.groups)],
+        f"""
+        {FOREST}
+        from sklearn.tree import DecisionTreeClassifier
+        splits = {[node for k, node in places.items() if 2 * k in places]}  # level by level
+        if step < len(splits):
+            tree = DecisionTreeClassifier(max_depth=3, random_state=0).fit(X[train], y[train]).tree_
+            held = tree.impurity * tree.n_node_samples
+            falls = (held - held[tree.children_left] - held[tree.children_right])[splits]
+            each = np.bincount(tree.feature[splits[:step]], falls[:step], X.shape[1]) / falls.sum()
+        else:
+            {LUCK}
+            model = DecisionTreeClassifier(max_depth=3, random_state=0)
+            if step > len(splits):
+                model = RandomForestClassifier(step - len(splits), random_state=0)
+            each = model.fit(X[train], y[train]).feature_importances_
+        shares = [each[own].sum() for own in groups.values()]
+        """,
+        {"top": "max(shares)"},
+        _bars("shares", "Share of the impurity removed"),
+    )
+
+
+def permutation(s: Settings, _: Scene) -> Program:
+    recipe = recipe_of(s)
+    train, _test = halves(recipe.run(), s.draw)
+    groups = join_correlated(train.X, train.groups) if s.join else train.groups
+    alone = """
+        from sklearn.inspection import permutation_importance
+        found = permutation_importance(model, X[test], y[test], n_repeats=8, random_state=0)
+        falls = found.importances_mean
+        """
+    together = [FALL, "falls = [fall(own) for own in groups.values()]"]
+    return Program(
+        "scikit-learn",
+        "column",
+        [rows_code(recipe), _halves(s), _groups(groups)],
+        [
+            FOREST,
+            LUCK,
+            f"model = RandomForestClassifier({TREES}, random_state=0).fit(X[train], y[train])",
+            *([alone] if len(groups) == train.X.shape[1] else together),
+        ],
+        {"whole": "model.score(X[test], y[test])", "fall": "falls[column - 1] if column else 0"},
+        _bars("falls", "Fall in held-out accuracy"),
+    )
+
+
+def traps(s: Settings, scene: Scene) -> Program:
+    recipe = recipe_of(s)
+    groups = plant_noise(recipe.run(), s.draw).groups
+    strongest, noise = (
+        pictures.labels(groups)[j] for j in (scene.values(0)["strongest"], len(groups) - 1)
+    )
+    twin = "groups[strongest] += new" if s.together else "groups[f'twin {k + 1}'] = new"
+    return Program(
+        "scikit-learn",
+        "twins",
+        [
+            rows_code(recipe),
+            f"coin, number = np.random.default_rng({s.draw}).random((2, len(y)))",
+            "X = np.column_stack([X, coin > 0.5, number])  # two columns of noise",
+            _halves(s),
+            _groups(groups),
+            assigned("strongest", strongest),
+        ],
+        [
+            f"""
+            {FOREST}
+            copied = X[:, groups[strongest]]
+            for k in range(twins):
+                new = list(range(X.shape[1], X.shape[1] + copied.shape[1]))
+                {twin}
+                X = np.column_stack([X, copied])
+            {LUCK}
+            model = RandomForestClassifier({TREES}, random_state=0).fit(X[train], y[train])
+            shares = {{name: model.feature_importances_[own].sum() for name, own in groups.items()}}
+            """,
+            FALL,
+            "falls = {name: fall(own) for name, own in groups.items()}",
+            "print(pd.DataFrame({'impurity': shares, 'shuffle': falls}))",
+        ],
+        {"noise_impurity": f"shares[{noise!r}]"},
+        """
+        left, right = plt.subplots(1, 2, sharey=True, layout='constrained')[1]
+        left.barh(list(shares), shares.values())
+        right.barh(list(falls), falls.values())
+        left.set_title('Impurity')
+        right.set_title('Shuffle')
+        """,
+    )
+
+
+PROGRAMS = {"impurity": impurity, "permutation": permutation, "traps": traps}
