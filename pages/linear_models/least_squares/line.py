@@ -12,7 +12,7 @@ from core.models.least_squares import (
 )
 from ui.figures.axes import plane
 from ui.figures.classes import POINTS, points_panel
-from ui.figures.marks import area, boxes, dots, each_point, guide, line, xy
+from ui.figures.marks import area, boxes, dots, each_point, guide, layer, line, xy
 from ui.figures.palette import GREEN, INK, MISTAKE
 from ui.lesson import Equation, Experiment, Setup, View
 from ui.numbers import Quantity, show
@@ -74,7 +74,7 @@ def draw_line(s: Settings) -> Scene:
     sticks = Moving([segments(data.X, xy(x, row)) for row in fitted])
     under = [
         area(squares, MISTAKE, 0.16, "squared error", overlap=True),
-        line(squares, MISTAKE, 0.7, opacity=0.5),
+        *layer("squared error", line(squares, MISTAKE, 0.7, opacity=0.5)),
         line(sticks, MISTAKE, 2),
         *line_marks(lines),
     ]
