@@ -48,6 +48,9 @@ def draw_permutation(s: Settings) -> Scene:
         *class_dots(few, xy(few.y + wobble, x[drawn]), 7),
         *(dots(places[k], CLASS_COLOURS[k], 7, CLASS_SYMBOLS[k]) for k in (0, 1)),
     ]
+    for k, ends in enumerate(np.array([[-0.35, 0.35], [0.65, 1.35]])):
+        means = Moving([xy(ends + 2.5, x[labels == k].mean()) for labels in test.labels])
+        strips += [line(xy(ends, x[data.y == k].mean()), INK, 2), line(means, INK, 2)]
     sides = chart(
         axis("Labels", -0.6, 4.1, ticks={0.5: "real", 3: "shuffled"}),
         axis_around(data.columns[0], x),
@@ -70,7 +73,7 @@ def draw_permutation(s: Settings) -> Scene:
             Panel(
                 "groups",
                 "Groups",
-                "The values with their real labels, and with shuffled ones.",
+                "The values with their real labels, and with shuffled ones. Lines mark the means.",
                 sides,
                 strips,
             ),

@@ -95,7 +95,7 @@ def batch_panel(data: Dataset, run: Training, steps: Ints) -> Panel:
     rows, ends = xy(data.X[:, 0], data.y), np.array([-2.5, 2.5])
     traces = [
         line(Moving([xy(ends, a + b * ends) for a, b in run.weights[steps]]), INK),
-        dots(rows, GREY, 3, opacity=0.5),
+        dots(rows, GREY, 5, opacity=0.6),
         dots(Moving([rows[run.batches[t]] for t in steps]), ORANGE, 7, name="batch"),
     ]
     layout = chart(axis("Flipper length", *ends), axis("Body mass", -3, 3))
