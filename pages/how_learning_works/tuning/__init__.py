@@ -135,7 +135,7 @@ def draw_search(s: Settings) -> Scene:
     best = {way: best_so_far(surface, ranges, own) for way, own in places.items()}
     leaders = {way: np.searchsorted(-own, -own) for way, own in best.items()}
     (x, y), xs = ripple_rows()[0].T, np.linspace(-1, 1, 240)
-    marks, curves, widths = [], [dots(xy(x, y), TRAINING, 5, opacity=0.6)], {}
+    marks, curves, widths = [], [dots(xy(x, y), TRAINING, 9)], {}
     for way, (colour, symbol) in WAYS.items():
         powers, (rows, columns) = np.log10(ranges.settings(places[way])), ranges.cells(places[way])
         fits = {
