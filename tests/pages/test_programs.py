@@ -101,7 +101,7 @@ def text_of(program, scene, frame):
 
 
 def cases(view):
-    """The defaults, each choice of method, another table, drawn points and an upload."""
+    """The defaults, each choice of method, another table with drawn points, and an upload."""
     controls = Settings(view.controls, {}).controls
     yield {}
     short = {"epochs": "10"} if "epochs" in controls else {}
@@ -112,11 +112,13 @@ def cases(view):
     }
     for ends in zip_longest(*others.values()):
         yield short | {name: end for name, end in zip(others, ends, strict=True) if end}
-    for name in {"points", "means", "dots"} & set(controls):
-        yield short | {name: DRAWN}
+    points = dict.fromkeys({"points", "means", "dots"} & set(controls), DRAWN)
     if "upload" in getattr(controls.get("data"), "options", ()):
-        yield short | {"data": "penguins"}
+        other = "cars" if controls["data"].default == "penguins" else "penguins"
+        yield short | points | {"data": other}
         yield short | {"data": "upload"}
+    elif points:
+        yield points
 
 
 def check(name, settings, scene, frame, paint=False):
@@ -145,6 +147,24 @@ def test_a_program_prints_the_pages_numbers(name, drawn, upload, subtests):
             scene = drawn(view, settings)
             assert scene.snippet, scene.caption
             check(name, settings, scene, scene.frames // 2 if texts else scene.frame(), paint=own)
+
+
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [
+        ("spread/anscombe", {"points": pack_edits({40: (8, 12.5, 0)})}),
+        ("bias-variance/one", {"size": "10"}),
+        ("logistic-regression/newton", {"data": "upload"}),
+        ("lasso/budget", {"at_x": "0.3"}),
+        ("whitening/moves", {"cx": "1", "ey": "2"}),
+        ("gradient-descent/race", {"surface": "typed", "f": "sin(2)*x^2 + pi*abs(y)"}),
+    ],
+)
+def test_a_program_holds_at_the_end_of_the_bar(name, texts, drawn):
+    view = VIEWS[name][0]
+    scene = drawn(view, settings := Settings(view.controls, texts))
+    assert not settings.refused
+    check(name, settings, scene, scene.frames - 1)
 
 
 def test_our_packages_are_out_of_a_programs_reach():

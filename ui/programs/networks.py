@@ -64,22 +64,26 @@ def _optimizer(plan: Plan) -> str:
     )
 
 
-def training_code(plan: Plan, rows: Dataset, shown: str = "") -> str:
-    """Train on `X` and `y` for `epochs`, with losses on them and on `X_test` in `history`.
+def training_code(
+    plan: Plan, rows: Dataset, shown: str = "", given: str = "X, y, X_test, y_test"
+) -> str:
+    """Train for `epochs`, and leave the training and held-out losses in `history`.
 
-    `rows` are the training rows. `shown` is an expression for what each epoch sees in place of `X`.
+    `rows` are the training rows. `given` is source for their inputs and targets, and then the
+    held-out ones. `shown` is source for what each epoch sees in place of `X_train`.
     """
     outputs, n = outputs_for(rows), len(rows.y)
     loss = "CrossEntropy" if outputs > 1 else "BCEWithLogits" if rows.classes else "MSE"
     target = "torch.tensor(own)" if outputs > 1 else "torch.tensor(own).float()[:, None]"
     penalty = f" + {plan.l1} * sum(layer.weight.abs().sum() for layer in linear)" * bool(plan.l1)
-    whole = f"[:{n // plan.batch}]" if n > plan.batch and n % plan.batch else ""
+    whole = f"[:{n // plan.batch}]:  # full batches" if n > plan.batch and n % plan.batch else ":"
     luck = "torch.manual_seed(0)  # torch drops other units than the page does, so losses differ"
     lines = [
         IMPORTS,
         *[luck] * bool(plan.dropout),
-        "X, X_test = (torch.tensor(own).float() for own in (X, X_test))",
-        f"y, y_test = ({target} for own in (y, y_test))",
+        f"arrays = {given}",
+        "X_train, X_held = (torch.tensor(own).float() for own in arrays[::2])",
+        f"y_train, y_held = ({target} for own in arrays[1::2])",
         *_layers(plan, rows.X.shape[1], outputs),
         f"""
 # The page's first weights and its order of rows. torch would draw its own.
@@ -95,16 +99,16 @@ loss = nn.{loss}Loss()
 @torch.no_grad()
 def losses():
     model.eval()
-    return loss(model(X), y).item(), loss(model(X_test), y_test).item()
+    return loss(model(X_train), y_train).item(), loss(model(X_held), y_held).item()
 
 history = [losses()]
 for epoch in range(epochs):
     model.train()""",
         *[f"    shown = {shown}"] * bool(shown),
         f"""\
-    for rows in torch.tensor(order.permutation(len(y))).split({plan.batch}){whole}:
+    for rows in torch.tensor(order.permutation(len(y_train))).split({plan.batch}){whole}
         optimizer.zero_grad()
-        cost = loss(model({"shown" if shown else "X"}[rows]), y[rows]){penalty}
+        cost = loss(model({"shown" if shown else "X_train"}[rows]), y_train[rows]){penalty}
         cost.backward()
         optimizer.step()
     history.append(losses())""",

@@ -27,8 +27,10 @@ def assigned(name: str, value: Any) -> str:
     """Source that sets a name to plain data, in lines that fit the page."""
     if len(line := f"{name} = {value!r}") <= 88:
         return line
+    if isinstance(value, dict):
+        return "\n".join([f"{name} = {{", *(f"    {k!r}: {v!r}," for k, v in value.items()), "}"])
     if not isinstance(value, list):
-        return f"{name} = (\n{indent(pformat(value, width=84, sort_dicts=False), '    ')}\n)"
+        return line
     items = " " + pformat(value, width=85, compact=True)[1:-1]
     return f"{name} = [\n{indent(items, '   ')},\n]"
 
@@ -72,7 +74,16 @@ class Program:
         plain = sorted(line for line in imports | usual if line.startswith("import "))
         head = "\n".join([*plain, gathered(imports - set(plain))]).strip()
         bodies = ["\n".join(line for line in cell if line not in imports) for cell in cells]
-        return [f"{_needs(head, text)}\n{head}", *filter(None, map(str.strip, bodies))]
+        return [
+            f"{_needs(head, text)}\n{head}",
+            *(_spaced(body) for body in bodies if body.strip()),
+        ]
+
+
+def _spaced(code: str) -> str:
+    """With one blank line before and after each function."""
+    code = re.sub(r"(?m)^((?:@.*\n)?(?:def|class) .*\n(?:(?: .*)?\n)*)", r"\n\1\n", code + "\n")
+    return re.sub(r"\n{3,}", "\n\n", code).strip()
 
 
 def _needs(head: str, body: str) -> str:

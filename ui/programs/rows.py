@@ -223,7 +223,7 @@ def _score_by_model(before: Dataset, _: Dataset) -> Lines:
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
         from sklearn.model_selection import StratifiedKFold, cross_val_predict
         # Each row is scored by an LDA that has not seen it. The page's LDA divides by n - 2, and
-        # scikit-learn's may divide by n, which moves the probabilities a little.
+        # scikit-learn's by n, which moves the probabilities a little.
         folds = StratifiedKFold({min(5, np.bincount(before.y).min())}, shuffle=True, random_state=0)
         model = LinearDiscriminantAnalysis()
         X = cross_val_predict(model, X, y, cv=folds, method='predict_proba')[:, 1:]

@@ -77,6 +77,7 @@ def naive_bayes(s: Settings, _: Scene) -> Program:
         plt.axvline(seen, color='black')
         plt.xticks(range(len(steps)), ['nothing', *columns], rotation=20)
         plt.legend()
+        plt.tight_layout()
         """,
     )
 

@@ -72,11 +72,13 @@ def anscombe(s: Settings, _: Scene) -> Program:
             """,
             *moves,
         ],
-        "from scipy.stats import linregress\nx, y = sets[number - 1].T\nline = linregress(x, y)",
-        {"mean_y": "y.mean()", "sd_y": "y.std(ddof=1)", "r": "line.rvalue"},
+        "from scipy.stats import linregress, pearsonr\nx, y = sets[number - 1].T",
+        {"mean_y": "y.mean()", "sd_y": "y.std(ddof=1)", "r": "pearsonr(x, y).statistic"},
         """
         plt.scatter(x, y)
-        plt.axline((0, line.intercept), slope=line.slope, color='black')
+        if np.ptp(x):
+            line = linregress(x, y)
+            plt.axline((0, line.intercept), slope=line.slope, color='black')
         """,
     )
 

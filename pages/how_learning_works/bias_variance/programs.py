@@ -18,8 +18,8 @@ MODELS = {
         from sklearn.linear_model import LinearRegression
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import PolynomialFeatures
-        # If there are too few points for the degree, the page lowers it, and this does not.
-        model = make_pipeline(PolynomialFeatures(level), LinearRegression(tol=1e-14))
+        degree = min(level, {rows} - 1)  # so many points can settle no more
+        model = make_pipeline(PolynomialFeatures(degree), LinearRegression(tol=1e-14))
         """,
     "knn": """
         from sklearn.neighbors import KNeighborsRegressor

@@ -42,14 +42,15 @@ def classification(s: Settings, _: Scene) -> Program:
         [
             *shape_code(shape_source("moons", 400, 1.0, s.seed)),
             f"""
-            truth, y = y, y ^ (np.random.default_rng({s.seed}).random(n) < {s.wrong / 100})
+            X_all, truth = X, y
+            given = y ^ (np.random.default_rng({s.seed}).random(n) < {s.wrong / 100})
             X_new, y_new = X[{SEEN[-1]}:], truth[{SEEN[-1]}:]
             columns, classes = ['x1', 'x2'], ['blue', 'orange']
             """,
         ],
         f"""
         from sklearn.neighbors import KNeighborsClassifier
-        X, y = X[:labels], y[:labels]
+        X, y = X_all[:labels], given[:labels]
         model = KNeighborsClassifier(min({s.voters}, labels)).fit(X, y)
         """,
         {

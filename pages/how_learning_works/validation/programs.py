@@ -15,6 +15,7 @@ NEIGHBOURS = """
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
+    # Among equally near points, it may choose others than the page does.
     model = make_pipeline(StandardScaler(), KNeighborsClassifier({}))
     """
 

@@ -45,10 +45,12 @@ def budget_program(s: Settings, _: Scene) -> Program:
     return Program(
         "scikit-learn",
         "share",
-        rows_code(budget.DATA.recipe(s, scale=False).then(standardise, True)),
         [
+            rows_code(budget.DATA.recipe(s, scale=False).then(standardise, True)),
             "best = LinearRegression().fit(X, y).coef_",
             moved if s.at_x or s.at_y else "",
+        ],
+        [
             """
             from sklearn.linear_model import LinearRegression, lars_path
             # scikit-learn takes a penalty, not a budget. But the path is straight between its

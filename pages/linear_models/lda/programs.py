@@ -37,7 +37,7 @@ def boundaries(s: Settings, _: Scene) -> Program:
             print("LDA's held-out error:", 1 - lda.score(X[~train], y[~train]))
 
             # At 1 the blend is QuadraticDiscriminantAnalysis. scikit-learn has nothing in between,
-            # so here are the bells themselves.
+            # so here are the bells themselves. They divide by n - 1, and scikit-learn by n.
             groups = [X[train & (y == k)] for k in range(len(classes))]
             shared = sum((len(g) - 1) * np.cov(g.T) for g in groups) / (train.sum() - len(groups))
             shapes = [blend * np.cov(g.T) + (1 - blend) * shared + 1e-8 * np.eye(2) for g in groups]
@@ -56,17 +56,17 @@ def sphering(s: Settings, _: Scene) -> Program:
     return Program(
         "scikit-learn",
         "done",
-        rows_code(ALIKE.recipe(s)),
+        [rows_code(ALIKE.recipe(s)), "plain = X"],
         [
             LDA,
             """
             from scipy.linalg import fractional_matrix_power
             from sklearn.neighbors import NearestCentroid
             lda = LinearDiscriminantAnalysis(priors=np.full(len(classes), 1 / len(classes)))
-            by_lda = lda.fit(X, y).predict(X)
-            shared = np.cov((X - lda.means_[y]).T)
+            by_lda = lda.fit(plain, y).predict(plain)
+            shared = np.cov((plain - lda.means_[y]).T)
             # The page also keeps the cloud's area, which changes no choice.
-            X = X @ fractional_matrix_power(shared, -done / 2).real
+            X = plain @ fractional_matrix_power(shared, -done / 2).real
             model = NearestCentroid().fit(X, y)
             """,
         ],
@@ -95,6 +95,7 @@ def projection(s: Settings, _: Scene) -> Program:
                 model = make_pipeline(StandardScaler(), finder, LinearDiscriminantAnalysis())
                 return (cross_val_predict(model, X, y, cv=folds) != y).mean()
 
+            # scikit-learn's LDA divides by n, and the page's by n - K, which can tip a close row.
             # LDA has one axis fewer than there are classes.
             lda = LinearDiscriminantAnalysis(n_components=k)
             """,

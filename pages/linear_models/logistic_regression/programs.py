@@ -1,5 +1,6 @@
 """The views of this lesson in standard libraries."""
 
+from core.data import standardise
 from core.data.plane import on_plane
 from ui.programs import Program, pictures, rows_code
 from ui.scene import Scene
@@ -43,11 +44,15 @@ def field(s: Settings, _: Scene) -> Program:
 
 
 def newton(s: Settings, _: Scene) -> Program:
+    recipe = NEWTON_DATA.recipe(s, scale=False)
     penalty = f" + {s.penalty} * w**2 / 2" if s.penalise else ""
     return Program(
         "scikit-learn",
         "step",
-        [rows_code(NEWTON_DATA.recipe(s)), f"X = X[:, :1] + {s.shift}"],
+        [
+            rows_code(recipe if s.data in NEWTON_DATA.shapes else recipe.then(standardise)),
+            f"X = X[:, :1] + {s.shift}",
+        ],
         [
             "from sklearn.linear_model import LogisticRegression",
             _newton(s, ", warm_start=True"),

@@ -18,7 +18,7 @@ def loop(s: Settings, _: Scene) -> Program:
     if s.subsample < 1:
         how += f", subsample={s.subsample}"
         luck = (
-            "# It draws other rows for each tree than the page does, so the losses differ a little."
+            "# It draws other rows for each tree than the page does, so the losses differ by luck."
         )
     if s.task == "classes":
         fit = f"""

@@ -113,12 +113,13 @@ def traps(s: Settings, scene: Scene) -> Program:
             f"coin, number = np.random.default_rng({s.draw}).random((2, len(y)))",
             "X = np.column_stack([X, coin > 0.5, number])  # two columns of noise",
             _halves(s),
-            _groups(groups),
             assigned("strongest", strongest),
         ],
         [
+            _groups(groups),
             f"""
             {FOREST}
+            X = X[:, :{sum(map(len, groups.values()))}]
             copied = X[:, groups[strongest]]
             for k in range(twins):
                 new = list(range(X.shape[1], X.shape[1] + copied.shape[1]))

@@ -42,6 +42,7 @@ def random_forest(s: Settings, _: Scene) -> Program:
             LUCK,
             f"""
             from sklearn.ensemble import RandomForestClassifier
+            # With few trees, some rows are in every bag. The page skips them, and this guesses.
             model = RandomForestClassifier(
                 trees, max_features={s.tried}, oob_score=True, random_state=0
             ).fit(X, y)
@@ -64,6 +65,7 @@ def boosted(s: Settings, _: Scene) -> Program:
         rows_code(split_recipe(adaboost.DATA, s)),
         """
         from sklearn.ensemble import AdaBoostClassifier
+        # Between two equally good stumps, it may choose the other one.
         model = AdaBoostClassifier(n_estimators=stumps, random_state=0).fit(X, y)
         """,
         {"say": "model.estimator_weights_[-1]", "held_out": HELD_OUT},

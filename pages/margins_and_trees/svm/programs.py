@@ -25,7 +25,7 @@ def soft(s: Settings, _: Scene) -> Program:
         rows_code(SOFT_DATA.recipe(s).then(on_plane, s.points)),
         """
         from sklearn.svm import SVC
-        # The page solves more exactly than the usual tol=1e-3.
+        # The page solves more exactly than the usual tol=1e-3. It writes a huge width as ∞.
         model = SVC(kernel='linear', C=C, tol=1e-6).fit(X, y)
         """,
         {"width": "2 / np.linalg.norm(model.coef_)", "wrong": "(model.predict(X) != y).sum()"},

@@ -117,8 +117,11 @@ def curves(s: Settings, _: Scene) -> Program:
         "torch",
         "epochs",
         rows_code(recipe),
-        training_code(replace(plan, normalise=True), recipe.run()[0]),
-        {"normalised": "((model(X_test) > 0) == y_test).float().mean().item()"},
+        [
+            "# This is the normalised network. For the plain one, take out BatchNorm1d.",
+            training_code(replace(plan, normalise=True), recipe.run()[0]),
+        ],
+        {"normalised": "((model(X_held) > 0) == y_held).numpy().mean()"},
         CURVES,
     )
 

@@ -63,6 +63,7 @@ def _descents(s: Settings, keys: tuple[str, ...], steps: str = "steps") -> list[
         """
     runs = [f"    {TITLES[key]!r}: {_optimizer(s, key)}," for key in keys]
     note = "# RMSprop's usual alpha is 0.99, and the page's is 0.9." * ("rmsprop" in keys)
+    note += "\n# The page calls a run lost once it is a million away. torch carries on."
     return [descend, note, "\n".join(["paths = {", *runs, "}"])]
 
 

@@ -48,15 +48,14 @@ def network(s: Settings, _: Scene) -> Program:
                 x1, x2 = points.T
                 return np.column_stack([{", ".join(FEATURES[name] for name in s.inputs)}])
 
-            points, labels = X, y
-            X_test, y_test = inputs(X[held]), y[held]
-            X, y = inputs(np.delete(X, held, axis=0)), np.delete(y, held)
+            train = np.delete(np.arange(len(y)), held)
             """,
         ],
-        training_code(_plan(s), training),
+        training_code(
+            _plan(s), training, given="inputs(X[train]), y[train], inputs(X[held]), y[held]"
+        ),
         {"training": "history[-1][0]", "held_out": "history[-1][1]"},
         [
-            "X, y = points, labels",
             pictures.GRID,
             "output = model(torch.tensor(inputs(grid)).float()).detach()",
             *([wash, pictures.CLASSES] if classes else [heights, pictures.AXES]),

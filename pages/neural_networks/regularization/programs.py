@@ -39,12 +39,20 @@ def _twin(s: Settings, plan: Plan, prints: dict[str, str], more: str = "") -> Pr
 def decay(s: Settings, _: Scene) -> Program:
     plan = replace(setting_of(s).plan, l2=s.strength)
     plan = plan if s.optimizer == "adam" else replace(plan, optimizer="sgd", rate=0.5)
-    note = "# weight_decay is the L2 penalty, except in AdamW, where it is the page's weight decay."
+    note = """
+        # This is the L2 twin: that is what weight_decay means in Adam and SGD. For the page's
+        # weight decay use AdamW in place of Adam, and for the plain twin set it to 0.
+        """
     return _twin(s, plan, {"l2_gap": GAP}, note)
 
 
 def dropout(s: Settings, _: Scene) -> Program:
-    return _twin(s, replace(setting_of(s).plan, dropout=s.p), {"dropout_gap": GAP})
+    return _twin(
+        s,
+        replace(setting_of(s).plan, dropout=s.p),
+        {"dropout_gap": GAP},
+        "# For the plain twin, take out nn.Dropout.",
+    )
 
 
 def stopping(s: Settings, _: Scene) -> Program:
@@ -62,7 +70,7 @@ def stopping(s: Settings, _: Scene) -> Program:
 
 
 def augmentation(s: Settings, _: Scene) -> Program:
-    shown = f"torch.tensor(jostle(X.numpy(), {s.turn}, {s.slide}, rng))"
+    shown = f"torch.tensor(jostle(X_train.numpy(), {s.turn}, {s.slide}, rng))"
     training = few_digits(s.each, s.sloppy, s.seed)[0]
     return Program(
         "torch",
