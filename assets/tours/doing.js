@@ -105,7 +105,14 @@ export function questionCard(question, key, work, changed) {
     const missed = last >= 0 && right !== null && last !== right;
     const why = missed ? verdictWith("Not quite.", "bad", reasons[last]) : [];
     if (work.revealed) {
-      result.replaceChildren(...why, ...verdictWith(last === right ? "Yes." : "", "good", because));
+      result.replaceChildren(
+        ...why,
+        ...verdictWith(
+          last === right ? "Yes." : missed ? "The answer is the one with a tick." : "",
+          "good",
+          because,
+        ),
+      );
     } else if (missed) {
       why.at(-1)?.append(" Try again.");
       result.replaceChildren(...why);

@@ -28,8 +28,16 @@ function element(piece) {
   return word;
 }
 
+/** A formula with a paragraph to itself is set large. @param {import("./types.js").Piece[]} pieces */
+function paragraph(pieces) {
+  const [only] = pieces;
+  return pieces.length === 1 && typeof only !== "string" && only.math
+    ? make("p", { class: "chalk-formulas" }, formula(only.math, true))
+    : make("p", {}, ...pieces.map(element));
+}
+
 /** @param {Words} words */
-export const paragraphs = (words) => words.map((pieces) => make("p", {}, ...pieces.map(element)));
+export const paragraphs = (words) => words.map(paragraph);
 
 /** For a button, which may hold no other. @param {Words} words */
 export const inline = (words) =>

@@ -151,8 +151,8 @@ def _squares_panel(x: Floats, sd: float) -> Panel:
         ),
     ]
     waiting = Moving([["They come at step 5."] if t < 3 else [""] for t in range(len(STEPS))])
-    traces += layer("waiting", label(xy(last / 2, top / 2), waiting, GREY))
     room = Box(-0.1, last + 1 + 0.3 * top, -0.2 * top, 1.15 * top)
+    traces += layer("waiting", label(xy(room.right / 2, top / 2), waiting, GREY))
     alt = "A square on each distance from the mean, and a square whose area is the variance."
     return Panel("areas", "A square on each distance", alt, blank(room, equal=True), traces)
 
