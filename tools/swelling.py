@@ -75,7 +75,8 @@ FILES: dict[str, Callable[[], bytes]] = {
 def read_under_caps(path: Path, classroom: bool) -> tuple[str, float, float]:
     """The refusal, the seconds, and the bytes that the reader and its child took at most."""
     out = subprocess.check_output(
-        [sys.executable, "-m", __name__, str(path)],
+        # On Linux a program starts with its parent's peak memory, so a small shell is the parent.
+        ["sh", "-c", '"$@" || exit', "sh", sys.executable, "-m", __name__, str(path)],
         cwd=Path(__file__).parents[1],
         env=os.environ | {"CHALKPLOT_CLASSROOM": "1" * classroom, "OPENBLAS_NUM_THREADS": "1"},
     )

@@ -133,7 +133,7 @@ export class Following {
     const verdict = !marked
       ? []
       : mine === key.right
-        ? verdictWith("Yes.", "good", [])
+        ? verdictWith("Right.", "good", [])
         : verdictWith("Not quite.", "bad", key.reasons[mine]);
     return [
       asked,

@@ -108,7 +108,7 @@ export function questionCard(question, key, work, changed) {
       result.replaceChildren(
         ...why,
         ...verdictWith(
-          last === right ? "Yes." : missed ? "The answer is the one with a tick." : "",
+          last === right ? "Right." : missed ? "The answer is the one with a tick." : "",
           "good",
           because,
         ),

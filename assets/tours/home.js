@@ -47,9 +47,9 @@ function marks(stops) {
   return make("style", {}, [...new Set(rules)].join(""));
 }
 
-/** @param {{data: Data, parentElement: HTMLElement}} component @param {unknown} [cleared] */
+/** @param {{data: [Data], parentElement: HTMLElement}} component @param {unknown} [cleared] */
 export function show(component, cleared) {
-  const { data, parentElement } = component;
+  const [[data], { parentElement }] = [component.data, component];
   const kept = progress();
   const stops = [...data.tours, ...Object.values(data.paths).flat()];
   const done = data.tours.filter(({ name }) => kept.tours[name]?.done).length;

@@ -67,7 +67,8 @@ def _progress() -> None:
         for key, trail in trails().items()
     }
     tours = [described_stop(entry.slug) for entry in course() if entry.tour()]
-    show_component("tours/home", "progress", {"paths": paths, "tours": tours})
+    # Streamlit would import pandas to look through a dict for tables.
+    show_component("tours/home", "progress", [{"paths": paths, "tours": tours}])
 
 
 def _paths() -> None:

@@ -41,7 +41,7 @@ def test_from_home_through_a_tour_to_the_full_lesson_and_home_again(visitor):
     me.press("It turns")
     expect(me.page.locator(".tour-result")).to_contain_text("Turning it would")
     me.changing(lambda: me.press("Nothing at all"))
-    expect(me.page.locator(".tour-result")).to_contain_text("Yes.")
+    expect(me.page.locator(".tour-result")).to_contain_text("Right.")
     me.page.go_back()
     at_step(me, 2)
     me.at(22)

@@ -36,7 +36,7 @@ Report = Callable[[Mapping[str, Any]], None]
 
 
 def show_component(
-    module: str, key: str, data: Mapping[str, Any], on_report: Report = lambda _: None
+    module: str, key: str, data: dict[str, Any] | list[Any], on_report: Report = lambda _: None
 ) -> None:
     """Mount a module that exports `show` and `hide`: one in assets/stage/, or `folder/name`."""
     folder, _, module = module.rpartition("/")
@@ -45,7 +45,7 @@ def show_component(
     key = f"{module}-{key}"
     component(
         key=key,
-        data=dict(data),
+        data=data,
         on_report_change=lambda: on_report(st.session_state[key]["report"]),
     )
 

@@ -99,7 +99,14 @@ def reasons_scene(
         if own.any():
             bars = boxes(starts[own], ends[own], levels[own] - 0.33, levels[own] + 0.33)
             traces.append(area(bars, colour, 0.8))
-    sizes = [show(100 * x, ".1f") if shares else number(x).replace("-", "−") for x in changes]
+    sizes = [
+        show(100 * x, ".1f")
+        if shares
+        else show(x)
+        if abs(x) >= 1e6
+        else number(x).replace("-", "−")
+        for x in changes
+    ]
     texts = [f" {'+' if x > 0 else ''}{size}" for x, size in zip(changes, sizes, strict=True)]
     traces.append(label(xy(np.maximum(starts, ends), levels), texts, INK, "middle right", 12))
     reach = np.append(ends, reasons.typical)

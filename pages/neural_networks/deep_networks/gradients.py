@@ -24,12 +24,13 @@ DEPTHS = np.arange(2, 25)
 
 
 def _stacks_panel(sizes: dict[str, list[Floats]]) -> Panel:
-    """Each layer is a block, shaded by its gradient beside the last layer's."""
+    """Each layer is a block, shaded by its gradient beside the larger of the two last layers'."""
     most, traces = DEPTHS[-1], []
+    lasts = np.max([[own[-1] for own in each] for each in sizes.values()], axis=0)
     for row, (name, each) in zip((1.2, 0), sizes.items(), strict=True):
         shades = [
-            np.pad(np.log10(own / own[-1]), (0, most - len(own)), constant_values=np.nan)
-            for own in each
+            np.pad(np.log10(own / last), (0, most - len(own)), constant_values=np.nan)
+            for own, last in zip(each, lasts, strict=True)
         ]
         blocks = Moving(
             [boxes(np.arange(d) + 0.5, np.arange(d) + 1.5, row, row + 0.6) for d in DEPTHS]
