@@ -6,7 +6,7 @@
  * @typedef {import("./types.js").Scene} Scene
  */
 import { Line } from "./line.js";
-import { at, readScene } from "./wire.js";
+import { readScene } from "./wire.js";
 
 // In milliseconds.
 const BRISK = 30; // where whole scenes take longer than this, drafts are asked for
@@ -14,21 +14,18 @@ const RESTING = 220; // a finger that has been still for this long gets the whol
 const OVERDUE = 500; // a request this old is overtaken by the next, and the learner is told
 const HOPELESS = 1500; // after an answer this slow, the rest of the gesture waits for the release
 
-/** A draft holds one frame. Its panels stand in for the whole scene's, except for those that run
- * along the bar. @param {Scene} whole @param {Scene} draft @returns {Scene} */
-function withDraft(whole, draft) {
-  if (!draft.bar || !whole.bar) return draft;
-  const numbers = Object.entries(draft.numbers).map(([name, n]) => [
-    name,
-    { ...n, text: at(n.text, 0) },
-  ]);
-  const panels = whole.panels.map((old) => {
-    const fresh = draft.panels.find(({ key }) => key === old.key);
-    return !fresh || old.handles.some(({ kind }) => kind === "DragFrame")
+/** A draft holds one frame, and stands in for the whole scene's. If only that frame was worked out,
+ * the panels that run along the bar stay as they were.
+ * @param {Scene} whole @param {Scene} draft @param {boolean} partial @returns {Scene} */
+function withDraft(whole, draft, partial) {
+  const keys = (/** @type {Scene} */ { panels }) => panels.map(({ key }) => key);
+  if (!keys(whole).length || !keys(whole).every((key) => keys(draft).includes(key))) return draft;
+  const panels = whole.panels.map((old) =>
+    partial && old.handles.some(({ kind }) => kind === "DragFrame")
       ? { ...old, stale: true }
-      : { ...fresh, traces: fresh.traces.map((trace) => at(trace, 0)) };
-  });
-  return { ...whole, caption: at(draft.caption, 0), numbers: Object.fromEntries(numbers), panels };
+      : (draft.panels.find(({ key }) => key === old.key) ?? old),
+  );
+  return { ...whole, caption: draft.caption, numbers: draft.numbers, panels };
 }
 
 export class Live {
@@ -120,7 +117,7 @@ export class Live {
       answer.last = answer.number === this.number && !this.wanted && !holding;
       stage.held = holding && !(resting && sliding);
       const scene = readScene(answer.wire);
-      this.show(answer, answer.draft ? withDraft(stage.scene, scene) : scene);
+      this.show(answer, answer.draft ? withDraft(stage.scene, scene, answer.partial) : scene);
     });
   }
 

@@ -59,10 +59,8 @@
  * @property {string} query
  * @property {Control[]} controls
  * @property {boolean} waits
- * @property {boolean} draft
- * @property {string[]} notices
- * @property {number | null} frame
- * @property {string} look
+ * @property {boolean} draft It holds only the frame that was on show.
+ * @property {boolean} partial And only that frame was worked out.
  * @property {boolean[] | null} met Whether the goal that was sent holds, in each frame.
  * @property {string} [error]
  * @property {number} [progress]

@@ -54,6 +54,15 @@ def test_a_gesture_gives_what_its_link_gives_afresh(line):
     assert ask(line, query=got["query"])["digest"] == got["digest"]
 
 
+@pytest.mark.parametrize("slug", ["svm", "pca", "roc"])
+def test_a_draft_is_small_and_has_the_numbers_of_its_frame(line, slug):
+    whole, draft = (ask(line, lesson=slug, moving=True, draft=at)["wire"] for at in (None, 7))
+    assert len(draft) < 0.6 * len(whole)
+    for name, number in json.loads(whole)["numbers"].items():
+        text = number["text"] if isinstance(number["text"], str) else number["text"]["each"][7]
+        assert json.loads(draft)["numbers"][name]["text"] == text
+
+
 def test_the_newest_request_wins(line):
     for number in range(1, 41):
         line.send(json.dumps({"lesson": "svm", "number": number, "query": f"seed={number + 50}"}))

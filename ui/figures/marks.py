@@ -21,7 +21,10 @@ NOWHERE = np.empty((0, 2))
 
 def xy(*columns: Any) -> Floats:
     """Points from their coordinates. A single number is repeated."""
-    return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, columns))).astype(float)
+    points = np.empty((np.broadcast(*columns).size, len(columns)))
+    for j, column in enumerate(columns):
+        points[:, j] = column
+    return points
 
 
 def each_point(points: Floats) -> Moving:
@@ -213,11 +216,8 @@ def between(x: Floats, low: Floats | float, high: Floats | float) -> Floats:
 
 def boxes(left: Any, right: Any, bottom: Any, top: Any) -> Floats:
     """The outlines of rectangles, for bars."""
-    left, right, bottom, top = xy(left, right, bottom, top).T
-    gap = np.full(len(left), np.nan)
-    x = np.column_stack([left, right, right, left, left, gap])
-    y = np.column_stack([bottom, bottom, top, top, bottom, gap])
-    return xy(x.ravel(), y.ravel())
+    sides = xy(left, right, bottom, top, np.nan)
+    return sides[:, [0, 2, 1, 2, 1, 3, 0, 3, 0, 2, 4, 4]].reshape(-1, 2)
 
 
 def layer(name: str, *marks: Spec) -> list[Spec]:

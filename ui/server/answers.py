@@ -13,10 +13,11 @@ from core import InputError
 from core.errors import no_such
 
 from ..catalog import Entry
+from ..scene import Scene
 from ..settings import Settings
 from ..sources import UPLOAD, Source
 from ..stage.controls import described
-from ..stage.wire import Staged, stage_ready
+from ..stage.wire import Staged, one_frame, stage_ready
 from ..state.visit import Visit, texts_of
 from ..tours.goals import met
 from .pool import helpers
@@ -106,27 +107,26 @@ def shown(visit: Visit, settings: Settings, made: Staged) -> dict[str, Any]:
     }
 
 
-def _met(goal: str, made: Staged, settings: Settings) -> list[bool] | None:
+def _met(goal: str, scene: Scene, settings: Settings) -> list[bool] | None:
     """Other settings can give a scene that lacks one of the goal's numbers."""
     with suppress(InputError):
-        return met(goal, made.scene, settings) if goal else None
+        return met(goal, scene, settings) if goal else None
     return None
 
 
 def _answer(entry: Entry, request: Request, upload: Source | None = None) -> str:
     visit, settings = opened(entry, request, upload)
+    draft = request.draft if request.moving else None
     if not request.moving:
-        made = staged(entry, visit.view, settings)
+        scene = (made := staged(entry, visit.view, settings)).scene
     else:
-        settings.draft = request.draft if visit.view.drafts else None
-        made = stage_ready(visit.view.scene(settings))
-    seek = visit.seek
+        settings.draft = draft if visit.view.drafts else None
+        scene = visit.view.scene(settings)
+        made = stage_ready(scene if draft is None else one_frame(scene, draft))
     head = shown(visit, settings, made) | {
-        "draft": settings.draft is not None,
-        "notices": visit.notices,
-        "frame": seek.frame if seek.at is None else made.scene.frame(seek.at),
-        "look": seek.look,
-        "met": _met(request.goal, made, settings),
+        "draft": draft is not None,
+        "partial": settings.draft is not None,
+        "met": _met(request.goal, scene, settings),
     }
     return f"{json.dumps(head)}\n{made.wire}"
 

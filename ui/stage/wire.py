@@ -37,6 +37,27 @@ def stage_ready(scene: Scene) -> Staged:
     return Staged(wire, digest, replace(scene, caption=caption, panels=(), listing=None))
 
 
+def _at(value: Any, frame: int) -> Any:
+    match value:
+        case Moving():
+            return value.each[frame]
+        case Growing():
+            return value.values[: value.stops[frame]]
+        case dict():
+            return {key: _at(item, frame) for key, item in value.items()}
+    return value
+
+
+def one_frame(scene: Scene, frame: int) -> Scene:
+    """A draft of the scene. It has no bar, and is far quicker to write and to send."""
+    frame = min(max(frame, 0), scene.frames - 1)
+    return Scene(
+        caption=scene.caption if isinstance(scene.caption, str) else scene.caption[frame],
+        panels=[replace(p, traces=[_at(t, frame) for t in p.traces]) for p in scene.panels],
+        numbers={name: replace(n, values=n.at(frame)) for name, n in scene.numbers.items()},
+    )
+
+
 def to_wire(scene: Scene) -> str:
     bar, frames = scene.bar, range(scene.frames)
     numbers = {
