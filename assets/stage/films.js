@@ -34,6 +34,8 @@ class Shelves {
     this.search.addEventListener("input", () => this.reports.set({ query: this.search.value }));
     this.shape = "";
     this.pressed = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+    this.typed = 0; // when. Two presses with typing between them are no double click.
+    this.search.addEventListener("input", ({ timeStamp }) => (this.typed = timeStamp));
     this.root.addEventListener("click", (event) => this.dropSecondClick(event), true);
     component.parentElement.append(this.root);
   }
@@ -43,7 +45,8 @@ class Shelves {
     if (!event.detail || !(/** @type {Element} */ (event.target).closest("button"))) return;
     const { timeStamp, clientX, clientY } = this.pressed;
     const near = Math.hypot(event.clientX - clientX, event.clientY - clientY) < NEAR;
-    if (near && event.timeStamp - timeStamp < DOUBLE) event.stopPropagation();
+    const soon = event.timeStamp - timeStamp < DOUBLE && this.typed < timeStamp;
+    if (near && soon) event.stopPropagation();
     else this.pressed = event;
   }
 

@@ -43,6 +43,8 @@ def test_the_gallery_shows_each_lesson_and_leads_to_it(visitor):
     expect(pictures.first).to_have_js_property("naturalWidth", 540)
     box = me.page.locator("img[src*=whitening]").bounding_box()
     me.page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(me.page.locator("[data-tour=whitening] [data-stage]")).to_contain_text("The cloud")
+    me.page.get_by_role("link", name="Full lesson").click()
     expect(me.stage).to_contain_text("Its covariance")
 
 
