@@ -12,7 +12,7 @@ import { Keys } from "./keys.js";
 import { watchNames } from "./names.js";
 import { paint } from "./paint.js";
 import { peeked, watchTiles } from "./peek.js";
-import { CONFIG, dressed, fullLayout } from "./plotly.js";
+import { CONFIG, dressed, fullLayout, learn } from "./plotly.js";
 import { at, moves } from "./wire.js";
 
 /** Plotly is slow with many markers, gives a label no halo, and knows no tiles or arrows. @param {Spec} trace */
@@ -69,6 +69,7 @@ export class Panel extends Figure {
       const isNew = !this.drawn;
       this.drawn = wanted;
       const data = back.map((trace) => dressed(trace, theme));
+      learn(plotly, data);
       this.drawing = plotly.react(this.plot, data, layout, CONFIG).then(() => this.measure());
       if (isNew)
         this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.looked(change));

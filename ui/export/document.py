@@ -7,7 +7,8 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from ..stage.assets import ASSETS, IMPORT, imported_by, modules_for, plotly_folder
+from ..stage.assets import ASSETS, IMPORT, imported_by, modules_for
+from ..stage.plotly_script import plotly_script
 
 STARTS = ("stage/standalone.js", "tours/offline.js")
 POLICY = (
@@ -40,8 +41,7 @@ def scripts() -> str:
         ("script", "importmap", json.dumps({"imports": modules})),
         ("script", "module", "".join(f'import "{name}";' for name in STARTS)),
     ]
-    plotly = (plotly_folder() / "plotly.min.js").read_text("utf-8")
-    return f"{plotly};{LOADER.replace('PARTS', json.dumps(parts))}".replace(
+    return f"{plotly_script()};{LOADER.replace('PARTS', json.dumps(parts))}".replace(
         "</script", r"<\/script"
     )
 

@@ -20,7 +20,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
-from ..stage.assets import ASSET_PATH, ASSETS, edition, modules_for, plotly_folder
+from ..stage.assets import ASSET_PATH, ASSETS, edition, modules_for
+from ..stage.plotly_script import plotly_file, plotly_script
 
 FOR_GOOD, ASK_AGAIN = "public, max-age=31536000, immutable", "no-cache"
 # Windows' registry can give these another type, and a browser then refuses the file.
@@ -60,7 +61,7 @@ _packed: dict[Path, Packed] = {}
 @cached(_packed, key=lambda path: path, condition=Condition())
 def packed(path: Path) -> Packed:
     kind = TYPES.get(path.suffix) or guess_type(path)[0] or "application/octet-stream"
-    return pack(path.read_bytes(), kind)
+    return pack(plotly_script().encode() if path == plotly_file() else path.read_bytes(), kind)
 
 
 @cache
@@ -70,7 +71,7 @@ def files() -> dict[str, tuple[Path, str]]:
     def under(folder: Path) -> dict[str, Path]:
         return {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
 
-    ours = under(ASSETS) | {"plotly/plotly.min.js": plotly_folder() / "plotly.min.js"}
+    ours = under(ASSETS) | {"plotly/plotly.min.js": plotly_file()}
     theirs = under(Path(get_static_dir()) / "static")  # their names change with their contents
     return (
         {f"static/{name}": (path, FOR_GOOD) for name, path in theirs.items()}
@@ -83,8 +84,9 @@ def preloads(module: str, root: str = ".") -> str:
     """Links to one of our modules, to all that it imports, and to Plotly."""
     folder = f"{root}/{edition()}"
     links = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules_for(module)]
-    plotly = f'href="{folder}/plotly/plotly.min.js"'
-    return f'{"".join(links)}<link rel="preload" as="script" fetchpriority="low" {plotly}>'
+    # As a script, unlike a preload, it is compiled on another thread while it arrives.
+    plotly = f'<script async id="plotly" src="{folder}/plotly/plotly.min.js"></script>'
+    return "".join([*links, plotly])
 
 
 @cache

@@ -4,25 +4,19 @@ import posixpath
 import re
 from functools import cache
 from hashlib import blake2b
-from importlib.util import find_spec
 from pathlib import Path
+
+from .plotly_script import plotly_file
 
 ASSETS = Path(__file__).parents[2] / "assets"
 ASSET_PATH = "chalk"  # in URLs
 IMPORT = re.compile(r'from "(\.\.?/.+?)"')
 
 
-def plotly_folder() -> Path:
-    spec = find_spec("plotly")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("Chalkplot needs the plotly package. Install it with pip.")
-    return Path(spec.origin).parent / "package_data"
-
-
 @cache
 def edition() -> str:
     """A folder in URLs whose name changes with the files, so that browsers can keep them."""
-    paths = [*sorted(ASSETS.rglob("*.*")), plotly_folder() / "plotly.min.js"]
+    paths = [*sorted(ASSETS.rglob("*.*")), plotly_file()]
     digest = blake2b(b"".join(path.read_bytes() for path in paths), digest_size=5)
     return f"{ASSET_PATH}/{digest.hexdigest()}"
 

@@ -27,7 +27,7 @@ REPORT = "One file with every picture, which opens without a network."
 def _offer(
     label: str, name: str, make: Callable[[], str | bytes], about: str, ready: bool = True
 ) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key=f"offer-{label}"):
+    with st.container(horizontal=True, vertical_alignment="center", key=f"taking-{label}"):
         st.download_button(label, make, name, on_click="ignore", disabled=not ready, width=190)
         say(about if ready else "It will be ready in a moment.")
 
