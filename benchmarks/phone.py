@@ -21,7 +21,7 @@ NETWORK = {
     "offline": False,
     "latency": 20,
     "downloadThroughput": 1.25e6,
-    "uploadThroughput": 1.25e6,
+    "uploadThroughput": -1,  # with a limit here, Chromium's throttle can stall for 65,536 packets
 }
 PICTURE = "[data-frames] .js-plotly-plot .main-svg"
 

@@ -21,9 +21,8 @@ export class Following {
   /** @param {boolean} leads It is the projector's, and so makes the moves that others follow. */
   constructor(leads) {
     this.leads = leads;
-    // Plotly keeps a phone busy for seconds, so it waits until the first words are on the screen.
-    const plotly = new Promise((begin) => (this.begin = begin)).then(loadPlotly);
-    this.player = new Player(document.querySelector("main") ?? document.body, plotly, true, CODE);
+    const main = document.querySelector("main") ?? document.body;
+    this.player = new Player(main, loadPlotly(), true, CODE);
     this.player.root.classList.add("tour-wordy");
     /** @type {Showing | null} */
     this.showing = null;
@@ -61,7 +60,6 @@ export class Following {
       this.placing.open = !this.leads && phase === "open";
       this.placing.rounds = tallies ?? [];
     }
-    requestAnimationFrame(() => setTimeout(() => this.begin?.(null)));
     this.hang();
   }
 

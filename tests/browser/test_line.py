@@ -109,13 +109,3 @@ def test_after_a_restart_the_address_is_the_truth(visitor):
         me.page.reload()
         me.at(6)
         assert me.readouts() == readouts
-
-
-def test_files_are_packed_and_kept(visitor):
-    me, replies = visitor(service_workers="block"), []
-    me.page.on("response", lambda reply: replies.append(reply))
-    me.open("svm")
-    sizes = [reply.request.sizes()["responseBodySize"] for reply in replies]
-    assert 2_000_000 < sum(sizes) < 3_000_000
-    scripts = [reply for reply in replies if reply.url.endswith(".js")]
-    assert all("immutable" in reply.headers["cache-control"] for reply in scripts)

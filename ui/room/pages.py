@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from ..server.classroom import PUBLIC_URL
-from ..server.files import preloads
+from ..server.files import starting
 from ..server.routes import base_path
 from ..stage.assets import edition
 from .codes import CODE
@@ -23,10 +23,7 @@ def _page(body: str, module: str = "", code: str = "") -> Response:
     folder = f"{base_path()}/{edition()}"
     head = "".join(f'<link rel="stylesheet" href="{folder}/{name}">' for name in SHEETS)
     if module:
-        head += (
-            preloads(module, base_path())
-            + f'<script type="module" src="{folder}/{module}"></script>'
-        )
+        head += starting(module, base_path())
     address = escape(os.environ.get(PUBLIC_URL, ""))
     return HTMLResponse(
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Chalkplot class</title>'

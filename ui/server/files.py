@@ -26,6 +26,8 @@ from ..stage.plotly_script import plotly_file, plotly_script
 FOR_GOOD, ASK_AGAIN = "public, max-age=31536000, immutable", "no-cache"
 # Windows' registry can give these another type, and a browser then refuses the file.
 TYPES = {".js": "text/javascript", ".css": "text/css", ".webp": "image/webp"}
+# Otherwise Streamlit first looks for its server under the lesson's own address.
+WHERE = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
 
 
 class Packed(NamedTuple):
@@ -80,20 +82,31 @@ def files() -> dict[str, tuple[Path, str]]:
     )
 
 
-def preloads(module: str, root: str = ".") -> str:
-    """Links to one of our modules, to all that it imports, and to Plotly."""
+def starting(module: str, root: str = ".") -> str:
+    """Tags that run Plotly and one of our modules, and fetch all that it imports at once."""
     folder = f"{root}/{edition()}"
     links = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules_for(module)]
     # As a script, unlike a preload, it is compiled on another thread while it arrives.
     plotly = f'<script async id="plotly" src="{folder}/plotly/plotly.min.js"></script>'
-    return "".join([*links, plotly])
+    return "".join([*links, plotly, f'<script type="module" src="{folder}/{module}"></script>'])
+
+
+def _component_parts() -> list[Path]:
+    """Streamlit's modules for a component. With these at hand, the stage comes before the rest."""
+    paths = list(Path(get_static_dir()).glob("static/js/BidiComponent.*.js"))
+    for path in paths:  # grows as it goes
+        names = re.findall(r'from"\./(?!index\.)(.+?)"', path.read_text("utf-8"))
+        paths += [new for name in names if (new := path.with_name(name)) not in paths]
+    return paths
 
 
 @cache
 def _lessons_page(touring: bool) -> Packed:
     page = (Path(get_static_dir()) / "index.html").read_text("utf-8")
-    links = preloads("tours/tour.js" if touring else "stage/component.js")
-    return pack(page.replace("</head>", f"{links}</head>").encode(), "text/html")
+    links = starting("tours/tour.js" if touring else "stage/component.js") + "".join(
+        f'<link rel="modulepreload" href="./static/js/{path.name}">' for path in _component_parts()
+    )
+    return pack(page.replace("</head>", f"{WHERE}{links}</head>").encode(), "text/html")
 
 
 def pack_the_largest() -> None:

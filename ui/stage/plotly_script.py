@@ -1,14 +1,20 @@
-"""Plotly's script, from the Python package, made quick to start.
+"""Plotly's script, from the Python package, with two edits that make it quick to start.
 
-As shipped, it sets up some fifty kinds of trace, maps and WebGL among them, which keeps a phone
-busy for seconds. Here its last statement lists them in `Plotly.kinds` and sets none up.
-`learn` in assets/stage/plotly.js takes from that list what a scene needs.
+As shipped, it keeps a phone busy for seconds. A build that the edits do not fit is left as it is.
 """
 
 import re
 from importlib.util import find_spec
 from pathlib import Path
 
+# A wrapper for module loaders. Inside it, browsers parse all the code a second time.
+WRAPPED = re.compile(
+    r'\A(.*?)\(\s*function\(root, factory\).*?("use strict";var Plotly=.*)'
+    r"return Plotly;\s*\}\)\);\s*\Z",
+    re.DOTALL,
+)
+# The last statement sets up some fifty kinds of trace, maps and WebGL among them. It becomes a
+# list, `Plotly.kinds`, from which `learn` in assets/stage/plotly.js takes what a scene needs.
 REGISTER_ALL = re.compile(r"\.register\((\[(?:[\w$]+\(\),){20,}[\w$]+\(\)\])\)")
 
 
@@ -20,6 +26,5 @@ def plotly_file() -> Path:
 
 
 def plotly_script() -> str:
-    """A build that ends in some other way is left as it is, and only starts more slowly."""
-    shipped = plotly_file().read_text("utf-8")
-    return REGISTER_ALL.sub(lambda found: f".kinds={found[1].replace('()', '')}", shipped)
+    bare = WRAPPED.sub(r"\1\2", plotly_file().read_text("utf-8"))
+    return REGISTER_ALL.sub(lambda found: f".kinds={found[1].replace('()', '')}", bare)
