@@ -8,6 +8,7 @@ from core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
 from core.boosting.goss import gain_errors, goss_weights, largest, split_gains, uniform_weights
 from core.boosting.gradient import LOSSES, boost
 from core.data import make_shape
+from ui.cache import kept
 from ui.controls import Choice, Control, Number
 from ui.figures.axes import axis, chart, log_axis, steps_axis
 from ui.figures.marks import guide, line, xy
@@ -33,9 +34,12 @@ ROUNDS = np.r_[0:10, 10:31:2]
 def _draw_goss(s: Settings) -> Scene:
     rows = make_shape("moons", 1000, 1.0, s.seed)
     X, y = rows[["x1", "x2"]].to_numpy(), (rows["class"] == "B").to_numpy(int)
-    model = boost(X, y, LOSSES["log"], ROUNDS[-1] + 1, 0.3, 3)
+    rounds = s.frames(ROUNDS)
+    model = kept(
+        s, ("goss's model", s.seed), lambda: boost(X, y, LOSSES["log"], ROUNDS[-1] + 1, 0.3, 3)
+    )
     a, b, x, cuts = s.top / 100, s.other / 100, X[:, 0], np.linspace(-2.2, 2.2, 45)
-    gradients, rng = [model.stages[t].residuals for t in ROUNDS], np.random.default_rng(s.seed)
+    gradients, rng = [model.stages[t].residuals for t in rounds], np.random.default_rng(s.seed)
     weights = np.vstack([goss_weights(g, a, b, np.random.default_rng(s.seed)) for g in gradients])
     uniform = uniform_weights(len(y), round((a + b) * len(y)), rng)[0]
     gains = np.array(
@@ -76,7 +80,7 @@ def _draw_goss(s: Settings) -> Scene:
             trend(
                 "errors",
                 "Error in gain: GOSS ÷ uniform",
-                ROUNDS,
+                rounds,
                 steps_axis("Trees", ROUNDS[-1]),
                 log_axis("Ratio", min(ratio.min() / 2, 0.1), max(2 * ratio.max(), 3)),
                 [Series(ratio, GREEN)],
@@ -84,7 +88,7 @@ def _draw_goss(s: Settings) -> Scene:
             ),
         ],
         grid=Grid(("plane gains", "plane errors"), (4, 3), (1, 1)),
-        bar=Bar("Trees", ROUNDS, start=12),
+        bar=Bar("Trees", rounds, start=12),
         numbers={
             "used": Quantity(
                 (weights[0] > 0).sum(),
@@ -223,6 +227,7 @@ LIGHTGBM = View(
     hint="LightGBM can save time by looking at fewer columns and, if you ask, fewer rows.",
     controls=(_lightgbm_controls,),
     draw=lambda s: _draw_goss(s) if s.part == "goss" else _draw_bundles(s),
+    drafts=True,
     experiments=[
         Experiment(
             title="When does GOSS help?",
