@@ -64,9 +64,9 @@ def draw_boundaries(s: Settings) -> Scene:
     priors = class_shares(data, int(s.of) - 1, prior)
     models = [QDA(priors, blend).fit(train.X, train.y) for blend in blends]
     shared, own = (QDA(priors, blend).fit(train.X, train.y) for blend in (0, 1))
-    training, held_out = (
-        np.array([(m.predict(part.X) != part.y).mean() for m in models]) for part in (train, test)
-    )
+    calls = np.array([model.predict(test.X) for model in models])
+    held_out = (calls != test.y).mean(axis=1)
+    training = np.array([(model.predict(train.X) != train.y).mean() for model in models])
     means = np.array([model.means_ for model in models])
     box = tight_box(data.X, 1.2).including(np.vstack([means[0], train.X, test.X]))
     traces = [
@@ -118,7 +118,7 @@ def draw_boundaries(s: Settings) -> Scene:
                 help="The share that it gets wrong among rows it has not seen.",
             ),
             "blue": Quantity(
-                [(m.predict(test.X) == 0).mean() for m in models],
+                (calls == 0).mean(axis=1),
                 ".0%",
                 "Held-out called blue",
                 help="The share of unseen rows that it puts in the blue class.",

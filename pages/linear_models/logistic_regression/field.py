@@ -71,7 +71,8 @@ def draw_field(s: Settings) -> Scene:
         )
     C = 1 / s.penalty if s.penalise else np.inf
     fit = LogisticRegression(C).fit(data.X, data.y)
-    path, arrived = padded(fit.path_), int(fit.n_iter_[0])
+    steps = s.frames(STEPS)
+    path, arrived = padded(fit.path_)[steps], int(fit.n_iter_[0])
     scores = path @ with_ones(data.X).T
     shares = probability(path @ with_ones(data.box.grid(41).reshape(-1, 2)).T).reshape(-1, 41, 41)
     under = [
@@ -94,7 +95,7 @@ def draw_field(s: Settings) -> Scene:
     growth = trend(
         "growth",
         "Size of the weights",
-        STEPS,
+        steps,
         steps_axis("Step", STEPS[-1]),
         axis("Length", 0, 1.1 * lengths.max() or 1),
         [Series(lengths)],
@@ -108,11 +109,11 @@ def draw_field(s: Settings) -> Scene:
             else "The probability climbs across the line, steeply where the classes part cleanly."
             if t >= arrived
             else "Each step changes the weights to suit the points better."
-            for t in STEPS
+            for t in steps
         ],
         panels=[points_panel(data, "Probability", under), _curve_panel(data, scores), growth],
         grid=Grid(("plane curve", "plane growth"), (3, 2), (1.3, 1)),
-        bar=Bar("Step", STEPS, start=len(STEPS) - 1),
+        bar=Bar("Step", steps, start=len(STEPS) - 1),
         numbers={
             "loss": Quantity(
                 cross_entropy(scores * (2 * data.y - 1)).mean(axis=1),
@@ -169,6 +170,7 @@ FIELD = View(
     hint="Drag a point deep into the other class, and see the slope soften.",
     controls=(FIELD_DATA.controls, *PENALTY, POINTS),
     draw=draw_field,
+    drafts=True,
     experiments=[
         Experiment(
             title="Too good to fit",

@@ -158,6 +158,7 @@ def draw_hard(s: Settings) -> Scene:
     except InputError as error:
         return _without_a_margin(data, error)
     angles, marks = angles_through({"Widest": (line_angle(best.w) + 90) % 180} if best else {})
+    angles = s.frames(angles)
     normals = direction(angles + 90)
     ends = np.array([gap_across(data.X, data.y, normal) for normal in normals])
     gaps = ends[:, 1] - ends[:, 0]
@@ -303,6 +304,7 @@ HARD = View(
     hint="A hard margin lets no point in. Turn the line, and look for the widest gap.",
     controls=(HARD_DATA.controls, POINTS),
     draw=draw_hard,
+    drafts=True,
     experiments=[
         Experiment(
             title="One point in the gap",
