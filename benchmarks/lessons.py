@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import Browser, Error, Page
 
 from pages.catalog import LESSONS
-from tools.harness import Server, chromium, new_page, pixel_of, serving, settled, streamlit_run
+from tools.harness import Server, chromium, new_page, serving, settled, streamlit_run
 from ui.cache import SHARED_BYTES
 from ui.controls import Choice, Number, Scale
 from ui.lesson import View
@@ -59,13 +59,13 @@ def _room(control: Number | Scale) -> tuple[int, str]:
     return (left, "ArrowLeft") if left >= min(right, 6) else (right, "ArrowRight")
 
 
-def change_time(page: Page, view: View) -> float:
+def change_time(page: Page, view: View) -> float | None:
     """Step a slider, or failing that go through the tables. No picture comes from the cache."""
     sliders = [
         control
         for control in Settings(view.controls, {}).controls.values()
         if isinstance(control, Number | Scale)
-        and not (control.more or control.off or control.name in SIZES)
+        and not (control.more or control.off or control.hidden or control.name in SIZES)
     ]
     if sliders:
         control = max(sliders, key=lambda each: min(_room(each)[0], 6))
@@ -76,9 +76,9 @@ def change_time(page: Page, view: View) -> float:
         options = page.get_by_test_id("stRadioOption")
         return response_time(page, lambda i: options.nth((0, 1, 3, 4)[i]).click(), 3)
 
-    data = Settings(view.controls, {}).controls["data"]
-    tables = data.options if isinstance(data, Choice) else {}
-    others = [title for key, title in tables.items() if key not in (data.default, UPLOAD)][:4]
+    if not isinstance(data := Settings(view.controls, {}).controls.get("data"), Choice):
+        return None
+    others = [title for key, title in data.options.items() if key not in (data.default, UPLOAD)][:4]
 
     def next_table(i: int) -> None:
         box = page.get_by_role("combobox", name="Data")
@@ -90,24 +90,6 @@ def change_time(page: Page, view: View) -> float:
     return response_time(page, next_table, len(others) - 1)
 
 
-def drop_time(page: Page, view: View) -> float | None:
-    """Drag a point a little way and let it go, if the view has points to drag."""
-    panel = view.scene(Settings(view.controls, {})).panels[0]
-    movable = [trace for trace in panel.traces if "customdata" in trace]
-    if not movable:
-        return None
-    xs, ys = (getattr(movable[0][name], "each", [movable[0][name]])[0] for name in "xy")
-    x, y = pixel_of(page, panel.key, xs[0], ys[0])
-
-    def drag(i: int) -> None:
-        page.mouse.move(x + 3 * i, y)
-        page.mouse.down()
-        page.mouse.move(x + 3 * (i + 1), y)
-        page.mouse.up()
-
-    return response_time(page, drag, 5)
-
-
 def open_page(page: Page, server: Server, path: str) -> None:
     page.goto(f"{server.url}/{path}")
     settled(page)
@@ -115,8 +97,8 @@ def open_page(page: Page, server: Server, path: str) -> None:
 
 
 def report_speed(page: Page, server: Server, stock: float, slugs: Sequence[str]) -> None:
-    print("| view | frames | scrub / idle | stock / scrub | setting / stock | point / stock |")
-    print("|---|---|---|---|---|---|")
+    print("| view | frames | scrub / idle | stock / scrub | setting / stock |")
+    print("|---|---|---|---|---|")
 
     open_page(page, server, "svm")
     idle = frame_time(page, scrubbing=False)
@@ -129,17 +111,14 @@ def report_speed(page: Page, server: Server, stock: float, slugs: Sequence[str])
 
     for entry in (entry for entry in LESSONS if entry.slug in slugs):
         for view in entry.lesson().views:
-            path = f"{entry.slug}?view={view.key}"
-            row, drop = scrubbing(path), drop_time(page, view)
-            if drop:
-                open_page(page, server, path)
+            row = scrubbing(f"{entry.slug}?view={view.key}")
             try:
-                changed = f"{change_time(page, view) / stock:.2f}"
+                changed = f"{time / stock:.2f}" if (time := change_time(page, view)) else ""
             except Error as error:
                 changed = f"failed: {error.message:.60}"
-            print(f"{row} {changed} | {f'{drop / stock:.2f}' if drop else ''} |", flush=True)
+            print(f"{row} {changed} |", flush=True)
     for path in OTHERS:
-        print(f"{scrubbing(path)} | |", flush=True)
+        print(f"{scrubbing(path)} |", flush=True)
 
 
 def report_training(page: Page, server: Server) -> None:
