@@ -66,7 +66,8 @@ def change_time(page: Page, view: View) -> float | None:
         for control in Settings(view.controls, {}).controls.values()
         if isinstance(control, Number | Scale)
         and not (control.more or control.off or control.hidden or control.name in SIZES)
-    ]
+        and not (control.name == "depth" and isinstance(control, Scale) and control.default > 10)
+    ]  # trees seldom grow that deep, so the next depth gives the same picture
     if sliders:
         control = max(sliders, key=lambda each: min(_room(each)[0], 6))
         (room, key), knob = _room(control), slider(page, control.label)
