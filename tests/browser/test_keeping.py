@@ -67,7 +67,8 @@ def test_a_turned_camera_travels_in_the_link(visitor):
     me.page.mouse.down()
     me.page.mouse.move(box["x"] + 300, box["y"] + 220, steps=4)
     me.page.mouse.up()
-    expect(me.page).to_have_url(re.compile("look="))
+    # The address lags behind a drag, so it may hold a camera from along the way first.
+    expect(me.page).to_have_url(re.compile(r"look=space,-2\.62\d*,0\.38"))
     mine, theirs, usual = (
         np.asarray(Image.open(BytesIO(each.page.locator(surface).first.screenshot())), float)
         for each in (me, visitor().open(me.page.url), visitor().open("kernels"))
