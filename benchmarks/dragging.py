@@ -7,11 +7,10 @@ from playwright.sync_api import Page
 
 from pages.catalog import LESSONS
 from tools.harness import Server, chromium, new_page, pixel_of, serving
-from ui.controls import Number, Scale
 from ui.lesson import View
 from ui.settings import Settings
 
-from .lessons import SIZES, open_page, stock_step
+from .lessons import open_page, sliders_of, stock_step
 from .timing import frame_time, wait_for_the_warm_up
 
 # The pointer is down. Move it in every animation frame, and count the new pictures.
@@ -52,14 +51,12 @@ NEXT = """async () => {
 
 def slider_time(page: Page, view: View) -> float | None:
     """Milliseconds a picture, for the first slider that is not the size of the data."""
-    for control in Settings(view.controls, {}).controls.values():
-        on_show = not (control.more or control.off or control.hidden)
-        if isinstance(control, Number | Scale) and on_show and control.name not in SIZES:
-            page.locator(f"[data-control={control.name}]").dispatch_event("pointerdown")
-            time: float = page.evaluate(DRAG, {"name": control.name})
-            page.evaluate("dispatchEvent(new PointerEvent('pointerup'))")
-            return time
-    return None
+    if not (sliders := sliders_of(view)):
+        return None
+    page.locator(f"[data-control={sliders[0].name}]").dispatch_event("pointerdown")
+    time: float = page.evaluate(DRAG, {"name": sliders[0].name})
+    page.evaluate("dispatchEvent(new PointerEvent('pointerup'))")
+    return time
 
 
 def point_time(page: Page, view: View) -> float | None:

@@ -49,6 +49,16 @@ def stock_step(browser: Browser) -> float:
     return step
 
 
+def sliders_of(view: View) -> list[Number | Scale]:
+    """Those on show, less any that sets the size of the data."""
+    return [
+        control
+        for control in Settings(view.controls, {}).controls.values()
+        if isinstance(control, Number | Scale)
+        and not (control.more or control.off or control.hidden or control.name in SIZES)
+    ]
+
+
 def _room(control: Number | Scale) -> tuple[int, str]:
     """How many steps a slider can take from its default, and the key that takes them."""
     if isinstance(control, Scale):
@@ -61,13 +71,8 @@ def _room(control: Number | Scale) -> tuple[int, str]:
 
 def change_time(page: Page, view: View) -> float | None:
     """Step a slider, or failing that go through the tables. No picture comes from the cache."""
-    sliders = [
-        control
-        for control in Settings(view.controls, {}).controls.values()
-        if isinstance(control, Number | Scale)
-        and not (control.more or control.off or control.hidden or control.name in SIZES)
-        and not (control.name == "depth" and isinstance(control, Scale) and control.default > 10)
-    ]  # trees seldom grow that deep, so the next depth gives the same picture
+    # Trees seldom grow deeper than 10, so the next depth would give the same picture.
+    sliders = [each for each in sliders_of(view) if each.name != "depth" or each.default <= 10]
     if sliders:
         control = max(sliders, key=lambda each: min(_room(each)[0], 6))
         (room, key), knob = _room(control), slider(page, control.label)
