@@ -2,7 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test check lint bench pictures
+NODE_BIN := .venv/node_modules/.bin
+ESBUILD := $(NODE_BIN)/esbuild --bundle --minify --log-level=warning --target=es2023,safari17.5
+BUNDLE = rm -rf $(1) \
+	&& $(ESBUILD) --outdir=$(1) --format=esm $(addprefix assets/src/hosts/,app.js classroom.js home.js styles.css) \
+	&& $(ESBUILD) --outdir=$(1) --format=iife assets/src/hosts/offline.js
+
+.PHONY: run test check dist lint bench pictures
 
 run: .venv/.run
 	$(BIN)/python launch.py $(FLAGS)
@@ -14,13 +20,19 @@ test: .venv/.test
 check: lint
 	$(PYTEST) --ignore tests/browser -m 'not sweep' $(FLAGS)
 
-lint: .venv/.test .venv/.lint
+# Bundle assets/src into assets/dist, which is committed so that installing needs no Node.
+dist: .venv/.node
+	$(call BUNDLE,assets/dist)
+
+lint: .venv/.test .venv/.lint .venv/.node .venv/linked
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --yes --package typescript@5 tsc --project .
-	npx --yes prettier@3 --check --log-level warn 'assets/**/*.js'
+	$(NODE_BIN)/tsc --project .
+	$(NODE_BIN)/prettier --check --log-level warn 'assets/src/**/*.js' 'tests/client/*.js'
+	$(call BUNDLE,.venv/dist)
+	@diff --brief --recursive .venv/dist assets/dist || (echo "Run: make dist"; exit 1)
 
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.lessons
@@ -41,9 +53,13 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chalkplot needs Python 3.11 or later. Try: make run PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/.axe: | $(BIN)/python
-	npm install --silent --no-save --prefix .venv axe-core@4
+# esbuild's version is exact, since another would write other bundles.
+.venv/.node: Makefile | $(BIN)/python
+	npm install --silent --no-save --prefix .venv axe-core@4 esbuild@0.28.2 prettier@3 typescript@5
 	touch $@
+
+.venv/linked: | $(BIN)/python
+	mkdir $@ && ln -s ../.. $@/chalkplot
 
 # Each of these files records that a set of packages is installed.
 .venv/.run: pyproject.toml | $(BIN)/python

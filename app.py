@@ -1,6 +1,6 @@
 """The Chalkplot app. Start it with `streamlit run app.py`, or with the `chalkplot` command."""
 
-from ui.server.threads import one_thread_each
+from chalkplot.ui.hosts.server.threads import one_thread_each
 
 one_thread_each()
 
@@ -13,23 +13,23 @@ from threading import Timer
 
 import streamlit as st
 
-from pages.catalog import LECTURES, LESSONS, PAGES, TRAILS
-from ui.catalog import tour_files
-from ui.room.command import GIVEN
-from ui.room.rooms import Rooms
-from ui.room.routes import room_routes
-from ui.server.classroom import CLASSROOM
-from ui.server.housekeeping import (
+from chalkplot.pages.catalog import LECTURES, LESSONS, PAGES, TRAILS
+from chalkplot.ui.catalog import tour_files
+from chalkplot.ui.classroom.command import GIVEN
+from chalkplot.ui.classroom.rooms import Rooms
+from chalkplot.ui.classroom.routes import room_routes
+from chalkplot.ui.hosts.server.classroom import CLASSROOM
+from chalkplot.ui.hosts.server.housekeeping import (
     free_departed_visitors,
     keep_uploads_off_the_disk,
     keep_uploads_out_of_the_log,
     look_up_no_address,
 )
-from ui.server.pool import helpers
-from ui.server.routes import middleware, routes
-from ui.server.tours import tour_routes
-from ui.server.warming import making_a_page, prepare_a_helper, warm_up
-from ui.shell.site import show_site
+from chalkplot.ui.hosts.server.pool import workers
+from chalkplot.ui.hosts.server.routes import middleware, routes
+from chalkplot.ui.hosts.server.tours import tour_routes
+from chalkplot.ui.hosts.server.warming import making_a_page, prepare_a_worker, warm_up
+from chalkplot.ui.hosts.streamlit.site import show_site
 
 
 def main() -> None:
@@ -43,12 +43,12 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_uploads_out_of_the_log()
     sweeping = asyncio.create_task(free_departed_visitors())
     if os.environ.get(CLASSROOM):
-        helpers.start(partial(prepare_a_helper, LESSONS))
+        workers.start(partial(prepare_a_worker, LESSONS))
     later = Timer(4.0, warm_up, (PAGES,))  # after the first page
     later.daemon = True
     later.start()
     yield
-    helpers.stop()
+    workers.stop()
     later.cancel()
     sweeping.cancel()
 

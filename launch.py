@@ -26,9 +26,8 @@ HERE = Path(__file__).parent
 def main() -> None:
     arguments = sys.argv[1:]
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "serve"
-    sys.path.insert(0, str(HERE))  # as Streamlit does, so that `ui` and `core` can be imported
     if command == "analyze":
-        from ui.workbench.command import analyze
+        from chalkplot.ui.workbench.command import analyze
 
         try:
             try:
@@ -40,8 +39,8 @@ def main() -> None:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             sys.exit(141)  # what a shell reports for any program whose reader has gone
     if command == "export":
-        from pages.catalog import PAGES
-        from ui.export.command import export
+        from chalkplot.pages.catalog import PAGES
+        from chalkplot.ui.hosts.site.command import export
 
         sys.exit(export(PAGES, arguments))
     if command != "serve":
@@ -53,13 +52,13 @@ def main() -> None:
 
     from streamlit.web.cli import main as streamlit
 
-    from ui.server.classroom import serving_flags
-    from ui.server.threads import one_thread_each
+    from chalkplot.ui.hosts.server.classroom import serving_flags
+    from chalkplot.ui.hosts.server.threads import one_thread_each
 
     def teach(file: str) -> str:
         one_thread_each()
-        from pages.catalog import PAGES
-        from ui.room.command import teachers_path
+        from chalkplot.pages.catalog import PAGES
+        from chalkplot.ui.classroom.command import teachers_path
 
         return teachers_path(file, PAGES)
 

@@ -5,10 +5,10 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from pages.catalog import LESSONS
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.lesson import View
+from chalkplot.ui.settings import Settings
 from tools.harness import Server, chromium, new_page, pixel_of, serving
-from ui.lesson import View
-from ui.settings import Settings
 
 from .lessons import open_page, sliders_of, stock_step
 from .timing import frame_time, wait_for_the_warm_up

@@ -8,13 +8,13 @@ from time import perf_counter
 import psutil
 from playwright.sync_api import Browser, Error, Page
 
-from pages.catalog import LESSONS
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.cache import SHARED_BYTES
+from chalkplot.ui.controls import Choice, Number, Scale
+from chalkplot.ui.lesson import View
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import UPLOAD
 from tools.harness import Server, chromium, new_page, serving, settled, streamlit_run
-from ui.cache import SHARED_BYTES
-from ui.controls import Choice, Number, Scale
-from ui.lesson import View
-from ui.settings import Settings
-from ui.sources import UPLOAD
 
 from .timing import frame_time, response_time, slider, wait_for_the_warm_up
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection
 
-from pages.catalog import LECTURES
+from chalkplot.pages.catalog import LECTURES
+from chalkplot.ui.classroom.codes import code_of, new_secret
 from tools.harness import Server
-from ui.room.codes import code_of, new_secret
 
 from .load import classroom, fetch, fetched_cold, peak_megabytes, socket, spread
 

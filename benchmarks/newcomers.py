@@ -18,15 +18,15 @@ import numpy as np
 from implicit.als import AlternatingLeastSquares
 from scipy import sparse
 
-from core.arrays import Floats, Ints
-from core.recommend import Recommender
-from core.recommend.blend import Blend
-from core.recommend.library import Library
-from core.recommend.newcomers import newcomer_scores, without_people
-from core.recommend.people import PeopleLikeYou
-from core.recommend.ratings import Ratings, Sparse, best_first
-from core.recommend.scoring import liked, top_ten_score
-from core.recommend.simple import ItemToItem, Popularity
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.recommend import Recommender
+from chalkplot.core.recommend.blend import Blend
+from chalkplot.core.recommend.library import Library
+from chalkplot.core.recommend.newcomers import newcomer_scores, without_people
+from chalkplot.core.recommend.people import PeopleLikeYou
+from chalkplot.core.recommend.ratings import Ratings, Sparse, best_first
+from chalkplot.core.recommend.scoring import liked, top_ten_score
+from chalkplot.core.recommend.simple import ItemToItem, Popularity
 
 COUNTS, TUNING, DRAWS = (1, 3, 5, 10, 20), 221, 3
 Fit = Callable[[Ratings], Callable[[Sparse], Floats]]

@@ -11,8 +11,8 @@ from time import perf_counter
 from playwright.sync_api import Browser
 from websockets.sync.client import connect
 
+from chalkplot.ui.classroom.codes import code_of, new_secret
 from tools.harness import ROOT, chromium, new_page, serving
-from ui.room.codes import code_of, new_secret
 
 from .timing import wait_for_the_warm_up
 

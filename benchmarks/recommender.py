@@ -17,12 +17,12 @@ import surprise
 from implicit.als import AlternatingLeastSquares
 from scipy import sparse
 
-from core.recommend import MatrixFactorization, Recommender
-from core.recommend.blend import Blend
-from core.recommend.films import load_movielens
-from core.recommend.library import Library
-from core.recommend.ratings import Ratings
-from core.recommend.scoring import evaluate, liked, top_ten_score
+from chalkplot.core.recommend import MatrixFactorization, Recommender
+from chalkplot.core.recommend.blend import Blend
+from chalkplot.core.recommend.films import load_movielens
+from chalkplot.core.recommend.library import Library
+from chalkplot.core.recommend.ratings import Ratings
+from chalkplot.core.recommend.scoring import evaluate, liked, top_ten_score
 from tools.harness import chromium, new_page, serving
 
 from .lessons import stock_step

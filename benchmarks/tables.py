@@ -20,7 +20,7 @@ TELCO = ROOT.parent / "shared" / "data" / "tables" / "Telco-Customer-Churn.csv"
 READ = """
 import json, sys, time
 import pandas, psutil
-from core.data import read_table
+from chalkplot.core.data import read_table
 read = {"pandas": pandas.read_csv, "ours": read_table}[sys.argv[1]]
 before, began = psutil.Process().memory_info().rss, time.perf_counter()
 read(sys.argv[2])

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page
 
-from core.analysis import Question, explain, prepare
-from core.analysis.columns import describe_all
-from core.analysis.differences import Contrast, compare_groups
-from core.analysis.reasons import background_of, reasons_for
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.analysis.columns import describe_all
+from chalkplot.core.analysis.differences import Contrast, compare_groups
+from chalkplot.core.analysis.reasons import background_of, reasons_for
 from tools.harness import chromium, new_page, serving, settled
 
 from .lessons import stock_step

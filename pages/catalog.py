@@ -5,7 +5,7 @@ and its tour is the .toml file of that name.
 from pathlib import Path
 from types import ModuleType
 
-from ui import catalog
+from chalkplot.ui import catalog
 
 HERE = Path(__file__).parent
 

@@ -11,7 +11,7 @@ import pytest
 from cachetools import LRUCache
 from hypothesis import settings
 
-from ui.settings import Settings
+from chalkplot.ui.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

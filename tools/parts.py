@@ -14,19 +14,19 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page
 
-from pages.catalog import LESSONS, PAGES, TRAILS
-from ui.catalog import tour_files
-from ui.packing import pack_edits
-from ui.tours.format import read_tour_file
-from ui.tours.parts import parts_of
-from ui.tours.pictures import Pictures
+from chalkplot.pages.catalog import LESSONS, PAGES, TRAILS
+from chalkplot.ui.catalog import tour_files
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.tours.format import read_tour_file
+from chalkplot.ui.tours.parts import parts_of
+from chalkplot.ui.tours.pictures import Pictures
 
 from .harness import chromium, finish_step, new_page, serving, step_shown
 
 
 def describe(link: str, names: Sequence[str]) -> None:
     picture = Pictures({entry.slug: entry for entry in LESSONS}).of(link)
-    scene = picture.staged.scene
+    scene = picture.encoded.scene
     for kind, own in groupby(parts_of(picture), lambda part: part[0]):
         print(f"{kind}: {', '.join(name for _, name in own)}")
     print(f"settings: {picture.settings.values}\nframe {picture.frame}: {picture.texts}")

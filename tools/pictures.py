@@ -8,8 +8,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from pages.catalog import CATALOG
-from ui.recommender.viewer import TASTES, pack_ratings
+from chalkplot.pages.catalog import CATALOG
+from chalkplot.ui.recommender.viewer import TASTES, pack_ratings
 
 from .harness import ROOT, chromium, finish_step, new_page, serving, settled, step_shown
 

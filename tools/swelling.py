@@ -19,7 +19,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-MOST_MEMORY, MOST_CPU_SECONDS = 3 * 2**29, 30
+MAX_MEMORY, MAX_CPU_SECONDS = 3 * 2**29, 30
 LONG = "x" * 32_000
 
 
@@ -87,12 +87,12 @@ def read_under_caps(path: Path, classroom: bool) -> tuple[str, float, float]:
 def main(path: str) -> None:
     import resource
 
-    from core import InputError
-    from core.data import read_table
+    from chalkplot.core import InputError
+    from chalkplot.core.data import read_table
 
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
+    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
     if sys.platform == "linux":  # counts what is only reserved too, so it is twice the promise
-        resource.setrlimit(resource.RLIMIT_DATA, (2 * MOST_MEMORY, 2 * MOST_MEMORY))
+        resource.setrlimit(resource.RLIMIT_DATA, (2 * MAX_MEMORY, 2 * MAX_MEMORY))
     began, refusal = time.perf_counter(), ""
     try:
         read_table(path)

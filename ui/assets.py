@@ -1,35 +1,25 @@
 """Where the browser's files are."""
 
-import posixpath
-import re
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
 from .plotly_script import plotly_file
 
-ASSETS = Path(__file__).parents[2] / "assets"
+ASSETS = Path(__file__).parents[1] / "assets"
 ASSET_PATH = "chalk"  # in URLs
-IMPORT = re.compile(r'from "(\.\.?/.+?)"')
 
 
 @cache
-def edition() -> str:
-    """A folder in URLs whose name changes with the files, so that browsers can keep them."""
-    paths = [*sorted(ASSETS.rglob("*.*")), plotly_file()]
-    digest = blake2b(b"".join(path.read_bytes() for path in paths), digest_size=5)
-    return f"{ASSET_PATH}/{digest.hexdigest()}"
+def served_files() -> dict[str, Path]:
+    """List our files that a browser may ask for, by their names in URLs."""
+    paths = [p for pattern in ("*.*", "dist/*", "gallery/*") for p in sorted(ASSETS.glob(pattern))]
+    ours = {path.relative_to(ASSETS).as_posix(): path for path in paths}
+    return ours | {"plotly/plotly.min.js": plotly_file()}
 
 
-def modules_for(*first: str) -> list[str]:
-    """These modules, named as stage/stage.js is, and all that they import."""
-    names = list(first)
-    for name in names:  # grows as it goes
-        for found in IMPORT.finditer((ASSETS / name).read_text("utf-8")):
-            if (new := imported_by(name, found)) not in names:
-                names.append(new)
-    return names
-
-
-def imported_by(name: str, found: re.Match[str]) -> str:
-    return posixpath.normpath(f"{posixpath.dirname(name)}/{found[1]}")
+@cache
+def versioned_path() -> str:
+    """Give a folder in URLs whose name changes with the files, so that browsers can keep them."""
+    contents = b"".join(path.read_bytes() for path in served_files().values())
+    return f"{ASSET_PATH}/{blake2b(contents, digest_size=5).hexdigest()}"

@@ -24,7 +24,7 @@ def imported(name: str) -> ModuleType:
 
 def load_libraries() -> None:
     """Call it before a late import of ours. The home page does not wait for them."""
-    imported("ui.picker")
+    imported("chalkplot.ui.picker")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from core.data.plane import Edits
+from chalkplot.core.data.plane import Edits
 
 from .packing import pack_edits, unpack_edits
 

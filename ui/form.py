@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..controls import Counter
-from ..settings import Declared, Settings
-from ..sources import UPLOAD, Source
+from .controls import Counter
+from .settings import Declared, Settings
+from .sources import UPLOAD, Source
 
 
 class Form:

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any
 
-from core import InputError
+from chalkplot.core import InputError
 
 from .scene import Scene
 from .settings import Declared, Settings

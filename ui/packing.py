@@ -6,11 +6,11 @@ which the value 3 means removed), then x and y (14 each) in hundredths, counted 
 
 import string
 
-from core.data.plane import Edits
+from chalkplot.core.data.plane import Edits
 
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 WIDTH = 7
-MOST_EDITS = 240  # keeps a link under 2,000 characters
+MAX_EDITS = 240  # keeps a link under 2,000 characters
 REMOVED = 3
 ZERO = 2**13
 
@@ -41,7 +41,7 @@ def pack_edits(edits: Edits) -> str:
 
 def unpack_edits(text: str) -> Edits:
     """Raises ValueError for text that `pack_edits` cannot have written."""
-    if len(text) > WIDTH * MOST_EDITS:
+    if len(text) > WIDTH * MAX_EDITS:
         raise ValueError(text)
     edits: dict[int, tuple[float, float, int] | None] = {}
     for bits in from_digits(text, WIDTH):

@@ -6,16 +6,16 @@ from typing import Literal
 
 from pandas.api.types import is_numeric_dtype
 
-from core import InputError
-from core.data import as_classes, as_two_classes, sample_rows, select, standardise
-from core.data.categories import encode
-from core.data.choosing import as_colours, rows_where, say_what_is_used, select_coloured
-from core.data.dataset import MOST_LEVELS
-from core.data.plane import first_two_components
-from core.data.roles import guess_score
-from core.data.scores import guess_positive, score_columns, score_for, scored_class
-from core.data.shapes import SHAPES
-from core.data.tables import TABLES
+from chalkplot.core import InputError
+from chalkplot.core.data import as_classes, as_two_classes, sample_rows, select, standardise
+from chalkplot.core.data.categories import encode
+from chalkplot.core.data.choosing import as_colours, rows_where, say_what_is_used, select_coloured
+from chalkplot.core.data.dataset import MAX_LEVELS
+from chalkplot.core.data.plane import first_two_components
+from chalkplot.core.data.roles import guess_score
+from chalkplot.core.data.scores import guess_positive, score_columns, score_for, scored_class
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.core.data.tables import TABLES
 
 from .controls import Choice, Control, Number, Scale, Several
 from .recipe import Recipe
@@ -27,7 +27,7 @@ EDITS = ("points", "means", "prior", "of", "at_x", "at_y", "row", "tried")
 ROWS = ("where", "among", "sample")
 COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *ROWS, *EDITS)
 COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column
-MOST_COLUMNS = 64
+MAX_COLUMNS = 64
 SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 450, 600, 1000, 2000)
 
 
@@ -85,7 +85,7 @@ class Picker:
             yield from self._row_controls(s, source)
 
     def _row_controls(self, s: Settings, source: Source) -> Iterator[Control]:
-        if groups := [name for name, n in source.levels.items() if 2 <= n <= MOST_LEVELS]:
+        if groups := [name for name, n in source.levels.items() if 2 <= n <= MAX_LEVELS]:
             options = {NONE: "Every row"} | source.keyed(groups)
             about = "Use every row, or only those with certain values in one column."
             yield Choice("where", "Choose rows by", NONE, about, options, resets=("among", *EDITS))
@@ -108,7 +108,7 @@ class Picker:
             return
         if self.target == "optional":
             colour = (
-                source.colour if source.levels.get(source.colour or "", 0) <= MOST_LEVELS else None
+                source.colour if source.levels.get(source.colour or "", 0) <= MAX_LEVELS else None
             )
             about, names = "It colours the points, and changes nothing else.", list(source.levels)
             yield from _column(
@@ -136,11 +136,11 @@ class Picker:
             best = list(dict.fromkeys([*(name for name in hinted if name != target), *best]))
         if self.columns == "any":
             names = [name for name, n in source.levels.items() if name != target and n]
-            usual = [n for n in names if n in source.telling or 1 < source.levels[n] <= MOST_LEVELS]
+            usual = [n for n in names if n in source.telling or 1 < source.levels[n] <= MAX_LEVELS]
             usual = [n for n in usual if n in source.telling or n not in source.numbers]
             about = "The columns to predict from. A column of text is read as categories."
             chosen = tuple(source.keyed(usual[: self.usual_columns]))
-            yield Several("cols", "Columns", chosen, about, source.keyed(names), most=MOST_COLUMNS)
+            yield Several("cols", "Columns", chosen, about, source.keyed(names), most=MAX_COLUMNS)
         elif self.columns == "one":
             label = "From" if self.target == "number" else "Column"
             yield from _column(source, "x", label, best[:1], names, "The column that is used.")
@@ -162,14 +162,14 @@ class Picker:
         if self.columns == "many" or COMPONENTS in s.values.values() or MODEL in s.values.values():
             measured = [name for name in telling if is_numeric_dtype(source.frame[name])]
             enough = 2 if colouring and uploaded else 3
-            usual = (measured if len(measured) >= enough else telling)[:MOST_COLUMNS]
+            usual = (measured if len(measured) >= enough else telling)[:MAX_COLUMNS]
             yield Several(
                 "cols",
                 "Columns",
                 tuple(source.keyed(usual)),
                 "The columns that are used.",
                 source.keyed(names),
-                most=MOST_COLUMNS,
+                most=MAX_COLUMNS,
                 more=not uploaded,
                 resets=EDITS,
             )
@@ -247,7 +247,7 @@ def seed_control(default: int = 0) -> Number:
 
 def _quantities_first(source: Source, names: list[str]) -> list[str]:
     return sorted(
-        names, key=lambda name: (name not in source.telling, source.levels[name] <= MOST_LEVELS)
+        names, key=lambda name: (name not in source.telling, source.levels[name] <= MAX_LEVELS)
     )
 
 

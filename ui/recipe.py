@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Self
 
-from core.data import Dataset
+from chalkplot.core.data import Dataset
 
 from .sources import Source, call_text
 
-MOST_KEPT, LARGEST_KEPT = 16, 20_000  # for each source: results, and cells in one
+MAX_KEPT, LARGEST_KEPT = 16, 20_000  # for each source: results, and cells in one
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Recipe:
         for key, (function, arguments) in zip(keys[done:], self.steps[done:], strict=True):
             data = function(data, *arguments)
             if type(data) is Dataset and data.X.size <= LARGEST_KEPT:
-                if len(kept) >= MOST_KEPT:
+                if len(kept) >= MAX_KEPT:
                     kept.clear()
                 kept[key] = deepcopy(data)
         return data

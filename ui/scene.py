@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from chalkplot.core.arrays import Floats, Ints
 
 from .numbers import Quantity, show
 from .snippet import Snippet

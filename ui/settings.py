@@ -6,7 +6,7 @@ from urllib.parse import quote_plus
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from chalkplot.core.arrays import Floats, Ints
 
 from .controls import Control, Text
 from .sources import Source

@@ -1,13 +1,7 @@
 """A short program that gives one of a scene's numbers."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from textwrap import dedent
-
-INSTALLED = not (Path(__file__).parents[1] / "pyproject.toml").exists()
-PACKAGE = "chalkplot.core" if INSTALLED else "core"
-
-WHERE = "wherever Chalkplot is installed" if INSTALLED else "in Chalkplot's own folder"
 
 
 def gathered(imports: set[str]) -> str:
@@ -36,7 +30,7 @@ class Snippet:
         lines = [line for part in self.parts for line in dedent(part).strip().splitlines()]
         imports = {line for line in lines if line.startswith(("import ", "from "))}
         body = "\n".join(line for line in lines if line not in imports).strip()
-        head = gathered(imports).replace("from core", f"from {PACKAGE}")
+        head = gathered(imports)
         return f"{head}\n\n{self.bar} = ", f"  # where the bar stands\n{body}\nprint({self.result})"
 
     def program(self, bar_value: float) -> str:

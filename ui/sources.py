@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from typing import Any
+from zlib import crc32
 
 import pandas as pd
 
-import core.data
-from core.data import Table, load_table, make_shape, roles
-from core.data.scores import guess_truth
-from core.data.shapes import SHAPES
-from core.data.tables import TABLES, BuiltIn
+from chalkplot.core import data as core_data
+from chalkplot.core.data import Table, load_table, make_shape, roles
+from chalkplot.core.data.scores import guess_truth
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.core.data.tables import TABLES, BuiltIn
 
 UPLOAD = "upload"
 
@@ -20,7 +21,7 @@ def call_text(function: Callable[..., Any], *arguments: Any, first: str = "") ->
     """Python source that imports a `core` function, and on its last line calls it."""
     listed = ", ".join(filter(None, [first, *map(repr, arguments)]))
     name = function.__name__
-    package = "core.data" if name in core.data.__all__ else function.__module__
+    package = core_data.__name__ if name in core_data.__all__ else function.__module__
     return f"from {package} import {name}\ndata = {name}({listed})"
 
 
@@ -37,6 +38,12 @@ class Source:
     file: tuple[bytes, Table, Mapping[str, Any]] | None = None  # an upload, and how it was read
     prepared: dict[str, Any] = field(default_factory=dict, init=False)  # see `Recipe.run`
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tell an upload from another file, and from the same file read as other columns."""
+        raw = self.file[0] if self.file else b""
+        return f"{crc32(raw, crc32(repr(list(self.frame)).encode())):x}"
 
     @cached_property
     def levels(self) -> dict[str, int]:
@@ -108,7 +115,7 @@ def upload_source(
     arguments = ", ".join(
         [repr(file_name), *(f"{name}={value!r}" for name, value in options.items())]
     )
-    code = f"from core.data import read_table\ndata = read_table({arguments}).frame"
+    code = f"from chalkplot.core.data import read_table\ndata = read_table({arguments}).frame"
     return Source(
         key, file_name, about, table.frame, code, notes=table.notes, file=(raw, table, options)
     )

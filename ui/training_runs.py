@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.neural.plan import Plan
-from core.progress import part
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.neural.plan import Plan
+from chalkplot.core.progress import part
 
 from .cache import kept
 from .recipe import Recipe
@@ -18,7 +18,7 @@ from .snippet import Snippet
 from .turns import progress
 
 if TYPE_CHECKING:
-    from core.neural.training import Run
+    from chalkplot.core.neural.training import Run
 
 
 def checkpoints(epochs: int, most: int = 45) -> Ints:
@@ -26,11 +26,11 @@ def checkpoints(epochs: int, most: int = 45) -> Ints:
     return np.unique((epochs * np.linspace(0, 1, most) ** 1.7).round().astype(int))
 
 
-def twin_runs(
+def training_runs(
     s: Settings, recipe: Recipe, plans: Mapping[str, Plan], epochs: Ints
 ) -> "dict[str, Run]":
     """`recipe` gives the training rows and the held-out rows."""
-    from core.neural.training import train  # torch takes seconds to import
+    from chalkplot.core.neural.training import train  # torch takes seconds to import
 
     (training, held_out), stops = recipe.run(), tuple(epochs.tolist())
     return {
@@ -60,8 +60,8 @@ def run_snippet(
     settings = ", ".join(f"{name}={getattr(plan, name)!r}" for name in changed)
     stop = f"min(epoch, {run.moments[-1].epoch})" if run.failure else "epoch"
     code = f"""
-        from core.neural.plan import Plan
-        from core.neural.training import train
+        from chalkplot.core.neural.plan import Plan
+        from chalkplot.core.neural.training import train
         plan = Plan({settings})
         run = train(plan, *data, stops=[{stop}]{extra})
         """

@@ -82,6 +82,6 @@
  * @typedef {object} Memory What the learner did to one view that is not a setting.
  * @property {{bar: string, frame: number} | null} place Null until they move the bar.
  * @property {{scene: Scene, frame: number, key: string} | null} [pin] Picture A, and the panel to compare.
- * @property {Record<string, {axes: string, ranges?: number[][], camera?: import("./space.js").Camera}>} looks By panel.
+ * @property {Record<string, {axes: string, ranges?: number[][], camera?: import("./render/space.js").Camera}>} looks By panel.
  */
 export {};

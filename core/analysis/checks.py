@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.dataset import MOST_LEVELS
+from ..data.dataset import MAX_LEVELS
 from ..data.roles import counts_rows
 from ..evaluation.roc import auc
 from .columns import Column, as_number, kind_of
@@ -19,7 +19,7 @@ def too_many_copies(rows: pd.DataFrame, copies: int, columns: dict[str, Column])
     values, rows that agree in one tend to agree in the rest, and copies are natural.
     """
     if copies < max(5, 0.02 * len(rows)) or all(
-        columns[c].distinct <= MOST_LEVELS for c in rows.columns
+        columns[c].distinct <= MAX_LEVELS for c in rows.columns
     ):
         return False
     rng = np.random.default_rng(0)

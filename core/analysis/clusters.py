@@ -13,13 +13,13 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin, silhouette_score
 
 from ..arrays import Floats, Ints
-from ..data.dataset import MOST_LEVELS, count
+from ..data.dataset import MAX_LEVELS, count
 from ..errors import InputError, no_such
 from ..notes import Note
 from .columns import Column, as_number, describe_all, kind_of
 from .overview import sample
 
-MOST_CLUSTERS, MOST_COLUMNS, FEWEST_ROWS, BATCH = 8, 100, 12, 50_000
+MAX_CLUSTERS, MAX_COLUMNS, FEWEST_ROWS, BATCH = 8, 100, 12, 50_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def able_columns(columns: Mapping[str, Column]) -> list[str]:
     return [
         name
         for name, column in columns.items()
-        if column.distinct > 1 and (column.kind != "category" or column.distinct <= MOST_LEVELS)
+        if column.distinct > 1 and (column.kind != "category" or column.distinct <= MAX_LEVELS)
     ]
 
 
@@ -71,7 +71,7 @@ def usual_columns(columns: Mapping[str, Column]) -> list[str]:
     numbers = [column for column in able if column.kind == "number"]
     measures = [column for column in numbers if column.distinct > 4]
     chosen = next((own for own in (measures, numbers) if len(own) > 1), able)
-    return [column.name for column in chosen[:MOST_COLUMNS]]
+    return [column.name for column in chosen[:MAX_COLUMNS]]
 
 
 def find_clusters(
@@ -83,13 +83,13 @@ def find_clusters(
         if name not in columns:
             raise no_such("column", name, columns)
         raise InputError(f"“{name}” is constant, or has too many labels to group by. Leave it out.")
-    if not 0 < len(names) <= MOST_COLUMNS:
-        raise InputError(f"Finding groups needs from 1 to {MOST_COLUMNS} columns that vary.")
+    if not 0 < len(names) <= MAX_COLUMNS:
+        raise InputError(f"Finding groups needs from 1 to {MAX_COLUMNS} columns that vary.")
     filled = frame[names].notna().any(axis=1).to_numpy()
     rows, sampled = sample(frame[filled])
     encode = _Encoding(rows[names])
     X = encode(rows)
-    most = min(MOST_CLUSTERS, len(np.unique(X, axis=0)), len(X) // 4)
+    most = min(MAX_CLUSTERS, len(np.unique(X, axis=0)), len(X) // 4)
     if len(X) < FEWEST_ROWS or most < 2:
         raise InputError(f"Finding groups needs {FEWEST_ROWS} or more rows, not all alike.")
     if grouping.count is not None and not 2 <= grouping.count <= most:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from ..data.dataset import MOST_LEVELS
+from ..data.dataset import MAX_LEVELS
 from ..data.roles import counts_rows
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
@@ -86,9 +86,9 @@ def describe(values: pd.Series) -> Column:
         unfit = "it is constant"
     elif only_numbers_rows(values):
         unfit = ROW_NUMBERS
-    elif named and (distinct > 0.8 * filled or (subject and distinct > MOST_LEVELS)):
+    elif named and (distinct > 0.8 * filled or (subject and distinct > MAX_LEVELS)):
         unfit = "it looks like an identifier"
-    elif kind == "category" and distinct > max(MOST_LEVELS, filled / 2):
+    elif kind == "category" and distinct > max(MAX_LEVELS, filled / 2):
         unfit = "most of its values are unique, as in an identifier or free text"
     else:
         unfit = ""

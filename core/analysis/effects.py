@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from ..arrays import Floats, Ints
-from ..data.dataset import MOST_LEVELS
+from ..data.dataset import MAX_LEVELS
 from .columns import kind_of, ordered_labels, written
 from .differences.rates import wilson
 from .differences.words import apart, percent
@@ -15,7 +15,7 @@ from .explain import Explanation
 from .metrics import predict
 
 ROWS, STOPS, BINS = 200, 15, 8
-MOST_EFFECTS = 4  # columns whose effect is worked out unasked
+MAX_EFFECTS = 4  # columns whose effect is worked out unasked
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,10 @@ def effect_of(found: Explanation, name: str) -> Effect:
     values: pd.Series
     labels, kind = list[str](), kind_of(study.rows[name])
     if kind == "category":
-        labels = ordered_labels(seen.value_counts().index[:MOST_LEVELS].to_series())[1]
+        labels = ordered_labels(seen.value_counts().index[:MAX_LEVELS].to_series())[1]
         values, places = pd.Series(labels), seen.map({v: i for i, v in enumerate(labels)})
         grid, groups = np.arange(len(labels), dtype=float), places
-    elif seen.nunique() <= MOST_LEVELS:
+    elif seen.nunique() <= MAX_LEVELS:
         grid, places, groups = np.sort(seen.dropna().unique()), seen, seen
         values = pd.Series(grid)
     else:

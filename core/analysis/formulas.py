@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..arrays import Floats
 
-MOST_TERMS = 40
-MOST_TO_MULTIPLY = 12  # with more columns, their products in pairs are too many to try
+MAX_TERMS = 40
+MAX_TO_MULTIPLY = 12  # with more columns, their products in pairs are too many to try
 Terms = dict[tuple[str, ...], Floats]  # each under the names of the columns that it is made of
 
 
@@ -38,7 +38,7 @@ def _forms(numbers: pd.DataFrame, y: Floats) -> Iterator[tuple[Terms, Floats, Fl
     if (up := y > 0).mean() > 0.5:
         logs = {term: np.log(x[up]) for term, x in plain.items() if (x[up] > 0).all()}
         yield logs, np.log(y[up]), rounding[up] / y[up]
-    if len(plain) <= MOST_TO_MULTIPLY:
+    if len(plain) <= MAX_TO_MULTIPLY:
         pairs = combinations_with_replacement(plain, 2)
         yield plain | {a + b: plain[a] * plain[b] for a, b in pairs}, y, rounding
 
@@ -71,7 +71,7 @@ def _fewest_terms(X: Floats, y: Floats) -> tuple[list[int], Floats]:
     """Forward selection: take the term that explains most of what is left, while that helps."""
     rest, misses, used = X - X.mean(axis=0), y - y.mean(), list[int]()
     least = 1e-12 * (X**2).sum(axis=0)
-    while len(used) < min(MOST_TERMS, len(y) // 3) and misses.var() > 1e-16 * y.var():
+    while len(used) < min(MAX_TERMS, len(y) // 3) and misses.var() > 1e-16 * y.var():
         sizes = (rest**2).sum(axis=0)
         gains = (misses @ rest) ** 2 / np.where(sizes > least, sizes, np.inf)
         if gains.max() <= 4 * misses.var():  # what noise alone would give

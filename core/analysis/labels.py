@@ -10,7 +10,7 @@ ANSWERS = (
     {"yes", "y", "true", "t", "1", "ja", "j", "oui", "si", "sí", "sì", "sim"},
     {"no", "n", "false", "f", "0", "nein", "nee", "non", "não"},
 )
-MOST_LABELS = 100
+MAX_LABELS = 100
 
 
 def same_labels(values: pd.Series) -> tuple[dict[str, str], bool]:
@@ -18,7 +18,7 @@ def same_labels(values: pd.Series) -> tuple[dict[str, str], bool]:
 
     It is sure when every label says yes or no. An initial, such as M beside Male, is only likely.
     """
-    if kind_of(values) != "category" or len(sizes := values.value_counts()) > MOST_LABELS:
+    if kind_of(values) != "category" or len(sizes := values.value_counts()) > MAX_LABELS:
         return {}, False
     plain = {label: str(label).lower().rstrip(".") for label in sizes.index}
     if len({str(label).lower() for label in plain}) < len(

@@ -26,7 +26,7 @@ from .columns import kind_of
 from .study import Study
 
 BASELINE = "baseline"
-MOST_CATEGORIES = 30  # in one column; the rarest beyond that share one
+MAX_CATEGORIES = 30  # in one column; the rarest beyond that share one
 Maker = Callable[[], Any]
 
 
@@ -122,7 +122,7 @@ def preparation(study: Study) -> Any:
     encode = OneHotEncoder(
         drop="first",
         handle_unknown="infrequent_if_exist",
-        max_categories=MOST_CATEGORIES,
+        max_categories=MAX_CATEGORIES,
         sparse_output=False,
     )
     return make_pipeline(

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..data.reading import doubts
+from ..data.reading import warnings_in
 from ..errors import InputError
 from .clusters import Clusters
 from .compare import Result
 from .differences import Comparison, words
-from .effects import MOST_EFFECTS, effect_of, effect_sentence
+from .effects import MAX_EFFECTS, effect_of, effect_sentence
 from .explain import Explanation
 from .profiles import portraits, profiles, verdict
 from .regression import regression_of
@@ -18,7 +18,7 @@ from .summary import summarise
 
 
 def _sorted_out(notes: Sequence[str]) -> dict[str, list[str]]:
-    warnings = doubts(notes)
+    warnings = warnings_in(notes)
     return {"warnings": warnings, "notes": [note for note in notes if note not in warnings]}
 
 
@@ -54,7 +54,7 @@ def understanding(found: Explanation) -> dict[str, Any]:
     """Which way the key columns push, and a regression's coefficients, where there are any."""
     data: dict[str, Any] = {}
     with suppress(InputError):
-        important = found.importance().index[:MOST_EFFECTS]
+        important = found.importance().index[:MAX_EFFECTS]
         data["effects"] = [effect_sentence(found, effect_of(found, name)) for name in important]
     if found.key in ("least-squares", "ridge", "logistic"):
         with suppress(InputError):

@@ -12,10 +12,10 @@ from ..errors import InputError
 from ..models.kmeans import best_k_means
 from .columns import Column, as_number, kind_of
 
-MOST_ROWS = 2000
+MAX_ROWS = 2000
 
 
-def sample(frame: pd.DataFrame, most: int = MOST_ROWS) -> tuple[pd.DataFrame, str]:
+def sample(frame: pd.DataFrame, most: int = MAX_ROWS) -> tuple[pd.DataFrame, str]:
     """At most so many rows, and a note if that is not all of them."""
     if len(frame) <= most:
         return frame, ""

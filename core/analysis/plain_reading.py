@@ -13,7 +13,7 @@ from ..data.reading.options import Rule
 from .columns import kind_of
 
 LARGEST = 60 * 2**20  # bytes. Beyond it, reading the file again to check takes too long.
-MOST_LISTED = 40  # values that a script may spell out for one purpose
+MAX_LISTED = 40  # values that a script may spell out for one purpose
 PACKED = {b"\x1f\x8b": "gzip", b"PK": "zip"}
 NOT_DIGITS = r"[^0-9.,eE+-]|(?<![0-9])[eE]|[eE](?![0-9+-])"
 Change: TypeAlias = tuple[str, Callable[[pd.Series], Any]]  # source with a {}, and the same
@@ -104,7 +104,7 @@ def _cell_arguments(read: Callable[..., pd.DataFrame], raw: bytes, table: Table)
             found.setdefault("dtype", {})[name] = "str"
     if kept:
         found |= {"keep_default_na": False, "na_values": {"", *marks}}
-    found["na_values"] = sorted(found["na_values"])[:MOST_LISTED]
+    found["na_values"] = sorted(found["na_values"])[:MAX_LISTED]
     return {name: value for name, value in found.items() if value or value is False}
 
 
@@ -153,7 +153,7 @@ def _changes(theirs: pd.Series, ours: pd.Series, rule: Rule | None) -> Iterator[
         yield "{}.astype('str').str.strip()", lambda own: own.astype("str").str.strip()
         differing = (theirs.astype("str") != ours) & ours.notna()
         pairs = dict(zip(theirs.astype("str")[differing], ours[differing], strict=True))
-        if len(pairs) <= MOST_LISTED:
+        if len(pairs) <= MAX_LISTED:
             yield (
                 f"{{}}.astype('str').replace({pairs!r})",
                 lambda own: own.astype("str").replace(pairs),

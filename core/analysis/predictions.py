@@ -96,7 +96,7 @@ def predict_table(
         notes.append(Note(f"{words} That weakens the predictions.", "absent", name, "warning"))
     inputs, failing = shaped.repeat(rows)
     remarks = pd.Series("", rows.index, dtype="str")
-    for remark, where, warning in doubts_about(found, inputs):
+    for remark, where, warning in warnings_about(found, inputs):
         remarks[where] += f"{remark} "
         if warning:
             notes.append(warning)
@@ -116,7 +116,7 @@ def predict_table(
     return in_front(said, rows.join(inputs[derived])), notes
 
 
-def doubts_about(
+def warnings_about(
     found: Explanation, inputs: pd.DataFrame
 ) -> Iterator[tuple[str, pd.Series, Note | None]]:
     """Each reason to doubt a prediction: its words, the rows that it is true of, and a warning."""

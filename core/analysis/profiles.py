@@ -11,7 +11,7 @@ from .columns import Column, as_number, kind_of, written
 from .differences.words import percent
 from .predictions import in_front
 
-ALL, MOST_DESCRIBED = "All rows", 40
+ALL, MAX_DESCRIBED = "All rows", 40
 
 
 def group_name(k: int) -> str:
@@ -54,7 +54,7 @@ def profiles(
     """
     others = [n for n in able_columns(columns) if n not in found.columns and not columns[n].unfit]
     means, gaps, used = dict[str, list[str]](), dict[str, np.ndarray](), set[str]()
-    for name in [*found.columns, *others[:MOST_DESCRIBED]]:
+    for name in [*found.columns, *others[:MAX_DESCRIBED]]:
         kind, values = kind_of(frame[name]), frame[name]
         if kind == "category":
             labels = sorted(values.dropna().unique())

@@ -12,7 +12,7 @@ from .effects import outcome_of
 from .explain import Explanation
 
 BACKGROUND = 48  # training rows that stand for "not knowing" a column
-MOST_PLAYERS = 20  # any further columns count as one
+MAX_PLAYERS = 20  # any further columns count as one
 REST = "(the other columns)"
 
 
@@ -50,7 +50,7 @@ def reasons_for(
     reverse. A column's contribution is the mean change that its turn makes.
     """
     features = found.study.features
-    names = list(ranked or features)[:MOST_PLAYERS]
+    names = list(ranked or features)[:MAX_PLAYERS]
     players = names + [REST] * (len(features) > len(names))
     owners = np.array(
         [names.index(own) if own in names else len(names) for own, _ in found.encoded()]

@@ -13,10 +13,10 @@ from ..models.logistic import LogisticRegression, odds_ratio
 from ..notes import Note
 from ..stats.coefficients import coefficient_table
 from .columns import kind_of, listed, ordered_labels
-from .models import MOST_CATEGORIES
+from .models import MAX_CATEGORIES
 from .study import Study
 
-MOST_TERMS = 200
+MAX_TERMS = 200
 INTERCEPT, RARE = "(intercept)", "(a rare value)"
 
 
@@ -50,7 +50,7 @@ def regression_of(study: Study) -> Regression:
             )
             X, y = X[kept], y[kept]
     terms, design = _design(study, X)
-    if design.shape[1] > min(MOST_TERMS, len(y) - 2):
+    if design.shape[1] > min(MAX_TERMS, len(y) - 2):
         raise InputError(
             f"{design.shape[1]:,} terms are too many for a table of coefficients from "
             f"{len(y):,} rows. Leave some columns out."
@@ -96,7 +96,7 @@ def _without_one_sided_labels(X: pd.DataFrame, y: np.ndarray) -> tuple[np.ndarra
     """
     kept, labels = np.ones(len(y), bool), list[str]()
     names = [name for name in X if kind_of(X[name]) == "category"]
-    for name in [n for n in names if X[n].nunique() <= MOST_CATEGORIES] * 2:
+    for name in [n for n in names if X[n].nunique() <= MAX_CATEGORIES] * 2:
         rates = pd.Series(y[kept]).groupby(X[name][kept].to_numpy()).mean()
         pure = rates.index[rates % 1 == 0]
         kept &= ~X[name].isin(pure).to_numpy()
@@ -114,11 +114,11 @@ def _design(study: Study, X: pd.DataFrame) -> tuple[list[tuple[str, str, str]], 
             terms.append((f"{name} (a day)" if kind == "date" else name, name, ""))
             columns.append(X[name].to_numpy(float))
             continue
-        common = X[name].value_counts().index[:MOST_CATEGORIES]
+        common = X[name].value_counts().index[:MAX_CATEGORIES]
         codes, labels = ordered_labels(X[name].where(X[name].isin(common), RARE))
         first, *others = sorted(range(len(labels)), key=lambda k: labels[k] in (RARE, "(missing)"))
         terms += [(f"{name} = {labels[k]}", name, labels[first]) for k in others]
-        if len(terms) > 10 * MOST_TERMS:
+        if len(terms) > 10 * MAX_TERMS:
             raise InputError(
                 "There are too many labels for a table of coefficients. Leave some out."
             )

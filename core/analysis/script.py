@@ -10,7 +10,7 @@ from sklearn.base import clone
 from ..data.reading import Table
 from .columns import HUGE, class_labels, kind_of
 from .explain import Explanation
-from .models import MODELS, MOST_CATEGORIES, innermost
+from .models import MAX_CATEGORIES, MODELS, innermost
 from .plain_reading import arguments_text, plain_reading
 from .shaping import Shaped
 from .study import FEWEST_IN_CLASS, ROW_ORDER, Study
@@ -198,7 +198,7 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
             "# Filling in, encoding and scaling are part of the model.",
             "fill = SimpleImputer(strategy='median', keep_empty_features=True)",
             "encode = OneHotEncoder(\n    drop='first', handle_unknown='infrequent_if_exist', "
-            f"max_categories={MOST_CATEGORIES}, sparse_output=False\n)",
+            f"max_categories={MAX_CATEGORIES}, sparse_output=False\n)",
             "prepare = ColumnTransformer([('numbers', fill, numbers), ('categories', encode, "
             "categories)])",
             f"model = {_built(model)}",

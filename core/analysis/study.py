@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..data.dataset import MOST_LEVELS, count
+from ..data.dataset import MAX_LEVELS, count
 from ..errors import InputError, no_such
 from ..notes import Note
 from . import cautions, checks
@@ -27,8 +27,8 @@ from .splits import Fold, folds_of, hold_out
 
 FEWEST_ROWS = 10
 FEWEST_IN_CLASS = 5
-MOST_CLASSES = 50
-MOST_CELLS = 4_000_000
+MAX_CLASSES = 50
+MAX_CELLS = 4_000_000
 ROW_ORDER = "(row order)"
 
 
@@ -134,7 +134,7 @@ def guess_task(values: pd.Series, column: Column) -> str:
     if column.kind != "number":
         return "classification" if column.kind == "category" else "regression"
     few = (
-        column.distinct <= min(MOST_LEVELS, values.count() / 4) and (values.dropna() % 1 == 0).all()
+        column.distinct <= min(MAX_LEVELS, values.count() / 4) and (values.dropna() % 1 == 0).all()
     )
     return "classification" if column.distinct <= 2 or few else "regression"
 
@@ -292,7 +292,7 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
                 remedy="duplicates",
             )
 
-    most = min(question.most_rows, max(MOST_CELLS // len(study.features), 500))
+    most = min(question.most_rows, max(MAX_CELLS // len(study.features), 500))
     if len(rows) > most:
         study.say(
             "rows",
@@ -320,7 +320,7 @@ def _without_rare_classes(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     name = study.question.target
     sizes = rows[name].value_counts()
     common = int((sizes >= FEWEST_IN_CLASS).sum())
-    if common > MOST_CLASSES or len(sizes) > max(MOST_CLASSES, len(rows) / 2):
+    if common > MAX_CLASSES or len(sizes) > max(MAX_CLASSES, len(rows) / 2):
         raise InputError(
             f"“{name}” has {len(sizes):,} different values, too many to be classes. "
             "Predict it as a number, or choose another target."

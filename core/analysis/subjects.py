@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import stats
 
 from ..arrays import Floats, Ints
-from ..data.dataset import MOST_LEVELS
+from ..data.dataset import MAX_LEVELS
 from .columns import Column, as_number, kind_of
 
 FEWEST_SUBJECTS = 8
-MOST_TRIED = 40  # columns
+MAX_TRIED = 40  # columns
 
 
 def likeness(groups: Ints, values: Floats) -> float:
@@ -34,7 +34,7 @@ def _comparable(values: pd.Series) -> Floats:
     """Ranks (n, 1), or for labels a column of 0 and 1 for each of the commonest."""
     if kind_of(values) != "category":
         return as_number(values).rank().fillna(0).to_numpy()[:, None]
-    common = values.value_counts().index[:MOST_LEVELS]
+    common = values.value_counts().index[:MAX_LEVELS]
     return np.column_stack([np.zeros(len(values)), *(values == label for label in common)])
 
 
@@ -57,11 +57,11 @@ def repeated_subject(
         column
         for name, column in columns.items()
         if name != target.name
-        and column.distinct >= (MOST_LEVELS + 1 if name in features else FEWEST_SUBJECTS)
+        and column.distinct >= (MAX_LEVELS + 1 if name in features else FEWEST_SUBJECTS)
         and column.kind != "date"
     ]
     able.sort(key=lambda column: (column.name in features, column.kind == "number"))
-    for column in able[:MOST_TRIED]:
+    for column in able[:MAX_TRIED]:
         name, values = column.name, rows[column.name]
         if column.kind == "number" and (values.dropna() % 1 != 0).any():
             continue
@@ -75,7 +75,7 @@ def repeated_subject(
         if column.kind == "number" and _is_a_measure(groups, y[known]):
             continue
         others = (
-            _comparable(rows[other])[known] for other in features[:MOST_TRIED] if other != name
+            _comparable(rows[other])[known] for other in features[:MAX_TRIED] if other != name
         )
         if any(likeness(groups, other) > (0.6 if name in features else 0.25) for other in others):
             found[name] = (column.kind == "category", alike)

@@ -9,7 +9,7 @@ from pandas.api.types import is_numeric_dtype
 
 from ..arrays import Ints
 from ..errors import InputError, no_such
-from .dataset import MOST_LEVELS, Dataset, select
+from .dataset import MAX_LEVELS, Dataset, select
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +28,8 @@ def levels_of(column: pd.Series, notes: list[str]) -> tuple[pd.Series, list[str]
     """The column as text, and its levels, with the commonest first."""
     text = column.astype(str).where(column.notna(), "(missing)")
     counts = text.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
-    if len(counts) > MOST_LEVELS:
-        shared = counts[counts > 1].index[: MOST_LEVELS - 1]
+    if len(counts) > MAX_LEVELS:
+        shared = counts[counts > 1].index[: MAX_LEVELS - 1]
         notes.append(
             f"“{column.name}” has {len(counts):,} categories. The {len(shared)} commonest are "
             "kept, and the others are joined."

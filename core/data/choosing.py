@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from .dataset import Dataset, count, label_classes, select, usable_cells
 
-MOST_NAMED = 8
+MAX_NAMED = 8
 
 
 def rows_where(frame: pd.DataFrame, column: str, classes: Sequence[str]) -> pd.DataFrame:
@@ -53,8 +53,8 @@ def as_colours(data: Dataset, most: int = 10) -> Dataset:
 
 def say_what_is_used(data: Dataset, columns: Sequence[str], rows: int, ending: str = "") -> Dataset:
     """Begin the notes with the columns, and with how many of the table's `rows` are left."""
-    names = [f"“{name}”" for name in columns[:MOST_NAMED]]
-    names += [f"{len(columns) - MOST_NAMED} more"] * (len(columns) > MOST_NAMED)
+    names = [f"“{name}”" for name in columns[:MAX_NAMED]]
+    names += [f"{len(columns) - MAX_NAMED} more"] * (len(columns) > MAX_NAMED)
     listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
     share = "all" if len(data.y) == rows else f"{len(data.y):,} of"
     note = f"This uses {listed}, in {share} your {count(rows, 'row')}. {ending}".strip()

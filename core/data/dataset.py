@@ -11,7 +11,7 @@ from pandas.api.types import is_numeric_dtype
 from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 
-MOST_LEVELS = 12  # a column of numbers with more values than this is a quantity, not a label
+MAX_LEVELS = 12  # a column of numbers with more values than this is a quantity, not a label
 LARGEST = 1e50  # counts as infinite, so that squares and fourth powers cannot overflow
 
 
@@ -80,7 +80,7 @@ def label_classes(values: pd.Series) -> tuple[Ints, tuple[str, ...]]:
     codes, levels = pd.factorize(values, sort=True)
     if not is_numeric_dtype(values):
         return codes, tuple(str(level) for level in levels)
-    if len(levels) <= MOST_LEVELS:
+    if len(levels) <= MAX_LEVELS:
         return codes, tuple(f"{float(level):.15g}" for level in levels)
     return (values > values.median()).to_numpy(int), ("lower half", "upper half")
 

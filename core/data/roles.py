@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from .dataset import LARGEST, MOST_LEVELS, label_classes
+from .dataset import LARGEST, MAX_LEVELS, label_classes
 
 LABEL_NAMES = re.compile(
     r"(^|[^a-z])(target|label|class|outcome|truth|true|actual|survived|churn|diagnosis)([^a-z]|$)|^y$"
@@ -55,7 +55,7 @@ def telling_columns(frame: pd.DataFrame, levels: dict[str, int]) -> list[str]:
 def guess_label(frame: pd.DataFrame, levels: dict[str, int]) -> str:
     """A column with a few values: one named like a label, or the last, or the last with text."""
     names = list(levels)
-    few = [name for name in names if 2 <= levels[name] <= MOST_LEVELS]
+    few = [name for name in names if 2 <= levels[name] <= MAX_LEVELS]
     few = [name for name in few if not PREDICTION_NAMES.search(" ".join(words_of(name)))] or few
     named = [name for name in few if LABEL_NAMES.search(name.lower())]
     repeating = [name for name in few if levels[name] <= len(frame) / 2]
@@ -68,7 +68,7 @@ def guess_colour(frame: pd.DataFrame, levels: dict[str, int]) -> str | None:
 
     Numbers qualify by their name, or by being the only column of codes such as 1, 2, 3.
     """
-    few = [name for name, n in levels.items() if 2 <= n <= MOST_LEVELS]
+    few = [name for name, n in levels.items() if 2 <= n <= MAX_LEVELS]
     named = [name for name in few if LABEL_NAMES.search(name.lower())]
     texts = [name for name in few if not is_numeric_dtype(frame[name])]
     codes = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from .dataset import MOST_LEVELS, label_classes
+from .dataset import MAX_LEVELS, label_classes
 from .roles import LABEL_NAMES, PREDICTION_NAMES, guess_label, words_of
 
 SCORE_WORDS = {"score", "risk", "logit", "confidence", "decision"}
@@ -39,7 +39,7 @@ def _names_class(column: str, name: str) -> bool:
 
 def guess_truth(frame: pd.DataFrame, levels: dict[str, int]) -> str:
     """The column of true classes, even if it holds only one. A score is the last resort."""
-    few = [name for name, n in levels.items() if 1 <= n <= MOST_LEVELS]
+    few = [name for name, n in levels.items() if 1 <= n <= MAX_LEVELS]
     able = [name for name in few if not _named_like_a_score(name)]
     plain = [name for name in able if TRUTH_WORDS & set(words_of(name))]
     named = [name for name in able if LABEL_NAMES.search(" ".join(words_of(name)))]
@@ -59,7 +59,7 @@ def _rises_with(frame: pd.DataFrame, column: str, truth: str, name: str) -> bool
 
 def score_columns(frame: pd.DataFrame, columns: Sequence[str], truth: str) -> list[str]:
     """Those of the columns that look like scores. Hard predictions count only if none is graded."""
-    most = min(max(frame[truth].nunique(), 2), MOST_LEVELS)
+    most = min(max(frame[truth].nunique(), 2), MAX_LEVELS)
     named = [name for name in columns if _named_like_a_score(name)]
     hard = [name for name in named if frame[name].nunique() <= most]
     rest = [name for name in columns if name not in hard]

@@ -12,7 +12,7 @@ from ..progress import Progress, unwatched
 from .libsvm import solve
 from .svm import signs
 
-MOST_ITERATIONS = 20_000
+MAX_ITERATIONS = 20_000
 LARGEST = 1e30  # libsvm keeps kernel values in single precision
 
 
@@ -60,7 +60,7 @@ def kernel_svm(K: Floats, y: Ints, C: float) -> KernelFit:
     signs(y)  # says so if a class is missing
     if not np.abs(K).max() < LARGEST:
         raise InputError("The kernel's values overflow. Lower gamma or the degree.")
-    fit = KernelFit(*solve(K, y, C, 1e-3, MOST_ITERATIONS))
+    fit = KernelFit(*solve(K, y, C, 1e-3, MAX_ITERATIONS))
     if not np.isfinite([*fit.weights, fit.b]).all():
         raise InputError("The solver's numbers overflow. Lower gamma or the degree.")
     return fit

@@ -16,7 +16,7 @@ from ..arrays import Floats
 from ..data.dataset import spread
 from ..errors import FitWarning, InputError
 
-MOST_SWEEPS = 500
+MAX_SWEEPS = 500
 
 
 def soft_threshold(z: Floats, amount: Floats) -> Floats:
@@ -54,7 +54,7 @@ def coordinate_descent(G: Floats, c: Floats, penalties: Floats) -> Floats:
     unit = np.where(unit > 0, unit, 1)
     G, c, prices = G / unit[:, None] / unit[..., None], c / unit, penalties[:, None] / unit
     beta, left = np.zeros(c.shape), np.arange(len(c))
-    for _ in range(MOST_SWEEPS):
+    for _ in range(MAX_SWEEPS):
         before, going = beta[left], np.arange(len(left))
         while len(going):  # a leap that stops short has made a zero, and goes on from there
             rows = left[going]

@@ -10,7 +10,7 @@ from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from .libsvm import solve
 
-MOST_ITERATIONS = 200_000
+MAX_ITERATIONS = 200_000
 ON_MARGIN = 1e-3  # a slack below this is the solver's rounding
 
 
@@ -68,7 +68,7 @@ def signs(y: Ints) -> Ints:
 def soft_margin(X: Floats, y: Ints, C: float, tolerance: float = 1e-6) -> Margin:
     """Minimise ‖w‖² / 2 + C × (total slack). X: (n, p). y: (n,). libsvm does the solving."""
     sign = signs(y)
-    solution, alpha = solve(X @ X.T, y, C, tolerance, MOST_ITERATIONS), np.zeros(len(y))
+    solution, alpha = solve(X @ X.T, y, C, tolerance, MAX_ITERATIONS), np.zeros(len(y))
     alpha[solution.support] = np.abs(solution.weights)
     w, b = (alpha * sign) @ X, solution.b
     return Margin(w, b, alpha, sign * (X @ w + b), solution.converged)

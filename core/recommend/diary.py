@@ -17,8 +17,8 @@ from .ratings import by_time
 
 SCALES = (5, 10, 20, 100)
 UNRATED = 4.0  # stars, for a list that has no ratings
-MOST_ROWS = 20_000
-MOST_SPELT = 150  # titles that are searched for under other spellings, which is slow
+MAX_ROWS = 20_000
+MAX_SPELT = 150  # titles that are searched for under other spellings, which is slow
 NO_FILMS = "series|episode|game|podcast"  # among IMDb's types of title
 
 
@@ -105,8 +105,8 @@ def read_diary(library: Library, table: pd.DataFrame) -> Diary:
         raise InputError(
             f"The file holds the ratings of {people:,} people. Give it as a ratings table instead."
         )
-    if len(table) > MOST_ROWS:
-        raise InputError(f"The file has over {MOST_ROWS:,} rows. Keep the films you know best.")
+    if len(table) > MAX_ROWS:
+        raise InputError(f"The file has over {MAX_ROWS:,} rows. Keep the films you know best.")
     if when := guess_time(table, [name for name in (rating, item, title) if name]):
         table = table.iloc[by_time(table[when])]
     table = table.reset_index(drop=True)
@@ -172,7 +172,7 @@ def _matched(
             if not abs(then - year) > 1:
                 matches.append(Match(int(place), (int(place),)))
                 continue
-        match = titles.match([text, other], float(year), unfound < MOST_SPELT and not show)
+        match = titles.match([text, other], float(year), unfound < MAX_SPELT and not show)
         if show and match.film is not None:
             match = Match(None, match.options, "The file says that it is not a film.")
         elif place >= 0 and not match.options:

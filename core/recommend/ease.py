@@ -10,8 +10,8 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from .ratings import Ratings, Sparse, best_first
 
-MOST_SOLVED = 2000  # the side of the largest matrix that is inverted
-MOST_CELLS = 60_000_000
+MAX_SOLVED = 2000  # the side of the largest matrix that is inverted
+MAX_CELLS = 60_000_000
 
 
 def _gram(X: Sparse) -> Floats:
@@ -44,9 +44,9 @@ class Recommender:
         self.rated_, self.liking_, counts = known.matrix(), known.liking(), known.counts()
         self.tie_break_ = 1e-5 * counts / counts.max()
         users = len(known.users)
-        few_users = users <= min(MOST_SOLVED, len(counts))
+        few_users = users <= min(MAX_SOLVED, len(counts))
         self.modelled_ = np.sort(
-            best_first(counts, MOST_CELLS // users if few_users else MOST_SOLVED)
+            best_first(counts, MAX_CELLS // users if few_users else MAX_SOLVED)
         )
         X, lengths = self.liking_(self.rated_), np.diff(self.rated_.indptr)
         X.data *= (np.repeat(lengths, lengths) / lengths[lengths > 0].mean()) ** -self.evenness

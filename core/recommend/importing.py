@@ -11,7 +11,7 @@ from .columns import as_ids, guess_time, named
 from .columns import guess_roles as guess_roles
 from .diary import read_diary
 from .library import Library
-from .ratings import MOST_IDS, Ratings
+from .ratings import MAX_IDS, Ratings
 from .scoring import Progress, quietly
 
 
@@ -76,8 +76,8 @@ def _described(table: pd.DataFrame, items: pd.Series) -> pd.DataFrame:
 
 def _titles_of(items: pd.Index, titles: pd.DataFrame) -> pd.DataFrame:
     """Without a header, the first column of text holds the titles, and one with bars the genres."""
-    if len(titles) > MOST_IDS:
-        raise InputError(f"The titles file has over {MOST_IDS:,} rows. Keep those that were rated.")
+    if len(titles) > MAX_IDS:
+        raise InputError(f"The titles file has over {MAX_IDS:,} rows. Keep those that were rated.")
     hits = {
         name: (items.get_indexer(pd.Index(as_ids(titles[name].drop_duplicates()))) >= 0).sum()
         for name in titles.columns[:20]

@@ -31,7 +31,7 @@ METHODS: dict[str, Callable[[Ratings, pd.DataFrame], Method]] = {
     "content": ContentBased,
 }
 KNOWN = np.array([0, 1, 3, 5, 10, 20])  # how many of a newcomer's ratings are known
-MOST_SCORED = 20_000_000  # people × items, in judging one method
+MAX_SCORED = 20_000_000  # people × items, in judging one method
 
 
 class Library:
@@ -195,7 +195,7 @@ class Library:
     @property
     def people_scored(self) -> int:
         """For how many people a method is judged. A large catalogue makes each of them slow."""
-        return min(max(MOST_SCORED // len(self.films), 100), 1000, len(self.ratings.users))
+        return min(max(MAX_SCORED // len(self.films), 100), 1000, len(self.ratings.users))
 
     def _for_each_method(
         self, name: str, train: Ratings, judge: Callable[[Method, Progress], T]

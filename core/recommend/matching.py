@@ -14,7 +14,7 @@ from .scoring import Progress
 
 NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
-MOST_OPTIONS = 5
+MAX_OPTIONS = 5
 
 
 @dataclass(frozen=True)
@@ -97,4 +97,4 @@ class Titles:
 
 
 def _first(likely: list[int], others: list[int]) -> tuple[int, ...]:
-    return tuple(dict.fromkeys([*likely[:MOST_OPTIONS], *others[:MOST_OPTIONS]]))[:MOST_OPTIONS]
+    return tuple(dict.fromkeys([*likely[:MAX_OPTIONS], *others[:MAX_OPTIONS]]))[:MAX_OPTIONS]

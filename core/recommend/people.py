@@ -7,7 +7,7 @@ from scipy.special import softmax
 from ..arrays import Floats, Ints
 from .ratings import Ratings, Sparse, best_first, holding
 
-MOST_PEOPLE = 20_000  # the most active
+MAX_PEOPLE = 20_000  # the most active
 
 
 class PeopleLikeYou:
@@ -30,7 +30,7 @@ class PeopleLikeYou:
     def __init__(self, ratings: Ratings) -> None:
         rated = ratings.matrix()
         lengths = np.diff(rated.indptr)
-        kept = np.sort(best_first(lengths, min(MOST_PEOPLE, int(np.count_nonzero(lengths)))))
+        kept = np.sort(best_first(lengths, min(MAX_PEOPLE, int(np.count_nonzero(lengths)))))
         self.liking, self.lengths = ratings.liking(), lengths[kept]
         self.likes = self.liking(rated[kept]).T.tocsr()  # (items, people)
         self.rated = holding(self.likes, 1.0)

@@ -12,7 +12,7 @@ from ..data.dataset import count
 from ..errors import InputError
 
 Sparse: TypeAlias = Any  # a SciPy CSR array, with a row for each person and a column for each item
-MOST_IDS = 400_000
+MAX_IDS = 400_000
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class Ratings:
                 "No row has a user, an item, and a rating that is a number. Check the columns."
             )
         (u, users), (i, items) = (table[name][usable].factorize() for name in ("user", "item"))
-        if len(users) + len(items) > MOST_IDS:
+        if len(users) + len(items) > MAX_IDS:
             raise InputError(
-                f"There are over {MOST_IDS:,} users and items, too many to fit. "
+                f"There are over {MAX_IDS:,} users and items, too many to fit. "
                 "Keep the most active."
             )
         pairs = pd.Series(u * len(items) + i)

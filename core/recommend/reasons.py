@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from .ratings import Method, Sparse, holding, one_person
 
 RANKED = 500  # items that an order holds
-MOST_TRIED = 20  # ratings. Of more than these, the method's own estimate makes a shortlist.
+MAX_TRIED = 20  # ratings. Of more than these, the method's own estimate makes a shortlist.
 Order = Callable[[Floats], Ints]  # from every item's score to the items, best first
 
 
@@ -85,6 +85,6 @@ def explained(
 
 
 def _shortlist(method: Method, row: Sparse, picks: Ints) -> Ints:
-    if row.nnz <= MOST_TRIED:
+    if row.nnz <= MAX_TRIED:
         return np.arange(row.nnz)
     return np.unique(np.argsort(-method.reasons(row, picks), axis=0)[:2])

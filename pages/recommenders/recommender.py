@@ -6,31 +6,37 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from core import InputError
-from core.arrays import Flags
-from core.recommend.ratings import best_first
-from core.recommend.scoring import Score
-from ui.numbers import show
-from ui.recommender.files import own_library, own_ratings
-from ui.recommender.lists import plain_list, rating_lists, show_lists, show_share, top_list
-from ui.recommender.pictures import cold_start_scene, map_scene
-from ui.recommender.viewer import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Flags
+from chalkplot.core.recommend.ratings import best_first
+from chalkplot.core.recommend.scoring import Score
+from chalkplot.ui.hosts.streamlit.component import set_address, show_still
+from chalkplot.ui.hosts.streamlit.layout import show_heading, workspace
+from chalkplot.ui.hosts.streamlit.session import arriving_at, form_of
+from chalkplot.ui.hosts.streamlit.site import lesson_link
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.hosts.streamlit.widgets import held, show_controls
+from chalkplot.ui.numbers import show
+from chalkplot.ui.protocol.encoding import encode_scene
+from chalkplot.ui.recommender.files import own_library, own_ratings
+from chalkplot.ui.recommender.lists import (
+    plain_list,
+    rating_lists,
+    show_lists,
+    show_share,
+    top_list,
+)
+from chalkplot.ui.recommender.pictures import cold_start_scene, map_scene
+from chalkplot.ui.recommender.viewer import (
+    MAX_IN_LINK,
     METHODS,
-    MOST_IN_LINK,
     TASTES,
     Viewer,
     movielens,
     pack_ratings,
 )
-from ui.recommender.waiting import stoppable
-from ui.settings import Settings
-from ui.shell.component import set_address, show_still
-from ui.shell.layout import show_heading, workspace
-from ui.shell.session import arriving_at, form_of
-from ui.shell.site import lesson_link
-from ui.shell.text import say, say_all
-from ui.shell.widgets import held, show_controls
-from ui.stage.wire import stage_ready
+from chalkplot.ui.recommender.waiting import stoppable
+from chalkplot.ui.settings import Settings
 
 HOW = {
     "best": "What people with ratings like yours went on to like, leaning towards your genres "
@@ -127,7 +133,7 @@ def _map(viewer: Viewer, s: Settings) -> None:
         raise InputError("The map is made from ratings, and your table has none. Try For you.")
     main, side = workspace(380)
     with main:
-        show_still("recommender", "map", stage_ready(map_scene(library, stars, s.factor)))
+        show_still("recommender", "map", encode_scene(map_scene(library, stars, s.factor)))
         _tastes(viewer)
     with side:
         show_lists("map", viewer, [rating_lists(viewer)])
@@ -186,7 +192,7 @@ def _cold(viewer: Viewer, s: Settings) -> None:
     with side:
         _new_film(viewer, s)
     with main, st.spinner("Trying each method on newcomers"):
-        show_still("recommender", "cold", stage_ready(cold_start_scene(library)))
+        show_still("recommender", "cold", encode_scene(cold_start_scene(library)))
     first = dict(list(viewer.stars().items())[:1]) or {int(library.starters()[0]): 5.0}
     ((film, given),) = first.items()
     for key, stars, words in (
@@ -279,7 +285,7 @@ def show_page() -> None:
     show_heading(TITLE, {key: view[0] for key, view in VIEWS.items()}, viewer.view, go)
     s, too_many = (
         Settings(viewer.declared(), viewer.texts),
-        len(viewer.of_movielens.stars) > MOST_IN_LINK,
+        len(viewer.of_movielens.stars) > MAX_IN_LINK,
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(VIEWS[viewer.view][1], "idea")
@@ -289,7 +295,7 @@ def show_page() -> None:
         say_all(viewer.notices, "notice")
         if too_many:
             say(
-                f"A link holds {MOST_IN_LINK} ratings. Yours stay in this browser tab. "
+                f"A link holds {MAX_IN_LINK} ratings. Yours stay in this browser tab. "
                 "To share them, download them under Files.",
                 "notice",
             )

@@ -4,11 +4,11 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from ui.shell.component import set_address
-from ui.shell.session import arriving_at
-from ui.shell.site import course, lesson_link
-from ui.shell.text import say
-from ui.tours.terms import lessons_called, search
+from chalkplot.ui.hosts.streamlit.component import set_address
+from chalkplot.ui.hosts.streamlit.session import arriving_at
+from chalkplot.ui.hosts.streamlit.site import course, lesson_link
+from chalkplot.ui.hosts.streamlit.text import say
+from chalkplot.ui.tours.terms import lessons_called, search
 
 LONGEST = 60
 

@@ -4,14 +4,14 @@ from itertools import groupby
 
 import streamlit as st
 
-from ui.catalog import Entry
-from ui.shell.component import show_component
-from ui.shell.session import arriving_at, of_this_visit, workbench_choices
-from ui.shell.site import course, described_stop, page_of, stop, trails
-from ui.shell.text import say
-from ui.shell.uploads import current_upload, upload_box
-from ui.stage.assets import edition
-from ui.state.links import ADD
+from chalkplot.ui.assets import versioned_path
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.streamlit.component import show_component
+from chalkplot.ui.hosts.streamlit.session import arriving_at, of_this_visit, workbench_choices
+from chalkplot.ui.hosts.streamlit.site import course, described_stop, page_of, stop, trails
+from chalkplot.ui.hosts.streamlit.text import say
+from chalkplot.ui.hosts.streamlit.uploads import current_upload, upload_box
+from chalkplot.ui.links import ADD
 
 
 def show_page() -> None:
@@ -37,7 +37,7 @@ def show_page() -> None:
 
 def _card(entry: Entry) -> None:
     """The whole card is one link, since each further element slows the first page."""
-    label = f"![]({edition()}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
+    label = f"![]({versioned_path()}/gallery/{entry.slug}.webp)**{entry.title}** {entry.blurb}"
     st.page_link(
         page_of(entry.slug), label=label, width="stretch", query_params=stop(entry.slug)[2]
     )
@@ -68,7 +68,7 @@ def _progress() -> None:
     }
     tours = [described_stop(entry.slug) for entry in course() if entry.tour()]
     # Streamlit would import pandas to look through a dict for tables.
-    show_component("tours/home", "progress", [{"paths": paths, "tours": tours}])
+    show_component("progress", "home", [{"paths": paths, "tours": tours}], bundle="home")
 
 
 def _paths() -> None:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui.shell.component import show_component
-from ui.shell.session import arriving_at
-from ui.shell.text import say_idea
+from chalkplot.ui.hosts.streamlit.component import show_component
+from chalkplot.ui.hosts.streamlit.session import arriving_at
+from chalkplot.ui.hosts.streamlit.text import say_idea
 
 
 def show_page() -> None:
@@ -14,4 +14,4 @@ def show_page() -> None:
         "Put pictures, words and questions in order. In class, every phone follows one QR code.",
         "In any lesson, press Teacher's tools and then Add to lecture.",
     )
-    show_component("room/editor", "lecture", {})
+    show_component("editor", "lecture", {})

@@ -10,8 +10,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from chalkplot.ui.tours.format import read_tour
 from tools import harness
-from ui.tours.format import read_tour
 
 LAUNCH = [sys.executable, str(harness.ROOT / "launch.py")]
 PHONE = {"width": 390, "height": 700, "has_touch": True}

@@ -9,11 +9,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from websockets.sync.client import connect
 
-from core.models.svm import soft_margin
-from pages.margins_and_trees.svm import SOFT, SOFT_DATA
+from chalkplot.core.models.svm import soft_margin
+from chalkplot.pages.margins_and_trees.svm import SOFT, SOFT_DATA
+from chalkplot.ui.classroom.codes import code_of, new_secret
+from chalkplot.ui.settings import Settings
 from tools import engines
-from ui.room.codes import code_of, new_secret
-from ui.settings import Settings
 
 PIXEL = """const plot = document.querySelector("[data-panel=plane] .js-plotly-plot");
 const { xaxis, yaxis } = plot._fullLayout, { left, top } = plot.getBoundingClientRect();

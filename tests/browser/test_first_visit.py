@@ -5,11 +5,11 @@ import re
 
 from playwright.sync_api import expect
 
-from ui.export.document import document, stage_html
-from ui.figures.axes import axis, chart
-from ui.scene import Panel, Scene
-from ui.stage.plotly_script import plotly_script
-from ui.stage.wire import to_wire
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.hosts.site.document import document, stage_html
+from chalkplot.ui.plotly_script import plotly_script
+from chalkplot.ui.protocol.encoding import scene_json
+from chalkplot.ui.scene import Panel, Scene
 
 ADD_A_MARK = """() => {
     const plot = document.querySelector(".main-svg");
@@ -48,7 +48,7 @@ def test_plotly_sets_up_only_the_kinds_of_trace_that_are_drawn(visitor):
         layout = chart(axis("x", 0, 3), axis("y", 0, 3))
         panel = Panel("a", "A", "Two values", layout, [{"type": kind, "x": [1, 2], "y": [1, 2]}])
         me.page.goto(f"{me.url}/_stcore/health")
-        me.page.set_content(document(kind, stage_html(to_wire(Scene("", [panel])))))
+        me.page.set_content(document(kind, stage_html(scene_json(Scene("", [panel])))))
         expect(me.page.locator(f".{kind}layer .trace")).to_be_attached()
         left.append(me.page.evaluate("Plotly.kinds.length"))
     assert left[0] > left[1] > left[2] > 30

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from core.data import load_table
+from chalkplot.core.data import load_table
 from tools.harness import ROOT, serving
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]

@@ -8,7 +8,7 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
-from core.data import load_table
+from chalkplot.core.data import load_table
 from tools import harness
 
 PENGUINS = load_table("penguins").dropna()[:200]
@@ -134,10 +134,8 @@ def test_a_rows_prediction_moves_with_its_values(visitor):
 def test_a_table_outlasts_a_lost_connection_or_is_asked_for_again(visitor, lapsed, tmp_path):
     """Here the server waits one second, and not two minutes, for a tab that was closed."""
     (tmp_path / "impatient.py").write_text(
-        "import sys\n"
-        f"sys.path.insert(0, {str(harness.ROOT)!r})\n"
-        "import launch\n"
-        "from ui.server import housekeeping\n"
+        "from chalkplot import launch\n"
+        "from chalkplot.ui.hosts.server import housekeeping\n"
         "housekeeping.SWEEP, housekeeping.GRACE = 0.2, 1\n"
         "launch.main()\n"
     )

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.foundations.spread.common import chosen_rows
-from pages.foundations.spread.values import DATA, VALUES
-from ui.settings import Settings
+from chalkplot.pages.foundations.spread.common import chosen_rows
+from chalkplot.pages.foundations.spread.values import DATA, VALUES
+from chalkplot.ui.settings import Settings
 
 
 def number(me, name):

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pages.catalog import CATALOG, LESSONS
+from chalkplot.pages.catalog import CATALOG, LESSONS
 from tools import harness
 
 ONE_COLUMN = """() => document.querySelector("[data-testid=stMain]").scrollWidth <= 390

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from ui.recommender.viewer import movielens, pack_ratings, unpack_ratings
+from chalkplot.ui.recommender.viewer import movielens, pack_ratings, unpack_ratings
 
 
 def titles(me, key):

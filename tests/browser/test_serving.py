@@ -13,10 +13,10 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from pages.catalog import LESSONS, PAGES
+from chalkplot.pages.catalog import LESSONS, PAGES
+from chalkplot.ui.classroom.codes import code_of, new_secret
+from chalkplot.ui.hosts.site.command import export
 from tools import harness
-from ui.export.command import export
-from ui.room.codes import code_of, new_secret
 
 LAUNCH = [sys.executable, str(harness.ROOT / "launch.py")]
 TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5, i % 2) for i in range(40))

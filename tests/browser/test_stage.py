@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from core.models.svm import soft_margin
-from pages.margins_and_trees.svm import SOFT, SOFT_DATA
-from ui.settings import Settings
+from chalkplot.core.models.svm import soft_margin
+from chalkplot.pages.margins_and_trees.svm import SOFT, SOFT_DATA
+from chalkplot.ui.settings import Settings
 
 DATA = SOFT_DATA.recipe(Settings(SOFT.controls, {})).run()
 FIT = soft_margin(DATA.X, DATA.y, C=1)

@@ -11,7 +11,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from ui.packing import pack_edits
+from chalkplot.ui.packing import pack_edits
 
 RANGES = "all => all.map(({_fullLayout: l}) => [l.xaxis.range, l.yaxis.range])"
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from pages.catalog import TRAILS
+from chalkplot.pages.catalog import TRAILS
 from tools import harness
 
 TABLE = b"a,b,kind\n" + b"".join(b"%d.5,%d.25,k%d\n" % (i % 7, i % 5, i % 2) for i in range(40))

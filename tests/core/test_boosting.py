@@ -7,15 +7,15 @@ import pytest
 from scipy.optimize import minimize_scalar
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
-from core import InputError
-from core.boosting import race as racing
-from core.boosting.apart import apart
-from core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
-from core.boosting.goss import gain_errors, goss_weights, split_gains
-from core.boosting.gradient import LOSSES, boost
-from core.boosting.ordered import leaky_statistic, ordered_boosting, ordered_statistic
-from core.data import load_table
-from core.models.trees import leaves_of
+from chalkplot.core import InputError
+from chalkplot.core.boosting import race as racing
+from chalkplot.core.boosting.apart import apart
+from chalkplot.core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
+from chalkplot.core.boosting.goss import gain_errors, goss_weights, split_gains
+from chalkplot.core.boosting.gradient import LOSSES, boost
+from chalkplot.core.boosting.ordered import leaky_statistic, ordered_boosting, ordered_statistic
+from chalkplot.core.data import load_table
+from chalkplot.core.models.trees import leaves_of
 from tools.harness import ROOT
 
 RNG = np.random.default_rng(0)
@@ -155,10 +155,10 @@ def test_lightgbms_stages_are_its_own_predictions():
 BESIDE_TORCH = """
 import sys
 import torch
-from core.analysis import Question, explain, prepare
-from core.boosting.apart import apart
-from core.boosting.race import race
-from core.data import load_table
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.boosting.apart import apart
+from chalkplot.core.boosting.race import race
+from chalkplot.core.data import load_table
 
 wages = load_table("wages").head(300)
 print(*race(wages, "wage", 0.2, 2))

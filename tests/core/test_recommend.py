@@ -6,17 +6,17 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import ndcg_score
 
-from core import InputError
-from core.data import read_table
-from core.recommend import MatrixFactorization, Recommender, ease
-from core.recommend.als import ridge_for_each_row
-from core.recommend.embedding import EmbeddingModel, train_embedding
-from core.recommend.films import load_movielens
-from core.recommend.importing import guess_roles, library_from, stars_from, stars_table
-from core.recommend.library import METHODS, Library
-from core.recommend.ratings import Ratings
-from core.recommend.scoring import evaluate, ndcg
-from core.recommend.simple import Popularity
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.core.recommend import MatrixFactorization, Recommender, ease
+from chalkplot.core.recommend.als import ridge_for_each_row
+from chalkplot.core.recommend.embedding import EmbeddingModel, train_embedding
+from chalkplot.core.recommend.films import load_movielens
+from chalkplot.core.recommend.importing import guess_roles, library_from, stars_from, stars_table
+from chalkplot.core.recommend.library import METHODS, Library
+from chalkplot.core.recommend.ratings import Ratings
+from chalkplot.core.recommend.scoring import evaluate, ndcg
+from chalkplot.core.recommend.simple import Popularity
 
 
 def frame(*rows):
@@ -96,7 +96,7 @@ def test_strangers_fall_back_on_biases_and_popularity(monkeypatch):
     good, unknown, bad = MatrixFactorization().fit(table).predict(pairs)
     assert good > unknown == pytest.approx(table.rating.mean())
     assert unknown > bad
-    monkeypatch.setattr(ease, "MOST_SOLVED", 2)
+    monkeypatch.setattr(ease, "MAX_SOLVED", 2)
     model = Recommender().fit(table)
     assert (model.recommend("new", 2), model.recommend("c", 5), model.recommend("a", 0)) == (
         ["x", "y"],

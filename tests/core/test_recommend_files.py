@@ -2,11 +2,11 @@
 
 import pytest
 
-from core import InputError
-from core.data import read_table
-from core.recommend.diary import read_diary
-from core.recommend.importing import guess_roles, library_from, stars_from
-from core.recommend.library import Library
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.core.recommend.diary import read_diary
+from chalkplot.core.recommend.importing import guess_roles, library_from, stars_from
+from chalkplot.core.recommend.library import Library
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from scipy.stats import entropy
 
-from core.recommend.asking import Questions
-from core.recommend.library import KNOWN, METHODS, Library
-from core.recommend.newcomers import newcomer_scores
-from core.recommend.people import PeopleLikeYou
-from core.recommend.ratings import Ratings, best_first, one_person
+from chalkplot.core.recommend.asking import Questions
+from chalkplot.core.recommend.library import KNOWN, METHODS, Library
+from chalkplot.core.recommend.newcomers import newcomer_scores
+from chalkplot.core.recommend.people import PeopleLikeYou
+from chalkplot.core.recommend.ratings import Ratings, best_first, one_person
 
 
 @pytest.fixture(scope="module")

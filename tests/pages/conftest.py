@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from chalkplot.ui.protocol.encoding import scene_json
+from chalkplot.ui.scene import Growing, Moving
 from tests.pages.fitting import labels_astray, marks_outside
-from ui.scene import Growing, Moving
-from ui.stage.wire import to_wire
 
 
 def _check_trace(trace, frames):
@@ -40,7 +40,7 @@ def _check_scene(scene):
         for panel in scene.panels
         for fault in (*marks_outside(panel), *labels_astray(scene, panel))
     ]
-    assert len(to_wire(scene)) < 3_000_000
+    assert len(scene_json(scene)) < 3_000_000
 
 
 @pytest.fixture(scope="session")

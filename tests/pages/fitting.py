@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from ui.scene import Growing, Moving
+from chalkplot.ui.scene import Growing, Moving
 
 LAPTOP, PHONE = (790, 468), 358  # the pixels that all the panels share
 HEADING, SPARE = 20, 14  # a panel's title; and how far a label may stand outside the axes

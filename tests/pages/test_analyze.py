@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError
-from core.analysis import Question, Result, compare, explain, prepare
-from core.analysis.clusters import Grouping, find_clusters
-from core.analysis.columns import describe_all
-from core.analysis.differences import Contrast, compare_groups
-from core.data import load_table, read_table
-from ui.settings import Settings
-from ui.sources import upload_source
-from ui.state.table_file import TableFile
-from ui.workbench import findings, look, results
-from ui.workbench.bench import SAMPLES, Bench
-from ui.workbench.clusters import portray
-from ui.workbench.differences import difference_scene, difference_tables
-from ui.workbench.questions import question_of
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question, Result, compare, explain, prepare
+from chalkplot.core.analysis.clusters import Grouping, find_clusters
+from chalkplot.core.analysis.columns import describe_all
+from chalkplot.core.analysis.differences import Contrast, compare_groups
+from chalkplot.core.data import load_table, read_table
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
+from chalkplot.ui.workbench import findings, look, results
+from chalkplot.ui.workbench.bench import SAMPLES, Bench
+from chalkplot.ui.workbench.clusters import portray
+from chalkplot.ui.workbench.differences import difference_scene, difference_tables
+from chalkplot.ui.workbench.questions import question_of
 
 RNG = np.random.default_rng(0)
 ODD = pd.DataFrame(
@@ -48,14 +48,14 @@ CASES = {
 @pytest.fixture
 def checked(monkeypatch, check_scene):
     """Every scene that the workbench makes ready for the stage is checked on the way."""
-    scenes, stage_ready = [], findings.stage_ready
+    scenes, encode_scene = [], findings.encode_scene
 
     def check(scene):
         check_scene(scene)
         scenes.append(scene)
-        return stage_ready(scene)
+        return encode_scene(scene)
 
-    monkeypatch.setattr(findings, "stage_ready", check)
+    monkeypatch.setattr(findings, "encode_scene", check)
     return scenes
 
 

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.data import read_table
-from pages.catalog import LESSONS
-from ui.packing import pack_edits
-from ui.settings import Settings
-from ui.sources import upload_source
+from chalkplot.core.data import read_table
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
 
 BY_SLUG = {entry.slug: entry.lesson() for entry in LESSONS}
 DATA_VIEWS = {

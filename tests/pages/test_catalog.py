@@ -2,18 +2,17 @@
 
 import re
 from string import Formatter
-from urllib.parse import parse_qsl
 
 import plotly.graph_objects as go
 import pytest
 
-from pages.catalog import LESSONS
-from ui.controls import Choice
-from ui.scene import DragFrame, Growing, Moving
-from ui.settings import Settings
-from ui.stage.assets import ASSETS
-from ui.stage.wire import to_wire
-from ui.state.visit import RESERVED, Visit
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.assets import ASSETS
+from chalkplot.ui.controls import Choice
+from chalkplot.ui.protocol.encoding import scene_json
+from chalkplot.ui.protocol.state import RESERVED, LessonState
+from chalkplot.ui.scene import DragFrame, Growing, Moving
+from chalkplot.ui.settings import Settings
 
 each_entry = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in LESSONS for view in e.lesson().views}
@@ -62,10 +61,10 @@ def test_a_lesson_is_whole(entry):
 def test_the_defaults_give_a_picture_with_maths_and_code(lesson, view, drawn):
     scene = drawn(view)
     assert scene.panels
-    assert len(to_wire(scene)) < 1_000_000
+    assert len(scene_json(scene)) < 1_000_000
     assert any(number.label for number in scene.numbers.values())
     assert view.maths
-    assert all(shown.__module__.startswith("core.") for shown in view.shown_code())
+    assert all(shown.__module__.startswith("chalkplot.core.") for shown in view.shown_code())
     assert any(equation.worked for equation in view.maths)
     for equation in view.maths:
         quoted = {name for _, name, _, _ in Formatter().parse(equation.worked) if name}
@@ -88,10 +87,7 @@ def test_the_picture_asks_for_no_move_that_an_offline_copy_lacks(lesson, view, d
 
 
 @each_view
-def test_an_installed_snippet_asks_for_nothing_that_only_a_checkout_has(
-    view, lesson, drawn, monkeypatch
-):
-    monkeypatch.setattr("ui.snippet.PACKAGE", "chalkplot.core")
+def test_an_installed_snippet_asks_for_nothing_that_only_a_checkout_has(view, lesson, drawn):
     imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", drawn(view).snippet.program(0))
     assert set(imported) <= {"chalkplot", "numpy", "pandas", "scipy", "sklearn", "functools"}
 
@@ -132,14 +128,12 @@ def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
             else:
                 assert texts, "The default scene has no snippet."
 
-            sender, receiver = Visit(lesson), Visit(lesson)
-            sender.view = view
-            query = sender.query(settings)
+            query = LessonState(lesson, f"view={view.key}").query(settings)
             assert len(query) < 1900
             if texts.get("data") != "upload" and not settings.too_long():
-                receiver.open_link(dict(parse_qsl(query, keep_blank_values=True)), None)
+                (receiver := LessonState(lesson)).open(query)
                 assert (receiver.view, receiver.notices) == (view, [])
-                assert receiver.settings(None).values == settings.values
+                assert receiver.settings().values == settings.values
 
 
 @pytest.mark.parametrize(("view", "experiment"), EXPERIMENTS.values(), ids=EXPERIMENTS)

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from chalkplot.ui.settings import Settings
 from tools.harness import ROOT
-from ui.settings import Settings
 
 
 def test_the_guides_example_is_a_working_lesson(check_scene, numbers_at):

@@ -9,17 +9,17 @@ from tools.harness import ROOT
 OPEN_PAGES = """
 import sys
 from streamlit.testing.v1 import AppTest
-from pages.catalog import LESSONS
+from chalkplot.pages.catalog import LESSONS
 
 def loaded():
     print(*(name for name in ("pandas", "sklearn", "torch") if name in sys.modules))
 
-home = AppTest.from_string("import app; app.main()").run(timeout=120)
+home = AppTest.from_string("from chalkplot import app; app.main()").run(timeout=120)
 assert home.title[0].value == "Chalkplot" and not home.exception
 loaded()
 
-from ui.settings import Settings
-import ui.shell.page
+from chalkplot.ui.settings import Settings
+import chalkplot.ui.hosts.streamlit.lesson_page
 
 for entry in LESSONS:
     if not entry.trains:
@@ -43,8 +43,8 @@ class Blocker:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 sys.meta_path.insert(0, Blocker())
-from pages.catalog import LESSONS
-from ui.settings import Settings
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.settings import Settings
 
 for entry in LESSONS:
     for view in entry.lesson().views if entry.trains else ():
@@ -69,4 +69,6 @@ def test_every_lesson_imports_without_streamlit_or_torch_and_only_training_says_
 
 def test_ui_names_no_page_even_in_a_string():
     sources = {path.name: path.read_text("utf-8") for path in (ROOT / "ui").rglob("*.py")}
-    assert [name for name, text in sources.items() if re.search(r"[\"']pages\.", text)] == []
+    assert [
+        name for name, text in sources.items() if re.search(r"[\"'](chalkplot\.)?pages\.", text)
+    ] == []

@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from core.analysis.models import MODELS
-from pages.catalog import CATALOG, LESSONS
-from pages.start import analyze
-from ui.state.visit import Visit
-from ui.tours.terms import lessons_called, named, search, terms
-from ui.workbench.findings import TITLES
-from ui.workbench.questions import LOOKS
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.pages.catalog import CATALOG, LESSONS
+from chalkplot.pages.start import analyze
+from chalkplot.ui.protocol.state import LessonState
+from chalkplot.ui.tours.terms import lessons_called, named, search, terms
+from chalkplot.ui.workbench.findings import TITLES
+from chalkplot.ui.workbench.questions import LOOKS
 
 ENTRIES = {entry.slug: entry for entry in CATALOG}
 WORKBENCH = [f"{slug}?view={view}" for pairs in analyze.LESSONS.values() for slug, view in pairs]
@@ -25,14 +25,14 @@ def test_a_link_opens(link, drawn):
         assert texts.pop("view") in ENTRIES[slug].module().VIEWS
         assert not texts
         return
-    visit = Visit(ENTRIES[slug].lesson())
-    visit.open_link(texts, None)
-    settings = visit.settings(None)
-    assert not visit.notices
+    state = LessonState(ENTRIES[slug].lesson())
+    state.open(query)
+    settings = state.settings()
+    assert not state.notices
     assert set(texts) <= {"view", "at", "only", "ask", "present", *settings.controls}
     assert set(texts.get("only", "").split(",")) - {""} <= set(settings.controls)
     if "at" in texts:
-        assert int(texts["at"]) < drawn(visit.view, settings).frames
+        assert int(texts["at"]) < drawn(state.view, settings).frames
 
 
 def test_every_term_in_bold_is_in_the_glossary():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pages.catalog import LESSONS
-from ui.settings import Settings
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.settings import Settings
 
 VIEWS = {
     f"{entry.slug}/{view.key}": view

@@ -11,18 +11,18 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from core.data import load_table, make_shape, read_table
-from core.data.plane import FIRST_ADDED, on_plane
-from core.data.shapes import SHAPES
-from core.data.tables import TABLES
-from pages.catalog import LESSONS
-from ui.controls import Choice, Toggle
-from ui.packing import pack_edits
-from ui.picker import COLUMN_SETTINGS, Picker
-from ui.programs import programs_of, rows_code
-from ui.settings import Settings
-from ui.shell.program import program_html
-from ui.sources import upload_source
+from chalkplot.core.data import load_table, make_shape, read_table
+from chalkplot.core.data.plane import FIRST_ADDED, on_plane
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.core.data.tables import TABLES
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.controls import Choice, Toggle
+from chalkplot.ui.hosts.streamlit.program import program_html
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import COLUMN_SETTINGS, Picker
+from chalkplot.ui.programs import programs_of, rows_code
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
 
 pytestmark = pytest.mark.sweep
 plt.switch_backend("agg")
@@ -169,7 +169,7 @@ def test_a_program_holds_at_the_end_of_the_bar(name, texts, drawn):
 
 def test_our_packages_are_out_of_a_programs_reach():
     with pytest.raises(ModuleNotFoundError):
-        run("from core.models import PCA")
+        run("from chalkplot.core.models import PCA")
 
 
 def same_rows(picker, texts, upload=None):

@@ -6,13 +6,13 @@ from functools import cache
 
 import pytest
 
-from pages.catalog import LESSONS, PAGES, TRAILS
-from ui.catalog import tour_files
-from ui.tours.format import read_tour_file, write_tour
-from ui.tours.formulas import in_pieces
-from ui.tours.pictures import drawn_afresh, remembering
-from ui.tours.steps import Script
-from ui.tours.terms import terms
+from chalkplot.pages.catalog import LESSONS, PAGES, TRAILS
+from chalkplot.ui.catalog import tour_files
+from chalkplot.ui.tours.format import read_tour_file, write_tour
+from chalkplot.ui.tours.formulas import in_pieces
+from chalkplot.ui.tours.pictures import drawn_afresh, remembering
+from chalkplot.ui.tours.steps import Script
+from chalkplot.ui.tours.terms import terms
 
 ENTRIES = {entry.slug: entry for entry in PAGES}
 FILES = tour_files(PAGES, TRAILS)

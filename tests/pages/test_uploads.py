@@ -7,10 +7,10 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
 
-from core.data import read_table
-from pages.catalog import LESSONS
-from ui.settings import Settings
-from ui.sources import upload_source
+from chalkplot.core.data import read_table
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
 
 VIEWS = {f"{e.slug}/{view.key}": view for e in LESSONS for view in e.lesson().views}
 DATA_VIEWS = [name for name, view in VIEWS.items() if "data" in Settings(view.controls, {}).values]

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from core.neural.depth import signals
-from pages.catalog import LESSONS
+from chalkplot.core.neural.depth import signals
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.figures.axes import axis, chart, log_axis, needing
+from chalkplot.ui.figures.marks import area, boxes, dots, held_in_view, label, xy
+from chalkplot.ui.scene import DragFrame, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
 from tests.pages.fitting import labels_astray, marks_outside
-from ui.figures.axes import axis, chart, log_axis, needing
-from ui.figures.marks import area, boxes, dots, held_in_view, label, xy
-from ui.scene import DragFrame, Moving, Panel, Scene
-from ui.settings import Settings
 
 VIEWS = {f"{e.slug}/{view.key}": view for e in LESSONS for view in e.lesson().views}
 SQUARE = chart(axis("x", 0, 1), axis("y", 0, 1))

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -9,14 +10,14 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from core.data import read_table
-from core.recommend.importing import stars_from
-from pages.catalog import LESSONS
+from chalkplot.core.data import read_table
+from chalkplot.core.recommend.importing import stars_from
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.protocol.state import LessonState
+from chalkplot.ui.recommender.viewer import Viewer, movielens
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.command import analyze
 from tools.harness import ROOT
-from ui.recommender.viewer import Viewer, movielens
-from ui.settings import Settings
-from ui.state.visit import Visit
-from ui.workbench.command import analyze
 
 RECORDS = [
     json.loads(path.read_text("utf-8"))
@@ -54,12 +55,12 @@ def number_in(text):
 @each("links", lambda item: item["link"])
 def test_a_link_opens_the_same_picture(item, drawn):
     slug, _, query = item["link"].partition("?")
-    visit = Visit(ENTRIES[slug].lesson())
-    visit.open_link(dict(parse_qsl(query, keep_blank_values=True)), None)
-    scene = drawn(visit.view, visit.settings(None))
-    frame = scene.frame() if visit.seek.frame is None else visit.seek.frame
-    assert visit.notices == []
-    assert (visit.view.key, frame, scene.frames) == (item["view"], item["frame"], item["frames"])
+    state = LessonState(ENTRIES[slug].lesson())
+    state.open(query)
+    scene = drawn(state.view, state.settings())
+    frame = scene.frame() if state.frame is None else state.frame
+    assert state.notices == []
+    assert (state.view.key, frame, scene.frames) == (item["view"], item["frame"], item["frames"])
     view, texts = f"{slug}/{item['view']}", scene.texts(frame)
     for name, recorded in item["readouts"].items():
         assert scene.numbers[name].label, "It is no longer a readout."
@@ -107,7 +108,8 @@ def test_each_name_in_core_takes_the_same_arguments(record):
 @each_record
 def test_the_guides_lesson_still_draws(record):
     module = {}
-    exec(record["guide"], module)
+    # The upgrade step in CHANGELOG.md.
+    exec(re.sub(r"(?m)^from (core|ui)\b", r"from chalkplot.\1", record["guide"]), module)
     (view,) = module["LESSON"].views
     (experiment,) = view.experiments
     before, after = (view.scene(Settings(view.controls, t)) for t in ({}, experiment.after.texts()))
@@ -117,13 +119,13 @@ def test_the_guides_lesson_still_draws(record):
 @pytest.mark.parametrize(
     "path",
     [
-        "ui.cache.kept",
-        "ui.turns.progress",
-        "ui.picker.Picker",
-        "ui.figures.marks.dots",
-        "ui.figures.palette.TRAINING",
-        *(f"ui.scene.{name}" for name in ("Moving", "Growing", "Panel")),
-        *(f"ui.scene.Drag{name}" for name in ("Points", "Spot", "Frame")),
+        "chalkplot.ui.cache.kept",
+        "chalkplot.ui.turns.progress",
+        "chalkplot.ui.picker.Picker",
+        "chalkplot.ui.figures.marks.dots",
+        "chalkplot.ui.figures.palette.TRAINING",
+        *(f"chalkplot.ui.scene.{name}" for name in ("Moving", "Growing", "Panel")),
+        *(f"chalkplot.ui.scene.Drag{name}" for name in ("Points", "Spot", "Frame")),
     ],
 )
 def test_what_the_guide_names_is_where_it_was(path):

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from core.analysis.project import read_project
-from pages.catalog import PAGES
-from ui.room.room import Room
-from ui.tours.format import read_tour, write_tour
-from ui.tours.steps import Script
-from ui.workbench.command import analyze
+from chalkplot.core.analysis.project import read_project
+from chalkplot.pages.catalog import PAGES
+from chalkplot.ui.classroom.room import Room
+from chalkplot.ui.tours.format import read_tour, write_tour
+from chalkplot.ui.tours.steps import Script
+from chalkplot.ui.workbench.command import analyze
 
 STORED = Path(__file__).parent / "1606b1d"
 BROWSER = json.loads((STORED / "browser.json").read_text("utf-8"))
@@ -36,7 +36,7 @@ def test_the_lecture_loses_nothing_and_every_step_draws():
     assert [step.get("key", {}).get("right") for step in steps] == [1, None, None, 1, None, None]
     assert steps[1]["question"]["place"] == {"kind": "line", "panel": "plane"}
     assert {True, False} == set(steps[2]["start"]["met"])
-    assert "round" in json.dumps(steps[4]["wires"])
+    assert "round" in json.dumps(steps[4]["scenes"])
 
 
 def test_the_class_has_its_place_and_its_votes():

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pages.catalog import LESSONS
-from ui.export import command as publish
-from ui.server import classroom
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.ui.hosts.server import classroom
+from chalkplot.ui.hosts.site import command as publish
 
 
 @pytest.fixture

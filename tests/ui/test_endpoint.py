@@ -9,15 +9,15 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from core.data import read_table
-from pages.catalog import LESSONS
-from pages.margins_and_trees.svm import SOFT
-from ui.server import sockets
-from ui.server.answers import token_for
-from ui.server.routes import routes
-from ui.settings import Settings
-from ui.sources import upload_source
-from ui.stage.wire import to_wire
+from chalkplot.core.data import read_table
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.pages.margins_and_trees.svm import SOFT
+from chalkplot.ui.hosts.server import sockets
+from chalkplot.ui.hosts.server.routes import routes
+from chalkplot.ui.protocol.encoding import scene_json
+from chalkplot.ui.protocol.handler import token_for
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
 
 CSV = b"secret a,b,kind\n" + b"".join(b"%d,%d,k%d\n" % (i * i % 7, i % 5, i % 2) for i in range(30))
 
@@ -50,7 +50,7 @@ def test_a_gesture_gives_what_its_link_gives_afresh(line):
     got = ask(line, query="seed=3", values={"noise": 0.52, "points": {"3": [1, 2, 0]}})
     assert got["query"].startswith("view=soft&noise=0.5&seed=3&points=")
     texts = dict(pair.split("=") for pair in got["query"].split("&"))
-    assert got["wire"] == to_wire(SOFT.scene(Settings(SOFT.controls, texts)))
+    assert got["wire"] == scene_json(SOFT.scene(Settings(SOFT.controls, texts)))
     assert ask(line, query=got["query"])["digest"] == got["digest"]
 
 
@@ -116,7 +116,7 @@ def test_too_many_messages_or_connections_are_refused(host, line, monkeypatch):
     assert "Too many" in [answer(line) for _ in range(sockets.BURST + 1)][-1]["error"]
     with pytest.raises(ConnectionClosed):
         line.recv(60)
-    monkeypatch.setattr(sockets, "MOST_CONNECTIONS", 0)
+    monkeypatch.setattr(sockets, "MAX_CONNECTIONS", 0)
     with connect(f"ws://{host}/chalk/line") as another:
         assert "full" in answer(another)["error"]
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from ui.state.table_file import TableFile
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,11 @@ from ui.state.table_file import TableFile
 def test_a_press_settles_it(raw, label, first):
     file = TableFile("mine.csv", raw)
     file.read()
-    before, (doubt,) = file.table.frame, file.doubts()
+    before, (doubt,) = file.table.frame, file.warnings()
     file.accept(doubt, label)
     value = file.table.frame.iloc[0, 1]
     assert (None if pd.isna(value) else value) == first
-    assert doubt.kind not in [note.kind for note in file.doubts()]
+    assert doubt.kind not in [note.kind for note in file.warnings()]
     file.undo()
     assert file.table.frame.equals(before)
-    assert file.doubts() == [doubt]
+    assert file.warnings() == [doubt]

@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data import read_table
-from pages.catalog import LESSONS
-from pages.linear_models.lda import LESSON as LDA
-from pages.margins_and_trees.svm import LESSON as SVM
-from pages.margins_and_trees.svm import SOFT_DATA
-from ui import cache
-from ui.numbers import show
-from ui.packing import MOST_EDITS, pack_edits, unpack_edits
-from ui.server.scenes import staged
-from ui.settings import Settings
-from ui.sources import upload_source
-from ui.state.visit import Visit
+from chalkplot.core.data import read_table
+from chalkplot.pages.catalog import LESSONS
+from chalkplot.pages.linear_models.lda import LESSON as LDA
+from chalkplot.pages.margins_and_trees.svm import LESSON as SVM
+from chalkplot.pages.margins_and_trees.svm import SOFT_DATA
+from chalkplot.ui import cache
+from chalkplot.ui.hosts.server.scenes import staged
+from chalkplot.ui.numbers import show
+from chalkplot.ui.packing import MAX_EDITS, pack_edits, unpack_edits
+from chalkplot.ui.protocol.state import Visit
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
 
 ENTRIES = {entry.slug: entry for entry in LESSONS}
 PLACE = st.integers(-8192, 8191).map(lambda hundredths: hundredths / 100)
@@ -66,7 +66,7 @@ def test_an_uploads_scenes_stay_out_of_the_shared_cache():
         staged(ENTRIES["svm"], visit.view, visit.settings(upload_source("t", read_table(raw))))
         for raw in (CSV, CSV.replace(b"secret", b"other"))
     )
-    assert ("secret" in mine.wire, "secret" in theirs.wire) == (True, False)
+    assert ("secret" in mine.json, "secret" in theirs.json) == (True, False)
     assert set(cache.shared.kept) == before
 
 
@@ -81,10 +81,10 @@ def test_edited_points_follow_to_the_other_view_with_their_data():
 
 def test_too_many_edits_keep_the_earlier_ones():
     visit = Visit(SVM)
-    for count in (MOST_EDITS, MOST_EDITS + 1):
+    for count in (MAX_EDITS, MAX_EDITS + 1):
         edits = {str(2000 + i): [0, 0, 0] for i in range(count)}
         visit.dragged(visit.settings(None), {"number": count, "values": {"points": edits}})
-    assert len(visit.settings(None).points) == MOST_EDITS
+    assert len(visit.settings(None).points) == MAX_EDITS
     assert "Undo some" in visit.notices[0]
     assert len(visit.query(visit.settings(None))) < 1800
 

@@ -13,12 +13,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tools.harness import ROOT, serving
+from tools.harness import serving
 
 RECORDED = """
 import os, sys
 sys.dont_write_bytecode = True
-sys.path.insert(0, {root!r})
 
 def record(event, arguments):
     if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
@@ -29,10 +28,10 @@ def record(event, arguments):
             raise OSError("This test has no network.")
 
 sys.addaudithook(record)
-from ui.server import housekeeping
+from chalkplot.ui.hosts.server import housekeeping
 if not {guarded}:
     housekeeping.keep_uploads_off_the_disk = housekeeping.look_up_no_address = lambda: None
-import launch
+from chalkplot import launch
 launch.main()
 """
 
@@ -54,7 +53,7 @@ def upload(server):
 @pytest.mark.parametrize("guarded", [True, False])
 def test_no_upload_reaches_the_disk_and_no_address_is_looked_up(guarded):
     """Without the guards both happen, which shows that the recorder would see them."""
-    program = RECORDED.format(root=str(ROOT), guarded=guarded)
+    program = RECORDED.format(guarded=guarded)
     command = [sys.executable, "-c", program, "--server.enableXsrfProtection=false"]
     with serving(command) as server:
         started = len(server.log())

@@ -1,9 +1,9 @@
 import re
 
-from core.recommend.library import METHODS
-from ui.recommender.lists import reason
-from ui.recommender.viewer import TASTES, Viewer, movielens
-from ui.state.table_file import TableFile
+from chalkplot.core.recommend.library import METHODS
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.recommender.lists import reason
+from chalkplot.ui.recommender.viewer import TASTES, Viewer, movielens
 
 
 def reasons(key, link):

@@ -8,19 +8,18 @@ from urllib.request import urlopen
 import pytest
 from websockets.sync.client import connect
 
-from core import InputError
-from core.data import read_table
-from pages.catalog import LECTURES, PAGES
-from ui.room import gathering, polls, rooms
-from ui.room.codes import code_of, new_secret
-from ui.room.drafts import Desk
-from ui.room.routes import room_routes
-from ui.server.answers import token_for
-from ui.server.scenes import staged
-from ui.settings import Settings
-from ui.sources import upload_source
-from ui.tours.format import read_tour
-from ui.tours.steps import Script
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.pages.catalog import LECTURES, PAGES
+from chalkplot.ui.classroom import connections, polls, rooms
+from chalkplot.ui.classroom.codes import code_of, new_secret
+from chalkplot.ui.classroom.drafts import DraftService
+from chalkplot.ui.classroom.routes import room_routes
+from chalkplot.ui.hosts.server.scenes import cached_scene, token_for
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import upload_source
+from chalkplot.ui.tours.format import read_tour
+from chalkplot.ui.tours.steps import Script
 
 ENTRIES = {entry.slug: entry for entry in PAGES}
 LECTURE = """
@@ -152,7 +151,7 @@ def test_only_the_secret_opens_a_code_before_or_after_a_restart(school):
 
 def test_each_limit_is_a_clear_refusal(school, monkeypatch):
     teacher = school.begun()
-    for module, name in ((gathering, "MOST_PHONES"), (polls, "MOST_PHONES"), (rooms, "MOST_ROOMS")):
+    for module, name in ((connections, "MAX_PHONES"), (polls, "MAX_PHONES"), (rooms, "MAX_ROOMS")):
         monkeypatch.setattr(module, name, 1)
     (first := school.phone(teacher, "x")).say(step=1, round=1, vote=1).wait("mine")
     assert "full" in school.end(teacher.code, "phone", phone="y").wait("error")
@@ -162,7 +161,7 @@ def test_each_limit_is_a_clear_refusal(school, monkeypatch):
     )
     assert "limit" in school.phone(teacher, "y").say(step=1, round=1, vote=1).wait("error")
     assert "limit" in school.start().wait("error")
-    for _ in range(polls.MOST_ROUNDS):
+    for _ in range(polls.MAX_ROUNDS):
         teacher.say(do="again")
     assert "5 times" in teacher.wait("error")
     assert "no such step" in teacher.say(do="step", to=3).wait("error")
@@ -195,8 +194,8 @@ def test_a_room_is_freed_once_its_teacher_has_long_gone(school, monkeypatch):
 @pytest.mark.sweep
 @pytest.mark.parametrize("name", LECTURES)
 def test_a_ready_lecture_goes_through_the_lecture_page(name):
-    desk = Desk(ENTRIES, LECTURES)
-    started = desk.answer({"do": "start", "lecture": desk.answer({"do": "take", "name": name})})
+    drafts = DraftService(ENTRIES, LECTURES)
+    started = drafts.answer({"do": "start", "lecture": drafts.answer({"do": "take", "name": name})})
     assert read_tour(started["lecture"]) == read_tour(LECTURES[name].read_bytes())
 
 
@@ -204,9 +203,9 @@ def test_a_ready_lecture_goes_through_the_lecture_page(name):
 @pytest.mark.parametrize("slug", ["svm", "boosting", "feature-importance"])
 def test_a_carried_table_gives_the_picture_that_the_upload_gave(shared, slug):
     upload = upload_source("heart.csv", read_table(next(shared.rglob("heart.csv")).read_bytes()))
-    desk, entry = Desk(ENTRIES, {}), ENTRIES[slug]
+    drafts, entry = DraftService(ENTRIES, {}), ENTRIES[slug]
     table, view = (
-        desk.answer({"do": "table", "upload": token_for(upload)}),
+        drafts.answer({"do": "table", "upload": token_for(upload)}),
         entry.lesson().view(entry.table_view),
     )
     lecture = {
@@ -214,14 +213,14 @@ def test_a_carried_table_gives_the_picture_that_the_upload_gave(shared, slug):
         "table": table,
         "step": [{"link": f"{slug}?view={view.key}&data=upload"}],
     }
-    carried = Script(read_tour(desk.answer({"do": "write", "lecture": lecture})), ENTRIES).step(1)
+    carried = Script(read_tour(drafts.answer({"do": "write", "lecture": lecture})), ENTRIES).step(1)
     assert (
         carried["start"]["digest"]
-        == staged(entry, view, Settings(view.controls, {"data": "upload"}, upload)).digest
+        == cached_scene(entry, view, Settings(view.controls, {"data": "upload"}, upload)).digest
     )
 
 
 def test_a_large_table_is_not_carried():
     upload = upload_source("big.csv", read_table(b"a,b\n" + b"1.25,2.125\n" * 60_000))
     with pytest.raises(InputError, match="500 kB"):
-        Desk(ENTRIES, {}).answer({"do": "table", "upload": token_for(upload)})
+        DraftService(ENTRIES, {}).answer({"do": "table", "upload": token_for(upload)})

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
-from pages.catalog import PAGES
-from ui.tours.format import Step, Tour, read_tour, write_tour
-from ui.tours.goals import holds, with_before
-from ui.tours.pictures import drawn_afresh, remembering
-from ui.tours.steps import Script
-from ui.tours.words import Writer
+from chalkplot.core import InputError
+from chalkplot.pages.catalog import PAGES
+from chalkplot.ui.protocol.goals import holds, with_before
+from chalkplot.ui.tours.format import Step, Tour, read_tour, write_tour
+from chalkplot.ui.tours.pictures import drawn_afresh, remembering
+from chalkplot.ui.tours.steps import Script
+from chalkplot.ui.tours.words import Writer
 
 ENTRIES, DRAW = {entry.slug: entry for entry in PAGES}, remembering(drawn_afresh)
 HEAD = 'format = 1\ntitle = "T"\n[[step]]\nsay = "One"\n[[step]]\n'

@@ -9,12 +9,12 @@ from threading import Barrier, Event
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.data import read_table
-from ui import turns
-from ui.cache import Store
-from ui.server.housekeeping import keep_uploads_out_of_the_log
-from ui.state import table_file
-from ui.workbench.job import Job
+from chalkplot.core.data import read_table
+from chalkplot.ui import turns
+from chalkplot.ui.cache import Store
+from chalkplot.ui.hosts.server.housekeeping import keep_uploads_out_of_the_log
+from chalkplot.ui.state import table_file
+from chalkplot.ui.workbench.job import Job
 
 
 def test_identical_requests_are_computed_once():

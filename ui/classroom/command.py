@@ -4,12 +4,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.assets import ASSET_PATH
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.server.tours import script_of
+from chalkplot.ui.tours.format import Tour, read_tour_file
 
-from ..catalog import Entry
-from ..server.tours import script_of
-from ..stage.assets import ASSET_PATH
-from ..tours.format import Tour, read_tour_file
 from .codes import code_of, new_secret
 
 GIVEN: dict[str, Tour] = {}  # by secret. The server runs in the command's own process.

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.hosts.server.sockets import tell
+from chalkplot.ui.turns import watched
 
-from ..server.sockets import tell
-from ..turns import watched
-from .polls import MOST_PHONES, REVEALED
+from .polls import MAX_PHONES, REVEALED
 
 if TYPE_CHECKING:
     from .room import Room
 
-MOST_TEACHERS = 8  # windows
+MAX_TEACHERS = 8  # windows
 COUNTING = 0.1  # seconds between the teacher's counts of phones and votes
 T = TypeVar("T")
 _threads = ThreadPoolExecutor(128, "room")  # a lecture that is being checked must not stall a class
@@ -33,7 +33,7 @@ async def on_a_thread(work: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.get_running_loop().run_in_executor(_threads, run)
 
 
-class Seat:
+class Connection:
     """One connection. Of the messages of one kind that wait for it, only the newest is sent."""
 
     def __init__(self, socket: WebSocket, phone: str = "") -> None:
@@ -57,49 +57,47 @@ class Seat:
                         await self.socket.close()
 
 
-class Gathering:
+class Connections:
     def __init__(self, room: "Room", secret: str) -> None:
         self.room, self.secret = room, secret
-        self.phones: set[Seat] = set()
-        self.teachers: set[Seat] = set()
+        self.phones: set[Connection] = set()
+        self.teachers: set[Connection] = set()
         self.expiry: asyncio.TimerHandle | None = None
         self._orders = asyncio.Lock()
         self._counting: asyncio.TimerHandle | None = None
         self._ahead: asyncio.Task[None] | None = None
 
     @asynccontextmanager
-    async def seated(self, socket: WebSocket, token: str | None) -> AsyncIterator[Seat]:
+    async def connected(self, socket: WebSocket, token: str | None) -> AsyncIterator[Connection]:
         """A phone has a token of its own making. The teacher's browser gets only its hash."""
-        seats, most = (
-            (self.teachers, MOST_TEACHERS) if token is None else (self.phones, MOST_PHONES)
-        )
-        if len(seats) >= most:
+        group, most = (self.teachers, MAX_TEACHERS) if token is None else (self.phones, MAX_PHONES)
+        if len(group) >= most:
             raise InputError(
                 f"This class is full, at {most} {'windows' if token is None else 'phones'}."
             )
-        seat = Seat(
+        connection = Connection(
             socket,
             blake2b(token.encode(errors="replace"), digest_size=6).hexdigest() if token else "",
         )
-        delivering = asyncio.create_task(seat.deliver())
-        seats.add(seat)
+        delivering = asyncio.create_task(connection.deliver())
+        group.add(connection)
         if token is None:
-            seat.post("kept", self.room.to_keep(whole=True))
-        seat.post("showing", self.room.showing())
+            connection.post("kept", self.room.to_keep(whole=True))
+        connection.post("showing", self.room.showing())
         if token:
-            seat.post("mine", self.room.vote_of(seat.phone))
+            connection.post("mine", self.room.vote_of(connection.phone))
         self.count()
         try:
-            yield seat
+            yield connection
         finally:
-            seats.discard(seat)
+            group.discard(connection)
             delivering.cancel()
             self.count()
 
     def to_all(self, kind: str, content: Any) -> None:
         text = json.dumps({kind: content})
-        for seat in (*self.teachers, *self.phones):
-            seat.post(kind, content, text)
+        for connection in (*self.teachers, *self.phones):
+            connection.post(kind, content, text)
 
     def count(self) -> None:
         """Tell the teacher soon, and once however much happens meanwhile."""
@@ -109,15 +107,15 @@ class Gathering:
 
     def _count(self) -> None:
         self._counting = None
-        phones = len({seat.phone for seat in self.phones})
+        phones = len({connection.phone for connection in self.phones})
         text = json.dumps({"counts": self.room.to_keep(whole=False) | {"phones": phones}})
-        for seat in self.teachers:
-            seat.post(f"counts of step {self.room.place.number}", None, text)
+        for connection in self.teachers:
+            connection.post(f"counts of step {self.room.place.number}", None, text)
 
     async def begin(self) -> None:
         room, poll = self.room, self.room.poll
         revealed = poll is not None and poll.phase == REVEALED
-        room.take_up(room.place, None, await on_a_thread(room.drawn, room.place, revealed))
+        room.move_to(room.place, None, await on_a_thread(room.drawn, room.place, revealed))
         self._look_ahead()
 
     async def obey(self, order: Mapping[str, Any]) -> None:
@@ -132,14 +130,14 @@ class Gathering:
                     return  # the phones keep the last settings that gave a picture
             if place.number != was.number:
                 self._count()  # the last votes on the step that is being left
-            room.take_up(place, poll, drawn)
+            room.move_to(place, poll, drawn)
             if order["do"] == "move" and drawn is None:
                 self.to_all("moved", {"turn": place.turn, "frame": place.frame, "look": place.look})
             else:
                 self.to_all("showing", room.showing())
             if order["do"] in ("step", "again"):
-                for seat in self.phones:
-                    seat.post("mine", room.vote_of(seat.phone))
+                for connection in self.phones:
+                    connection.post("mine", room.vote_of(connection.phone))
                 self._look_ahead()
             self.count()
 

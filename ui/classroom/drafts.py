@@ -6,16 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core import InputError
-from core.errors import no_such
-
-from ..catalog import Entry
-from ..export.walks import walk_page
-from ..server.answers import token_for, upload_for
-from ..server.scenes import staged
-from ..sources import Source
-from ..tours.format import (
-    MOST_BYTES,
+from chalkplot.core import InputError
+from chalkplot.core.errors import no_such
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.server.scenes import cached_scene, token_for, upload_for
+from chalkplot.ui.hosts.site.tour_page import tour_page
+from chalkplot.ui.sources import Source
+from chalkplot.ui.tours.format import (
+    MAX_BYTES,
     Tour,
     as_data,
     read_tour,
@@ -23,11 +21,12 @@ from ..tours.format import (
     tour_from,
     write_tour,
 )
-from ..tours.parts import choices
-from ..tours.steps import Script, table_of
+from chalkplot.ui.tours.parts import choices
+from chalkplot.ui.tours.steps import Script, table_of
+
 from .codes import code_of, new_secret
 
-LARGEST_TABLE = MOST_BYTES // 2
+LARGEST_TABLE = MAX_BYTES // 2
 
 
 def _carried(upload: Source) -> dict[str, str]:
@@ -52,7 +51,7 @@ def _carried(upload: Source) -> dict[str, str]:
     return table
 
 
-class Desk:
+class DraftService:
     """One visitor's requests. It holds their lecture's table for as long as they are connected."""
 
     def __init__(self, pages: Mapping[str, Entry], shelf: Mapping[str, Path]) -> None:
@@ -62,7 +61,7 @@ class Desk:
     def _script(self, tour: Tour) -> Script:
         if tour.table != self.table[0]:
             self.table = tour.table, table_of(tour)
-        return Script(tour, self.pages, staged, self.table[1])
+        return Script(tour, self.pages, cached_scene, self.table[1])
 
     def _checked(self, tour: Tour) -> Script:
         (script := self._script(tour)).check()
@@ -86,7 +85,7 @@ class Desk:
                 )
                 if picture := script.scenes(number).start:
                     labels = {
-                        name: each.label for name, each in picture.staged.scene.numbers.items()
+                        name: each.label for name, each in picture.encoded.scene.numbers.items()
                     }
                     numbers = [
                         [name, labels.get(name, ""), text] for name, text in picture.texts.items()
@@ -120,7 +119,7 @@ class Desk:
             case {"do": "write", "lecture": dict(given)}:
                 return write_tour(tour_from(given))
             case {"do": "export", "lecture": dict(given)}:
-                return walk_page(self._script(tour_from(given)))
+                return tour_page(self._script(tour_from(given)))
             case {"do": "start", "lecture": dict(given)}:
                 text = write_tour(tour_from(given))
                 self._checked(read_tour(text))

@@ -1,4 +1,4 @@
-"""The pages of a class. They load the stage and the player, and nothing of Streamlit's."""
+"""The pages of a class. They load the client, and nothing of Streamlit's."""
 
 import os
 from html import escape
@@ -6,30 +6,31 @@ from html import escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from ..server.classroom import PUBLIC_URL
-from ..server.files import starting
-from ..server.routes import base_path
-from ..stage.assets import edition
+from chalkplot.ui.assets import versioned_path
+from chalkplot.ui.hosts.server.classroom import PUBLIC_URL
+from chalkplot.ui.hosts.server.files import head_tags
+from chalkplot.ui.hosts.server.routes import base_path
+
 from .codes import CODE
 
-SHEETS = ("document.css", "stage/stage.css", "tours/tour.css", "room/room.css")
 FORM = """<form class="room-join" action="{action}"><h1>Join a class</h1>{notice}
 <label>The code on the screen <input name="code" required autofocus autocomplete="off"
 autocapitalize="characters" spellcheck="false" maxlength="12"></label>
 <button>Join</button></form>"""
 
 
-def _page(body: str, module: str = "", code: str = "") -> Response:
-    folder = f"{base_path()}/{edition()}"
-    head = "".join(f'<link rel="stylesheet" href="{folder}/{name}">' for name in SHEETS)
-    if module:
-        head += starting(module, base_path())
+def _page(body: str, role: str = "", code: str = "") -> Response:
+    folder = f"{base_path()}/{versioned_path()}"
+    styles = f'<link rel="stylesheet" href="{folder}/dist/styles.css">'
+    head = f'<link rel="stylesheet" href="{folder}/document.css">'
+    head += head_tags("classroom", base_path()) if role else styles
     address = escape(os.environ.get(PUBLIC_URL, ""))
     return HTMLResponse(
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Chalkplot class</title>'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<link rel="icon" href="{folder}/icon.svg">{head}</head>'
-        f'<body data-room="{code}" data-address="{address}"><main>{body}</main></body></html>',
+        f'<body data-room="{code}" data-role="{role}" data-address="{address}">'
+        f"<main>{body}</main></body></html>",
         headers={"Cache-Control": "no-cache"},
     )
 
@@ -43,12 +44,10 @@ def joining(request: Request) -> Response:
         return _page(FORM.format(action=action, notice=notice))
     if request.path_params.get("code") != code:
         return RedirectResponse(f"{action}/{code}")
-    return _page("", "room/phone.js", code)
+    return _page("", "phone", code)
 
 
 def teaching(request: Request) -> Response:
     if not CODE.fullmatch(code := request.path_params["code"]):
         return Response(status_code=404)
-    return _page(
-        "", "room/notes.js" if "notes" in request.query_params else "room/projector.js", code
-    )
+    return _page("", "notes" if "notes" in request.query_params else "projector", code)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from core import InputError
+from chalkplot.core import InputError
 
-MOST_PHONES, MOST_ROUNDS = 500, 5
+MAX_PHONES, MAX_ROUNDS = 500, 5
 OPEN, TALLY, REVEALED = PHASES = ("open", "tally", "revealed")
 
 
@@ -38,13 +38,13 @@ class Poll:
     def vote(self, phone: str, round_: Any, vote: Any) -> None:
         if self.phase != OPEN or round_ != len(self.rounds):
             raise InputError("The voting has closed.")
-        if phone not in (votes := self.rounds[-1]) and len(votes) >= MOST_PHONES:
-            raise InputError(f"This question has {MOST_PHONES} votes, which is the limit.")
+        if phone not in (votes := self.rounds[-1]) and len(votes) >= MAX_PHONES:
+            raise InputError(f"This question has {MAX_PHONES} votes, which is the limit.")
         votes[phone] = self._checked(vote)
 
     def again(self) -> None:
-        if len(self.rounds) >= MOST_ROUNDS:
-            raise InputError(f"A question can be asked {MOST_ROUNDS} times.")
+        if len(self.rounds) >= MAX_ROUNDS:
+            raise InputError(f"A question can be asked {MAX_ROUNDS} times.")
         self.phase, self.rounds = OPEN, [*self.rounds, {}]
 
     def tallies(self) -> list[list[Any]]:

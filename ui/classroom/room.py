@@ -8,19 +8,19 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.hosts.server.files import Packed, pack
+from chalkplot.ui.hosts.server.scenes import token_for
+from chalkplot.ui.protocol.state import LOOK
+from chalkplot.ui.tours.parts import is_shown
+from chalkplot.ui.tours.steps import Scenes, Script
 
-from ..server.answers import token_for
-from ..server.files import Packed, pack
-from ..state.visit import LOOK
-from ..tours.parts import is_shown
-from ..tours.steps import Scenes, Script
-from .polls import MOST_PHONES, OPEN, REVEALED, TALLY, Poll
+from .polls import MAX_PHONES, OPEN, REVEALED, TALLY, Poll
 
 
-def veiled(wire: str, parts: Mapping[str, Any]) -> str:
-    """The scene without the panels and layers that are hidden, since those may be the answer."""
-    scene = json.loads(wire)
+def without_hidden_parts(text: str, parts: Mapping[str, Any]) -> str:
+    """Take from a scene the panels and layers that are hidden, since those may be the answer."""
+    scene = json.loads(text)
     for panel in scene["panels"]:
         layers = parts["panels"].get(panel["key"])
         panel["traces"] = [each for each in panel["traces"] if layers and is_shown(each, layers)]
@@ -51,7 +51,7 @@ class Room:
         self.place = Place(free=bool(script.tour.steps[0].goal))
         self.polls: dict[int, Poll] = {}
         self.reached: dict[int, set[str]] = {}  # the phones that have met each step's goal
-        self.wires: LRUCache[str, Packed] = LRUCache(6)
+        self.scenes: LRUCache[str, Packed] = LRUCache(6)
         self._showing: dict[str, Any] = {}
         self._prepared: LRUCache[int, tuple[Scenes, dict[str, Any]]] = LRUCache(3)
 
@@ -77,7 +77,7 @@ class Room:
             for number, poll in kept["polls"].items():
                 self.polls[self._numbered(int(number))] = Poll.restored(poll)
             for number, phones in kept["reached"].items():
-                self.reached[self._numbered(int(number))] = set(map(str, phones[:MOST_PHONES]))
+                self.reached[self._numbered(int(number))] = set(map(str, phones[:MAX_PHONES]))
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             raise InputError("What this browser kept of the class cannot be read.") from None
 
@@ -139,27 +139,29 @@ class Room:
             return {"step": {"title": "", "say": [], "task": None}, "problem": str(error)}
         if picture and sent:
             hiding = "question" in step and step["question"]["locks"] and not revealed
-            wire = veiled(picture.staged.wire, sent["parts"]) if hiding else picture.staged.wire
-            sent["wire"] = name = blake2b(wire.encode(), digest_size=12).hexdigest()
-            self.wires[name] = self.wires.get(name) or pack(wire.encode(), "application/json")
+            text = picture.encoded.json
+            if hiding:
+                text = without_hidden_parts(text, sent["parts"])
+            sent["scene"] = name = blake2b(text.encode(), digest_size=12).hexdigest()
+            self.scenes[name] = self.scenes.get(name) or pack(text.encode(), "application/json")
         task = step["task"] and step["task"] | {"solved": None, "solvable": bool(scenes.solved)}
         shown = {name: step[name] for name in ("title", "say", "question") if name in step}
         key = {"key": step["key"] | {"after": None}} if revealed else {}
         return {"step": shown | key | {"task": task}, "picture": sent, "asked": scenes.step}
 
-    def take_up(self, place: Place, phase_of: Poll | None, drawn: dict[str, Any] | None) -> None:
-        """Votes that came while the picture was drawn are kept."""
+    def move_to(self, place: Place, new_poll: Poll | None, drawn: dict[str, Any] | None) -> None:
+        """Go to a place, with its poll and picture. Votes that came meanwhile are kept."""
         self.place = place
         if drawn is not None:
             asked, self._showing = drawn.pop("asked", None), drawn
             if asked and asked.question and place.number not in self.polls:
                 poll = Poll(asked.question, list(asked.answers), asked.right, asked.place)
                 self.polls[place.number] = poll
-        if phase_of:
-            self.polls[place.number] = phase_of
+        if new_poll:
+            self.polls[place.number] = new_poll
 
     def showing(self) -> dict[str, Any]:
-        """For the projector and every phone. See `Showing` in assets/room/types.js."""
+        """For the projector and every phone. See `Showing` in assets/src/classroom/types.js."""
         place, poll, table = self.place, self.poll, self.table
         return self._showing | {
             "title": self.script.tour.title,
@@ -178,7 +180,7 @@ class Room:
         if "vote" in message and self.poll:
             self.poll.vote(phone, message.get("round"), message["vote"])
         elif message.get("reached") and self.script.tour.steps[number - 1].goal:
-            if len(phones := self.reached.setdefault(number, set())) < MOST_PHONES:
+            if len(phones := self.reached.setdefault(number, set())) < MAX_PHONES:
                 phones.add(phone)
         else:
             raise InputError("This step asks for nothing of that kind.")

@@ -9,16 +9,16 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.server.sockets import messages, refusal, tell
+from chalkplot.ui.hosts.server.tours import script_of
+from chalkplot.ui.tours.format import MAX_BYTES, Tour, read_tour, write_tour
 
-from ..catalog import Entry
-from ..server.sockets import messages, refusal, tell
-from ..server.tours import script_of
-from ..tours.format import MOST_BYTES, Tour, read_tour, write_tour
 from .codes import code_of
-from .gathering import Gathering, Seat, on_a_thread
+from .connections import Connection, Connections, on_a_thread
 
-MOST_ROOMS = 50
+MAX_ROOMS = 50
 AWAY, IDLE = 30 * 60, 6 * 3600  # seconds that a room lasts with no teacher, and with a silent one
 NO_CLASS = "No class has this code just now. Check the code, or wait for your teacher."
 
@@ -33,10 +33,10 @@ class Rooms:
     def __init__(self, pages: Mapping[str, Entry], given: Mapping[str, Tour]) -> None:
         """`given` holds the lecture that the command named, under its secret."""
         self.pages, self.given = pages, given
-        self.open: dict[str, Gathering] = {}
+        self.open: dict[str, Connections] = {}
         self._hashing = asyncio.Lock()  # one at a time, since a hash takes 16 MB
 
-    def _room_for(self, secret: str, hello: Mapping[str, Any]) -> Gathering:
+    def _room_for(self, secret: str, hello: Mapping[str, Any]) -> Connections:
         if not isinstance(text := hello.get("lecture"), str) and secret not in self.given:
             raise InputError("This browser does not hold the lecture. Start the class again.")
         script = script_of(
@@ -47,15 +47,15 @@ class Rooms:
         room = Room(script)
         if hello.get("kept"):
             room.restore(hello["kept"])
-        return Gathering(room, secret)
+        return Connections(room, secret)
 
-    async def _opened(self, code: str, hello: Mapping[str, Any]) -> Gathering:
+    async def _opened(self, code: str, hello: Mapping[str, Any]) -> Connections:
         secret = str(hello.get("secret"))[:100]
         if code not in self.open:
             async with self._hashing:
                 owned = await asyncio.to_thread(code_of, secret) == code
-            if owned and len(self.open) >= MOST_ROOMS:
-                raise InputError(f"This server has {MOST_ROOMS} classes, which is the limit.")
+            if owned and len(self.open) >= MAX_ROOMS:
+                raise InputError(f"This server has {MAX_ROOMS} classes, which is the limit.")
             if owned:
                 await (made := await on_a_thread(self._room_for, secret, hello)).begin()
                 self._keep(code, self.open.setdefault(code, made), AWAY)
@@ -64,52 +64,54 @@ class Rooms:
             raise InputError("Only the teacher's own address opens this page.")
         return found
 
-    def _keep(self, code: str, gathering: Gathering, seconds: float) -> None:
-        if gathering.expiry:
-            gathering.expiry.cancel()
-        if self.open.get(code) is gathering:
-            gathering.expiry = asyncio.get_running_loop().call_later(seconds, self._free, code)
+    def _keep(self, code: str, connections: Connections, seconds: float) -> None:
+        if connections.expiry:
+            connections.expiry.cancel()
+        if self.open.get(code) is connections:
+            connections.expiry = asyncio.get_running_loop().call_later(seconds, self._free, code)
 
     def _free(self, code: str) -> None:
-        if gathering := self.open.pop(code, None):
-            self._keep(code, gathering, 0)
-            gathering.to_all("ended", True)
+        if connections := self.open.pop(code, None):
+            self._keep(code, connections, 0)
+            connections.to_all("ended", True)
 
     @staticmethod
-    def _hand_over(seat: Seat, tour: Tour, hello: Mapping[str, Any]) -> None:
+    def _hand_over(connection: Connection, tour: Tour, hello: Mapping[str, Any]) -> None:
         """The projector is given the lecture to keep, and only the notes window its notes."""
         if not hello.get("lecture"):
             steps = [replace(step, note="") for step in tour.steps]
-            seat.post(
+            connection.post(
                 "lecture", write_tour(tour if hello.get("notes") else replace(tour, steps=steps))
             )
         if hello.get("notes"):
-            seat.post("notes", [{"title": step.title, "note": step.note} for step in tour.steps])
+            connection.post(
+                "notes", [{"title": step.title, "note": step.note} for step in tour.steps]
+            )
 
     async def teacher(self, socket: WebSocket) -> None:
-        code, gathering = socket.path_params["code"], None
+        code, connections = socket.path_params["code"], None
         try:
-            async with aclosing(messages(socket, 8 * MOST_BYTES)) as heard:
+            async with aclosing(messages(socket, 8 * MAX_BYTES)) as heard:
                 if (hello := await anext(heard, None)) is None:
                     return
-                gathering = await self._opened(code, hello)
-                async with gathering.seated(socket, None) as seat:
-                    self._hand_over(seat, gathering.room.script.tour, hello)
-                    self._keep(code, gathering, IDLE)
+                connections = await self._opened(code, hello)
+                async with connections.connected(socket, None) as connection:
+                    self._hand_over(connection, connections.room.script.tour, hello)
+                    self._keep(code, connections, IDLE)
                     async for order in heard:
-                        self._keep(code, gathering, IDLE)
+                        self._keep(code, connections, IDLE)
                         try:
                             if order.get("do") == "end":
                                 self._free(code)
                             else:
-                                await gathering.obey(order)
+                                await connections.obey(order)
                         except InputError as error:
-                            seat.post("error", str(error))
+                            connection.post("error", str(error))
         except InputError as error:
             await _turn_away(socket, error)
         finally:
-            if gathering and not gathering.teachers:
-                self._keep(code, gathering, AWAY)
+            if connections and not connections.teachers:
+                self._keep(code, connections, AWAY)
 
     async def phone(self, socket: WebSocket) -> None:
         try:
@@ -118,15 +120,15 @@ class Rooms:
                     return
                 if not isinstance(token := hello.get("phone"), str) or not token:
                     raise InputError("The first message must hold the “phone”'s token.")
-                if (gathering := self.open.get(socket.path_params["code"])) is None:
+                if (connections := self.open.get(socket.path_params["code"])) is None:
                     raise InputError(NO_CLASS)
-                async with gathering.seated(socket, token) as seat:
+                async with connections.connected(socket, token) as connection:
                     async for message in heard:
                         try:
-                            gathering.room.hear(seat.phone, message)
-                            gathering.count()
+                            connections.room.hear(connection.phone, message)
+                            connections.count()
                         except InputError as error:
-                            seat.post("error", str(error))
-                        seat.post("mine", gathering.room.vote_of(seat.phone))
+                            connection.post("error", str(error))
+                        connection.post("mine", connections.room.vote_of(connection.phone))
         except InputError as error:
             await _turn_away(socket, error)

@@ -9,12 +9,13 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from ..catalog import Entry, load_libraries
-from ..server.routes import base_path
-from ..server.sockets import messages, tell
-from ..stage.assets import ASSET_PATH
-from ..tours.format import MOST_BYTES
-from .gathering import on_a_thread
+from chalkplot.ui.assets import ASSET_PATH
+from chalkplot.ui.catalog import Entry, load_libraries
+from chalkplot.ui.hosts.server.routes import base_path
+from chalkplot.ui.hosts.server.sockets import messages, tell
+from chalkplot.ui.tours.format import MAX_BYTES
+
+from .connections import on_a_thread
 from .pages import joining, teaching
 from .rooms import Rooms
 
@@ -23,14 +24,14 @@ def room_routes(rooms: Rooms, shelf: Mapping[str, Path]) -> Sequence[BaseRoute]:
     """`shelf` has the lectures and tours that a teacher can start from."""
 
     async def picture(request: Request) -> Response:
-        gathering = rooms.open.get(request.path_params["code"])
-        packed = gathering and gathering.room.wires.get(request.path_params["name"])
+        connections = rooms.open.get(request.path_params["code"])
+        packed = connections and connections.room.scenes.get(request.path_params["name"])
         return packed.response(request.headers, "no-store") if packed else Response(status_code=404)
 
-    async def desk(socket: WebSocket) -> None:
+    async def drafts(socket: WebSocket) -> None:
         own = None
-        async for request in messages(socket, 3 * MOST_BYTES):
-            own = own or await on_a_thread(_new_desk, rooms.pages, shelf)
+        async for request in messages(socket, 3 * MAX_BYTES):
+            own = own or await on_a_thread(_new_draft_service, rooms.pages, shelf)
             await tell(socket, await on_a_thread(own.reply, request))
 
     base = base_path()
@@ -42,12 +43,12 @@ def room_routes(rooms: Rooms, shelf: Mapping[str, Path]) -> Sequence[BaseRoute]:
         Route(f"{room}/picture/{{name}}", picture),
         WebSocketRoute(f"{room}/teacher", rooms.teacher),
         WebSocketRoute(f"{room}/phone", rooms.phone),
-        WebSocketRoute(f"{base}/{ASSET_PATH}/lecture", desk),
+        WebSocketRoute(f"{base}/{ASSET_PATH}/lecture", drafts),
     ]
 
 
-def _new_desk(pages: Mapping[str, Entry], shelf: Mapping[str, Path]) -> Any:
+def _new_draft_service(pages: Mapping[str, Entry], shelf: Mapping[str, Path]) -> Any:
     load_libraries()
-    from .drafts import Desk
+    from .drafts import DraftService
 
-    return Desk(pages, shelf)
+    return DraftService(pages, shelf)

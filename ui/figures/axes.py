@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box
-
-from ..numbers import show
-from ..scene import Spec
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Spec
 
 
 def axis(

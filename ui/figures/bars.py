@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, segments
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.scene import Panel, Spec
 
-from ..scene import Panel, Spec
 from .axes import axis, axis_around, chart
 from .marks import area, boxes, field, label, line, xy
 from .palette import BLUE, INK

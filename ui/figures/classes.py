@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from core.arrays import Floats, Ints
-from core.data import Dataset
-from core.data.plane import Measured, Plane
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.plane import Measured, Plane
+from chalkplot.ui.controls import Points
+from chalkplot.ui.scene import DragPoints, Handle, Moving, Panel, Spec
 
-from ..controls import Points
-from ..scene import DragPoints, Handle, Moving, Panel, Spec
 from .axes import plane
 from .marks import dots, layer
 from .palette import CLASS_COLOURS, CLASS_SYMBOLS, class_marker

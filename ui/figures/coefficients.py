@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data.dataset import spread
-from core.maths.geometry import segments
-from core.models.logistic import odds_ratio
-from core.stats.coefficients import Coefficients
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.dataset import spread
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.models.logistic import odds_ratio
+from chalkplot.core.stats.coefficients import Coefficients
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Listing, Moving, Panel
 
-from ..numbers import show
-from ..scene import Listing, Moving, Panel
 from .axes import axis, axis_around, chart, needing
 from .bars import name_axis
 from .marks import dots, guide, label, line, xy
 from .palette import BLUE, GREY, INK
 
-MOST_SHOWN = 16
+MAX_SHOWN = 16
 HEADS = ("Estimate", "Std. error", "95% interval", "p-value")
 
 
 def column_counts(p: int) -> Ints:
     """How many columns each frame's model has."""
-    return np.unique(np.linspace(1, p, min(p, MOST_SHOWN)).round().astype(int))
+    return np.unique(np.linspace(1, p, min(p, MAX_SHOWN)).round().astype(int))
 
 
 def p_text(p: float) -> str:
@@ -46,7 +46,7 @@ def coefficient_panels(
     names: Sequence[str], X: Floats, tables: Sequence[Coefficients], unit: str
 ) -> list[Panel]:
     """The table, and beside it each interval, scaled so that the columns can be compared."""
-    shown = ["(intercept)", *names][: MOST_SHOWN + 1]
+    shown = ["(intercept)", *names][: MAX_SHOWN + 1]
     up = name_axis(shown) | {"range": [0.4 - max(len(shown), 7), 1.5]}
     rows, cells = -np.arange(len(shown)), [_cells(table, len(shown)) for table in tables]
     words = [line(xy([0, 1], 0.5), GREY, 1)]
@@ -58,7 +58,7 @@ def coefficient_panels(
         ]
 
     scaled = [
-        (xy(t.estimate, t.low, t.high)[1:] * spread(X)[: len(t.low) - 1, None])[:MOST_SHOWN]
+        (xy(t.estimate, t.low, t.high)[1:] * spread(X)[: len(t.low) - 1, None])[:MAX_SHOWN]
         for t in tables
     ]
     marks = [guide(xy(0, [0.5, -len(shown)]))]
@@ -128,8 +128,8 @@ def left_out_notes(names: Sequence[str], aliased: Floats, rows: int) -> list[str
             f"Left out, from “{names[int(aliased.argmax())]}” on: {aliased.sum()} in all, since "
             f"{why}."
         )
-    if len(names) > MOST_SHOWN:
+    if len(names) > MAX_SHOWN:
         notes.append(
-            f"The picture has the first {MOST_SHOWN} columns. The table below has them all."
+            f"The picture has the first {MAX_SHOWN} columns. The table below has them all."
         )
     return notes

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data import Dataset
-from core.data.plane import Measured
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.plane import Measured
+from chalkplot.ui.scene import Handle, Panel, Scene, Spec
 
-from ..scene import Handle, Panel, Scene, Spec
 from .classes import class_dots, points_panel
 from .marks import layer
 

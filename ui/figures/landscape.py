@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box, level_lines
-from core.maths.surfaces import contour_heights, height_ranks
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box, level_lines
+from chalkplot.core.maths.surfaces import contour_heights, height_ranks
+from chalkplot.ui.scene import Growing, Handle, Panel, Spec
 
-from ..scene import Growing, Handle, Panel, Spec
 from .axes import axis, plane, space
 from .marks import dots, each_point, field, held_in_view, line, sheet, xy
 from .palette import PAPER

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data import Dataset
-from core.maths.geometry import Box, level_lines, winning_regions
-from core.neural.activations import ACTIVATIONS
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box, level_lines, winning_regions
+from chalkplot.core.neural.activations import ACTIVATIONS
+from chalkplot.ui.scene import Moving, Panel, Spec
 
-from ..scene import Moving, Panel, Spec
 from .axes import axis, plane, steps_axis
 from .classes import class_dots
 from .marks import area, line, wash

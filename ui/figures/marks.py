@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.scene import Growing, Moving, Spec
 
-from ..scene import Growing, Moving, Spec
 from .palette import GREY, INK, PAPER
 
 Places: TypeAlias = Floats | Moving | Growing

@@ -1,6 +1,6 @@
 """What each colour means. assets/stage/theme.js gives each name a shade for each theme."""
 
-from ..scene import Spec
+from chalkplot.ui.scene import Spec
 
 INK = "black"  # the model: a boundary, a fitted curve. It is near white in the dark theme.
 PAPER = "white"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
+from chalkplot.core.arrays import Flags, Floats, Ints
+from chalkplot.ui.scene import Moving, Spec
 
-from ..scene import Moving, Spec
 from .marks import area, boxes
 
 

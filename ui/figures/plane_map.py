@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box, direction, join, segments
-from core.maths.linear import Eigen, svd
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box, direction, join, segments
+from chalkplot.core.maths.linear import Eigen, svd
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import DragSpot, Handle, Moving, Panel, Spec
 
-from ..numbers import show
-from ..scene import DragSpot, Handle, Moving, Panel, Spec
 from .axes import blank, plane
 from .marks import area, arrow, boxes, label, line, xy
 from .palette import BLUE, GREEN, GREY, ORANGE, PURPLE

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.maths.geometry import Box, ellipse, tight_box, winning_regions
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box, ellipse, tight_box, winning_regions
+from chalkplot.ui.scene import DragSpot, Moving, Panel, Spec
 
-from ..scene import DragSpot, Moving, Panel, Spec
 from .axes import axis, chart, plane
 from .classes import class_dots
 from .marks import area, boxes, label, line, xy

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.evaluation.roc import Confusion, auc, confusion, roc_curve
-from core.evaluation.scoring import thresholds_for
-from core.notes import Note
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.evaluation.roc import Confusion, auc, confusion, roc_curve
+from chalkplot.core.evaluation.scoring import thresholds_for
+from chalkplot.core.notes import Note
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Scene, nearest
 
-from ..numbers import Quantity, show
-from ..scene import Bar, Grid, Scene, nearest
 from .palette import GREEN
 from .thresholds import histogram_panel, matrix_panel, precision_panel, roc_panel
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.evaluation.roc import Confusion
-from core.evaluation.scoring import round_steps
-from core.maths.geometry import Box, segments
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.evaluation.roc import Confusion
+from chalkplot.core.evaluation.scoring import round_steps
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.scene import DragFrame, Growing, Moving, Panel, Spec
 
-from ..scene import DragFrame, Growing, Moving, Panel, Spec
 from .axes import axis, axis_around, bare, chart
 from .marks import (
     area,

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, segments
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Moving, Panel
 
-from ..numbers import show
-from ..scene import Moving, Panel
 from .axes import blank
 from .bars import shortened
 from .marks import area, boxes, label, layer, line, xy

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from chalkplot.core.arrays import Floats
+from chalkplot.ui.scene import DragFrame, Panel, Spec, nearest
 
-from ..scene import DragFrame, Panel, Spec, nearest
 from .axes import axis, chart
 from .marks import cursor, dots, each_point, held_in_view, line, xy
 from .palette import INK

@@ -1,1 +1,1 @@
-"""What one visitor has chosen. Nothing here knows Streamlit."""
+"""The places where a lesson runs: the Streamlit app, its server, and static pages."""

@@ -2,7 +2,8 @@
 
 from importlib.util import find_spec
 
-from ..catalog import Entry, imported
+from chalkplot.ui.catalog import Entry, imported
+
 from .program import Program, Writer, assigned
 from .rows import rows_code
 

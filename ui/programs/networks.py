@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from core.data import Dataset
-from core.neural.plan import Plan, outputs_for
+from chalkplot.core.data import Dataset
+from chalkplot.core.neural.plan import Plan, outputs_for
 
 IMPORTS = "import torch\nfrom torch import nn"
 ACTIVATIONS = {

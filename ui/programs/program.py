@@ -7,9 +7,9 @@ from pprint import pformat
 from textwrap import dedent, indent
 from typing import Any, TypeAlias
 
-from ..scene import Scene
-from ..settings import Settings
-from ..snippet import gathered
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import gathered
 
 USUAL = {
     "np": "import numpy as np",

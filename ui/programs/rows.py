@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.data.categories import Encoded, levels_of
-from core.data.dataset import LARGEST, MOST_LEVELS, hold_out, label_classes, usable_cells
-from core.data.plane import FIRST_ADDED, Edits, Plane, long_axis, on_plane
-from core.data.shapes import SHAPES
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.categories import Encoded, levels_of
+from chalkplot.core.data.dataset import LARGEST, MAX_LEVELS, hold_out, label_classes, usable_cells
+from chalkplot.core.data.plane import FIRST_ADDED, Edits, Plane, long_axis, on_plane
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.ui.recipe import Recipe
 
-from ..recipe import Recipe
 from .program import assigned
 from .tables import shape_code, table_code
 
@@ -43,7 +43,7 @@ def _usable(frame: pd.DataFrame, names: Sequence[str], called: str) -> Lines:
 
 
 def _is_cut(values: pd.Series) -> bool:
-    return is_numeric_dtype(values) and values.nunique() > MOST_LEVELS
+    return is_numeric_dtype(values) and values.nunique() > MAX_LEVELS
 
 
 def _values_of(values: pd.Series, classes: Sequence[str]) -> list[Any]:

@@ -2,10 +2,10 @@
 
 from weakref import WeakKeyDictionary
 
-from core.data.shapes import SHAPES
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.ui.catalog import imported
+from chalkplot.ui.sources import Source
 
-from ..catalog import imported
-from ..sources import Source
 from .program import OWN_READER
 
 
@@ -165,6 +165,6 @@ def table_code(source: Source) -> list[str]:
     if source.file is None:
         return [TABLES[source.key]]
     if source not in _readings:
-        _readings[source] = imported("core.analysis.script").reading_code(*source.file)
+        _readings[source] = imported("chalkplot.core.analysis.script").reading_code(*source.file)
     reader = OWN_READER if _readings[source].startswith("table = read_table") else ""
     return [reader, f"path = {source.title!r}  # keep it beside this program", _readings[source]]

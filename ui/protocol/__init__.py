@@ -1,1 +1,1 @@
-"""What the stage in the browser is sent: its files, and scenes as JSON."""
+"""What a client asks of a lesson, and what it is told. docs/protocol.md describes it."""

@@ -1,6 +1,6 @@
-"""A scene as JSON for the stage. Arrays travel as typed arrays in base 64.
+"""A scene as JSON for the client. Arrays travel as typed arrays in base 64.
 
-assets/stage/wire.js reads the three kinds of marked object that are written here.
+assets/src/client/decode.js reads the three kinds of marked object that are written here.
 """
 
 import json
@@ -12,29 +12,29 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats
-
-from ..scene import Growing, Moving, Scene
+from chalkplot.core.arrays import Floats
+from chalkplot.ui.scene import Growing, Moving, Scene
 
 
 @dataclass(frozen=True)
-class Staged:
-    wire: str
+class EncodedScene:
+    json: str
     digest: str
     scene: Scene  # without its panels, which only the browser needs
 
     @property
     def nbytes(self) -> int:
         """The text counts twice: long-lived strings made on many threads leave gaps in the heap."""
-        text = len(self.wire) + len(self.scene.download.text if self.scene.download else "")
+        text = len(self.json) + len(self.scene.download.text if self.scene.download else "")
         return 2 * text + 64 * self.scene.frames * (len(self.scene.numbers) + 1) + 8192
 
 
-def stage_ready(scene: Scene) -> Staged:
-    wire = to_wire(scene)
-    digest = blake2b(wire.encode(), digest_size=12).hexdigest()
+def encode_scene(scene: Scene) -> EncodedScene:
+    """Write a scene for the client, and keep what the server still needs of it."""
+    text = scene_json(scene)
+    digest = blake2b(text.encode(), digest_size=12).hexdigest()
     caption = "" if scene.numbers else scene.caption
-    return Staged(wire, digest, replace(scene, caption=caption, panels=(), listing=None))
+    return EncodedScene(text, digest, replace(scene, caption=caption, panels=(), listing=None))
 
 
 def _at(value: Any, frame: int) -> Any:
@@ -58,7 +58,7 @@ def one_frame(scene: Scene, frame: int) -> Scene:
     )
 
 
-def to_wire(scene: Scene) -> str:
+def scene_json(scene: Scene) -> str:
     bar, frames = scene.bar, range(scene.frames)
     numbers = {
         name: {

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from core import InputError
-from core.errors import no_such
-
-from ..scene import Scene
-from ..settings import Settings
+from chalkplot.core import InputError
+from chalkplot.core.errors import no_such
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 LONGEST = 300
 SIGNS: dict[type, Callable[..., Any]] = {

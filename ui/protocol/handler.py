@@ -1,143 +1,155 @@
-"""What the stage asks for on its line, and the answer: a scene, its link and its controls."""
+"""`handle`: from a request to its reply. It keeps nothing, and knows no socket and no Streamlit."""
 
-import json
-import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from secrets import token_urlsafe
-from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
-from core import InputError
-from core.errors import no_such
+from chalkplot.core import InputError
+from chalkplot.core.errors import no_such
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.lesson import Experiment, View
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import UPLOAD, Source
 
-from ..catalog import Entry
-from ..scene import Scene
-from ..settings import Settings
-from ..sources import UPLOAD, Source
-from ..stage.controls import described
-from ..stage.wire import Staged, one_frame, stage_ready
-from ..state.visit import Visit, texts_of
-from ..tours.goals import met
-from .pool import helpers
-from .scenes import is_for_a_helper, staged
+from .controls import describe_controls
+from .encoding import EncodedScene, encode_scene, one_frame
+from .goals import met
+from .messages import Reply, Request
+from .offline_words import view_title, words_around
+from .state import LessonState
 
-_tokens: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
-_uploads: WeakValueDictionary[str, Source] = WeakValueDictionary()  # a token keeps none alive
+Draw: TypeAlias = Callable[[Entry, View, Settings], EncodedScene]
 
 
-def token_for(upload: Source) -> str:
-    """What names an upload on the line. Only its own visitor's page is told it."""
-    _uploads[token := _tokens.setdefault(upload, token_urlsafe(24))] = upload
-    return token
-
-
-def upload_for(token: str) -> Source:
-    if (upload := _uploads.get(token)) is None:
-        raise InputError("The server no longer has your table. Upload it again.")
-    return upload
+def draw_scene(_: Entry, view: View, settings: Settings) -> EncodedScene:
+    """Draw on this thread, with no cache."""
+    return encode_scene(view.scene(settings))
 
 
 @dataclass(frozen=True)
-class Request:
-    lesson: str
-    query: str = ""
-    values: Mapping[str, Any] = field(default_factory=dict)  # changes on top of the link
-    moving: bool = False  # the finger is, so the scene is not worth keeping
-    draft: int | None = None  # only this frame is needed
-    upload: str = ""  # its token
-    goal: str = ""  # a task's, to be checked in each frame
+class Context:
+    """What the host supplies."""
+
+    lessons: Mapping[str, Entry]
+    upload: Source | None = None  # the visitor's table
+    draw: Draw = draw_scene  # for whole scenes. A host may cache them, or draw them elsewhere.
 
 
-KINDS = {
-    "lesson": str,
-    "query": str,
-    "values": dict,
-    "moving": bool,
-    "draft": int,
-    "upload": str,
-    "goal": str,
-}
+def handle(request: Request, context: Context) -> Reply:
+    """Answer a request. One that cannot be answered raises an InputError that says why."""
+    if request.lesson not in context.lessons:
+        raise no_such("lesson", request.lesson[:60], context.lessons)
+    entry = context.lessons[request.lesson]
+    state = LessonState(entry.lesson(), request.link, context.upload)
+    key = _act(request.action, state, entry, context)
+    notices, settings = state.notices, state.apply(request.changes)
+    draft = request.draft if request.moving else None
+    if request.moving:
+        settings.draft = draft if state.view.drafts else None
+        scene = state.view.scene(settings)
+        encoded = encode_scene(scene if draft is None else one_frame(scene, draft))
+    else:
+        scene = (encoded := context.draw(entry, state.view, settings)).scene
+    fields = describe(entry, state, settings, encoded) | {
+        "met": _met(request.goal, scene, settings),
+        "draft": draft,
+        "partial": settings.draft is not None,
+        "notices": _standing_notices(settings),
+        "private": settings.private,
+        "linked": not settings.too_long(),
+        "words": words_around(entry.title, state.lesson, state.view, settings),
+        "download": scene.download and vars(scene.download),
+    }
+    if request.action or state.replaced:
+        experiments = state.view.experiments
+        fields["outcome"] = {
+            "notices": notices,
+            "replaced": state.replaced,
+            "frame": state.frame if state.at is None else scene.frame(state.at),
+            "look": state.look,
+            "only": state.only,
+            "experiment": next(
+                (i for i, each in enumerate(experiments, 1) if each is state.experiment), None
+            ),
+            "key": key,
+        }
+    return Reply(fields, encoded.json)
 
 
-def request_in(message: Mapping[str, Any]) -> Request:
-    given = {name: message[name] for name in KINDS if message.get(name) is not None}
-    for name, value in {"lesson": None, **given}.items():
-        if not isinstance(value, KINDS[name]):
-            raise InputError(f"The message's “{name}” must be a {KINDS[name].__name__}.")
-    return Request(**given)
-
-
-def _is_sound(value: Any) -> bool:
-    """A number, a text, or edits by id: each None, or x, y and a class."""
-    if isinstance(value, dict):
-        return all(
-            edit is None
-            or (len(edit) == 3 and all(map(math.isfinite, edit)) and edit[2] in (0, 1, 2))
-            for edit in value.values()
-        )
-    return isinstance(value, str) or math.isfinite(value)
-
-
-def opened(entry: Entry, request: Request, upload: Source | None) -> tuple[Visit, Settings]:
-    visit = Visit(entry.lesson())
-    visit.open_link(texts_of(request.query), upload)
-    settings = visit.settings(upload)
-    for name, value in request.values.items():
-        try:
-            if name in settings.controls and _is_sound(value):
-                visit.dragged(settings, {"number": 0, "values": {name: value}})
-            elif name in settings.controls:
-                raise ValueError(name)
-        except (ValueError, TypeError, AttributeError, LookupError, OverflowError):
-            raise InputError(f"That value cannot be used for “{name}”.") from None
-        settings = visit.settings(upload)
-    return visit, settings
-
-
-def shown(visit: Visit, settings: Settings, made: Staged) -> dict[str, Any]:
-    """See `Shown` in assets/stage/types.js. The scene itself goes beside it."""
+def describe(
+    entry: Entry, state: LessonState, settings: Settings, encoded: EncodedScene
+) -> dict[str, Any]:
+    """Give the fields that a client needs to show a scene, and to ask for the next."""
     return {
-        "view": visit.view.key,
-        "query": visit.query(settings),
-        "digest": made.digest,
-        "controls": described(settings),
-        "waits": visit.view.waits,
+        "lesson": entry.slug,
+        "view": state.view.key,
+        "link": state.link(),
+        "query": state.query(settings),
+        "digest": encoded.digest,
+        "controls": describe_controls(settings),
+        "waits": state.view.waits,
     }
 
 
+def outline(entry: Entry) -> dict[str, Any]:
+    """Give the words of a lesson's page, which no setting changes."""
+    lesson = entry.lesson()
+    views = [
+        {
+            "key": view.key,
+            "title": view.title,
+            "fullTitle": view_title(entry.title, lesson, view),
+            "hint": view.hint,
+            "experiments": [
+                {"title": each.title, "question": each.question, "answers": each.answers}
+                for each in view.experiments
+            ],
+        }
+        for view in lesson.views
+    ]
+    return {"lesson": entry.slug, "idea": lesson.idea, "views": views}
+
+
+def _act(
+    action: Mapping[str, Any], state: LessonState, entry: Entry, context: Context
+) -> dict[str, Any] | None:
+    """Carry out a request's action. The "after" side of an experiment gives the answer's key."""
+    experiments = state.view.experiments
+    match action:
+        case {"open": str(query)}:
+            state.open(query)
+        case {"experiment": int(number), "side": "before" | "after" as side} if (
+            1 <= number <= len(experiments)
+        ):
+            state.experiment = experiment = experiments[number - 1]
+            state.set_up(getattr(experiment, side))
+            return _key(experiment, entry, state.view, context) if side == "after" else None
+        case _ if action:
+            raise InputError("The “action” must open a link, or one side of an experiment.")
+    return None
+
+
+def _key(experiment: Experiment, entry: Entry, view: View, context: Context) -> dict[str, Any]:
+    before, after = (
+        context.draw(entry, view, Settings(view.controls, setup.texts())).scene
+        for setup in (experiment.before, experiment.after)
+    )
+    return {"right": experiment.right, "because": experiment.explain(before, after)}
+
+
 def _met(goal: str, scene: Scene, settings: Settings) -> list[bool] | None:
-    """Other settings can give a scene that lacks one of the goal's numbers."""
+    """Check a goal in each frame. Other settings can give a scene that lacks one of its numbers."""
     with suppress(InputError):
         return met(goal, scene, settings) if goal else None
     return None
 
 
-def _answer(entry: Entry, request: Request, upload: Source | None = None) -> str:
-    visit, settings = opened(entry, request, upload)
-    draft = request.draft if request.moving else None
-    if not request.moving:
-        scene = (made := staged(entry, visit.view, settings)).scene
-    else:
-        settings.draft = draft if visit.view.drafts else None
-        scene = visit.view.scene(settings)
-        made = stage_ready(scene if draft is None else one_frame(scene, draft))
-    head = shown(visit, settings, made) | {
-        "draft": draft is not None,
-        "partial": settings.draft is not None,
-        "met": _met(request.goal, scene, settings),
-    }
-    return f"{json.dumps(head)}\n{made.wire}"
-
-
-def answer(entries: Mapping[str, Entry], request: Request) -> str:
-    """Two lines of JSON: what is shown, and the scene."""
-    if request.lesson not in entries:
-        raise no_such("lesson", request.lesson[:60], entries)
-    entry, upload = entries[request.lesson], None
-    if request.upload and texts_of(request.query).get("data") == UPLOAD:
-        upload = upload_for(request.upload)
-    elif request.moving and is_for_a_helper(entry):
-        return helpers.run(entry.slug, _answer, entry, request)
-    return _answer(entry, request, upload)
+def _standing_notices(settings: Settings) -> list[str]:
+    notices = []
+    if settings.values.get("data") == UPLOAD and not settings.private:
+        notices.append("Choose a file. Until then, this is the built-in data.")
+    if settings.too_long():
+        notices.append("Your text is too long for a link, so it stays in this tab.")
+    return notices

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from ..controls import Choice, Points, Several, Toggle
-from ..lesson import Lesson, View
-from ..settings import Settings
+from chalkplot.ui.controls import Choice, Points, Several, Toggle
+from chalkplot.ui.lesson import Lesson, View
+from chalkplot.ui.settings import Settings
 
 
 def view_title(title: str, lesson: Lesson, view: View) -> str:

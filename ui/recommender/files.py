@@ -6,17 +6,17 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core import InputError
-from core.data.dataset import count
-from core.data.writing import safe_csv
-from core.recommend.diary import SCALES, Diary
-from core.recommend.importing import stars_table
+from chalkplot.core import InputError
+from chalkplot.core.data.dataset import count
+from chalkplot.core.data.writing import safe_csv
+from chalkplot.core.recommend.diary import SCALES, Diary
+from chalkplot.core.recommend.importing import stars_table
+from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.hosts.streamlit.widgets import held
+from chalkplot.ui.settings import Settings
 
-from ..settings import Settings
-from ..shell.doubts import show_doubts
-from ..shell.text import say, say_all
-from ..shell.widgets import held
-from ..state.table_file import TableFile
 from .viewer import Viewer
 
 DOUBTS_AT_ONCE = 5
@@ -71,7 +71,7 @@ def own_ratings(viewer: Viewer) -> None:
             st.button("Take this file's ratings out", on_click=viewer.drop_diary)
     if brought := viewer.brought:
         say_all(brought.diary.notes(), "notice")
-        show_doubts(brought.file, "my-ratings")
+        show_file_warnings(brought.file, "my-ratings")
         _check_matches(viewer, brought.diary, f"{id(brought.diary):x}")
 
 
@@ -152,7 +152,7 @@ def _in_use(file: TableFile, key: str, remove: Callable[[], None]) -> None:
                 names,
                 **held(f"{key}-{id(file)}", now, change, index=names.index(str(now))),
             )
-    show_doubts(file, key)
+    show_file_warnings(file, key)
 
 
 def own_library(viewer: Viewer) -> None:

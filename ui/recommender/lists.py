@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from core.data.dataset import count
-from core.recommend.library import Library
-from core.recommend.reasons import RANKED, Pick
+from chalkplot.core.data.dataset import count
+from chalkplot.core.recommend.library import Library
+from chalkplot.core.recommend.reasons import RANKED, Pick
+from chalkplot.ui.hosts.server.classroom import PUBLIC_URL
+from chalkplot.ui.hosts.streamlit.component import show_component
 
-from ..server.classroom import PUBLIC_URL
-from ..shell.component import show_component
 from .viewer import Viewer
 
 Listed = dict[str, Any]

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable
 
-from core import InputError
-from core.recommend.importing import guess_roles, library_from
-from core.recommend.library import Library
+from chalkplot.core import InputError
+from chalkplot.core.recommend.importing import guess_roles, library_from
+from chalkplot.core.recommend.library import Library
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.turns import progress
 
-from ..state.table_file import TableFile
-from ..turns import progress
 from .taste import Taste
 
 

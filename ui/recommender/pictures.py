@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box, tight_box
-from core.recommend.library import KNOWN, Library
-from core.recommend.ratings import best_first
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box, tight_box
+from chalkplot.core.recommend.library import KNOWN, Library
+from chalkplot.core.recommend.ratings import best_first
+from chalkplot.ui.figures.axes import axis, plane
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.marks import dots, each_point, label, line
+from chalkplot.ui.figures.palette import BLUE, CLASS_SYMBOLS, GREEN, GREY, INK, ORANGE, PURPLE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Growing, Panel, Scene
 
-from ..figures.axes import axis, plane
-from ..figures.bars import shortened
-from ..figures.marks import dots, each_point, label, line
-from ..figures.palette import BLUE, CLASS_SYMBOLS, GREEN, GREY, INK, ORANGE, PURPLE
-from ..figures.trend import Series, trend
-from ..numbers import Quantity
-from ..scene import Bar, Growing, Panel, Scene
 from .viewer import METHODS
 
 MAGNIFIED = 3

@@ -3,7 +3,7 @@
 from typing import Any
 
 Stars = dict[Any, float]  # by item id. No stars means that the film was not seen.
-MOST_KEPT = 20
+MAX_KEPT = 20
 
 
 class Taste:
@@ -18,7 +18,7 @@ class Taste:
     def replace(self, stars: Stars, preset: bool = False) -> None:
         if self._is_own_work() and stars != self.stars:
             others = [each for each in self.earlier if each != self.stars]
-            self.earlier = [*others, self.stars][-MOST_KEPT:]
+            self.earlier = [*others, self.stars][-MAX_KEPT:]
         self.stars, self._given = dict(stars), dict(stars) if preset else {}
 
     def undo(self) -> None:

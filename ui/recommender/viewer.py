@@ -12,18 +12,18 @@ from urllib.parse import urlencode
 
 from cachetools import cached
 
-from core.recommend.diary import Diary, read_diary
-from core.recommend.library import Library
+from chalkplot.core.recommend.diary import Diary, read_diary
+from chalkplot.core.recommend.library import Library
+from chalkplot.ui.controls import Choice, Control, Number, Several
+from chalkplot.ui.form import Form
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.packing import from_digits, to_digits
+from chalkplot.ui.settings import Declared, Settings
 
-from ..controls import Choice, Control, Number, Several
-from ..packing import from_digits, to_digits
-from ..settings import Declared, Settings
-from ..state.form import Form
-from ..state.table_file import TableFile
 from .own_table import OwnTable
 from .taste import Stars, Taste
 
-MOST_IN_LINK = 400
+MAX_IN_LINK = 400
 KEPT = "kept."  # stands in a link for ratings that are too many for it
 OFFERED = 6
 METHODS = {
@@ -245,7 +245,7 @@ class Viewer(Form):
     def query(self, settings: Settings) -> str:
         """Nothing about an uploaded table goes in a link."""
         mine = self.of_movielens.stars
-        ratings = KEPT if len(mine) > MOST_IN_LINK or self.awaiting else pack_ratings(mine)
+        ratings = KEPT if len(mine) > MAX_IN_LINK or self.awaiting else pack_ratings(mine)
         parts = {"view": self.view, **({} if self.use_own else settings.link()), "ratings": ratings}
         return urlencode({name: text for name, text in parts.items() if text}, safe=",")
 
@@ -254,7 +254,7 @@ class Viewer(Form):
         if not self.use_own:
             self.texts = self.checked(self.declared(), query, None).link()
         if (text := query.get("ratings")) == KEPT:
-            self.awaiting = len(self.of_movielens.stars) <= MOST_IN_LINK
+            self.awaiting = len(self.of_movielens.stars) <= MAX_IN_LINK
         elif text:
             self.restore(text)
 

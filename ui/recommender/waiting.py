@@ -6,10 +6,9 @@ from time import monotonic
 
 import streamlit as st
 
-from core.data.dataset import count
-
-from ..shell.waiting import QUIET
-from ..turns import watched
+from chalkplot.core.data.dataset import count
+from chalkplot.ui.hosts.streamlit.waiting import QUIET
+from chalkplot.ui.turns import watched
 
 
 @contextmanager

@@ -13,11 +13,11 @@ from typing import Any
 
 import tomli_w
 
-from core import InputError
-from core.errors import no_such
+from chalkplot.core import InputError
+from chalkplot.core.errors import no_such
 
 FORMAT = 1
-MOST_BYTES, MOST_STEPS, MOST_ANSWERS, LONGEST_TEXT = 1_000_000, 100, 8, 4000
+MAX_BYTES, MAX_STEPS, MAX_ANSWERS, LONGEST_TEXT = 1_000_000, 100, 8, 4000
 PLACES = ("point", "line", "x")
 NEEDS = {
     **dict.fromkeys(("hint", "solution", "done"), "goal"),
@@ -112,8 +112,8 @@ def _step(given: Any) -> Step:
     if step.place and (step.answers or step.place not in PLACES):
         raise InputError(f"“place” stands in for “answers”, and is one of: {', '.join(PLACES)}.")
     if step.question and not step.place:
-        if not 2 <= len(set(step.answers) - {""}) == len(step.answers) <= MOST_ANSWERS:
-            raise InputError(f"A question needs 2 to {MOST_ANSWERS} “answers”, all different.")
+        if not 2 <= len(set(step.answers) - {""}) == len(step.answers) <= MAX_ANSWERS:
+            raise InputError(f"A question needs 2 to {MAX_ANSWERS} “answers”, all different.")
         if step.right and step.right not in step.answers:
             raise InputError(f"“right” must be one of the answers. “{step.right}” is not.")
     return step
@@ -128,13 +128,13 @@ def tour_from(given: Mapping[str, Any]) -> Tour:
     _known(given, ("format", "title", "builds_on", "ends_in", "table", "step"))
     if not isinstance(listed := given.get("step"), list) or not listed:
         raise InputError("The file has no steps. Each begins with the line: [[step]]")
-    if len(listed) > MOST_STEPS:
-        raise InputError(f"The file has {len(listed):,} steps. The limit is {MOST_STEPS}.")
+    if len(listed) > MAX_STEPS:
+        raise InputError(f"The file has {len(listed):,} steps. The limit is {MAX_STEPS}.")
     steps = []
     for number, each in enumerate(listed, 1):
         with in_step(number):
             steps.append(_step(each))
-    if (table := _record("table", given.get("table", {}), MOST_BYTES)) and set(table) != {
+    if (table := _record("table", given.get("table", {}), MAX_BYTES)) and set(table) != {
         "name",
         "csv",
     }:
@@ -149,8 +149,8 @@ def tour_from(given: Mapping[str, Any]) -> Tour:
 
 
 def read_tour(raw: bytes | str) -> Tour:
-    if len(raw := raw.encode(errors="replace") if isinstance(raw, str) else raw) > MOST_BYTES:
-        raise InputError(f"The file is too large. The limit is {MOST_BYTES // 10**6} MB.")
+    if len(raw := raw.encode(errors="replace") if isinstance(raw, str) else raw) > MAX_BYTES:
+        raise InputError(f"The file is too large. The limit is {MAX_BYTES // 10**6} MB.")
     try:
         return tour_from(tomllib.loads(text := raw.decode("utf-8-sig")))
     except UnicodeDecodeError:
@@ -170,7 +170,7 @@ def read_tour(raw: bytes | str) -> Tour:
 def read_tour_file(path: Path) -> Tour:
     try:
         with path.open("rb") as file:
-            return read_tour(file.read(MOST_BYTES + 1))
+            return read_tour(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 

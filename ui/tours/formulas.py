@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from core import InputError
+from chalkplot.core import InputError
 
 LONGEST = 500
 TAGS = re.compile(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from core.errors import no_such
+from chalkplot.core.errors import no_such
+from chalkplot.ui.controls import Points
 
-from ..controls import Points
 from .pictures import Picture
 
 KINDS = ("panel", "readout", "control", "formula", "stage")
@@ -41,7 +41,7 @@ def _parts(picture: Picture) -> Iterator[tuple[str, str]]:
     for name, control in settings.controls.items():
         if not (control.hidden or isinstance(control, Points)):
             yield "control", name
-    for number, equation in enumerate(picture.visit.view.maths, 1):
+    for number, equation in enumerate(picture.state.view.maths, 1):
         if equation.applies(settings):
             yield "formula", str(number)
     yield from (("stage", name) for name in STAGE)
@@ -84,7 +84,7 @@ def on_show(
     chosen = named | added | {("stage", name) for name in UNASKED}
     chosen |= {("panel", kind) for kind, _ in chosen if kind not in KINDS}
     if everything := bool(show) and all(name.startswith("-") for name in show):
-        only, controls = picture.visit.only, picture.settings.controls
+        only, controls = picture.state.only, picture.settings.controls
         spare = [n for n in controls if (controls[n].more if only is None else n not in only)]
         chosen |= set(parts) - {("control", name) for name in spare}
     elif not any(kind == "panel" for kind, _ in chosen):

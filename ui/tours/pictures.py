@@ -1,35 +1,29 @@
 """From a link to its picture. A link that cannot be used is an error, not a notice."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
-from urllib.parse import urlencode, urlsplit
+from typing import Any
+from urllib.parse import urlsplit
 
-from core import InputError
-from core.errors import no_such
-
-from ..catalog import Entry
-from ..lesson import Setup, View
-from ..settings import Settings
-from ..sources import Source
-from ..stage.wire import Staged, stage_ready
-from ..state.visit import RESERVED, Visit, texts_of
-from .goals import names_at
-
-Draw: TypeAlias = Callable[[Entry, View, Settings], Staged]
-
-
-def drawn_afresh(_: Entry, view: View, settings: Settings) -> Staged:
-    return stage_ready(view.scene(settings))
+from chalkplot.core import InputError
+from chalkplot.core.errors import no_such
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.lesson import Setup, View
+from chalkplot.ui.protocol.encoding import EncodedScene
+from chalkplot.ui.protocol.goals import names_at
+from chalkplot.ui.protocol.handler import Draw, draw_scene
+from chalkplot.ui.protocol.state import RESERVED, LessonState, query_of, texts_of
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import Source
 
 
 def remembering(draw: Draw) -> Draw:
     """For one tour, whose steps often share a scene."""
-    made: dict[str, Staged] = {}
+    made: dict[str, EncodedScene] = {}
 
-    def remembered(entry: Entry, view: View, settings: Settings) -> Staged:
+    def remembered(entry: Entry, view: View, settings: Settings) -> EncodedScene:
         if (key := repr((entry.slug, view.key, settings.link()))) not in made:
             made[key] = draw(entry, view, settings)
         return made[key]
@@ -40,33 +34,33 @@ def remembering(draw: Draw) -> Draw:
 @dataclass(frozen=True, eq=False)
 class Picture:
     entry: Entry
-    visit: Visit
+    state: LessonState
     settings: Settings
-    staged: Staged
+    encoded: EncodedScene
     frame: int
 
     @cached_property
     def sent(self) -> dict[str, Any]:
         """The scene as the browser gets it."""
-        return json.loads(self.staged.wire)
+        return json.loads(self.encoded.json)
 
     @property
     def query(self) -> str:
-        return urlencode({"view": self.visit.view.key, **self.settings.link()}, safe=",*()")
+        return query_of({"view": self.state.view.key, **self.settings.link()})
 
     @property
     def texts(self) -> dict[str, str]:
-        return self.staged.scene.texts(self.frame)
+        return self.encoded.scene.texts(self.frame)
 
     @property
     def names(self) -> dict[str, Any]:
-        return names_at(self.staged.scene, self.settings, self.frame)
+        return names_at(self.encoded.scene, self.settings, self.frame)
 
 
 @dataclass(frozen=True)
 class Pictures:
     entries: Mapping[str, Entry]
-    draw: Draw = drawn_afresh
+    draw: Draw = draw_scene
     table: Source | None = None  # what `data=upload` means
 
     def of(self, link: str) -> Picture:
@@ -78,32 +72,31 @@ class Pictures:
         slug = parts.path.rstrip("/").rpartition("/")[2]
         if slug not in self.entries:
             raise no_such("lesson", slug[:60], self.entries)
-        return self._opened(self.entries[slug], texts_of(parts.query))
+        return self._opened(self.entries[slug], parts.query)
 
     def changed(self, picture: Picture, changes: str) -> Picture:
         """`changes` are settings to go on top of the picture's, or a link of their own."""
         if "?" in changes.lstrip("?") or "=" not in changes:
             return self.of(changes)
         texts = texts_of(picture.query) | {"at": str(picture.frame)} | texts_of(changes.lstrip("?"))
-        return self._opened(picture.entry, texts)
+        return self._opened(picture.entry, query_of(texts))
 
     def set_up(self, picture: Picture, setup: Setup) -> Picture:
-        (visit := Visit(picture.visit.lesson)).view = picture.visit.view
-        visit.texts = setup.texts()
-        return self._drawn(picture.entry, visit, None, setup.at)
+        """Draw one side of an experiment, in the same view as `picture`."""
+        state = LessonState(picture.state.lesson, picture.query, self.table)
+        state.set_up(setup)
+        return self._drawn(picture.entry, state)
 
-    def _opened(self, entry: Entry, texts: Mapping[str, str]) -> Picture:
-        (visit := Visit(entry.lesson())).open_link(texts, self.table)
-        if visit.notices:
-            raise InputError(" ".join(f"{n.split('. ')[0].rstrip('.')}." for n in visit.notices))
-        return self._drawn(entry, visit, visit.seek.frame, visit.seek.at)
+    def _opened(self, entry: Entry, query: str) -> Picture:
+        (state := LessonState(entry.lesson(), upload=self.table)).open(query)
+        if state.notices:
+            raise InputError(" ".join(f"{n.split('. ')[0].rstrip('.')}." for n in state.notices))
+        return self._drawn(entry, state)
 
-    def _drawn(
-        self, entry: Entry, visit: Visit, frame: int | None, at: float | str | None
-    ) -> Picture:
-        staged = self.draw(entry, visit.view, settings := visit.settings(self.table))
-        frame, last = staged.scene.frame(at) if frame is None else frame, staged.scene.frames - 1
-        picture = Picture(entry, visit, settings, staged, frame)
+    def _drawn(self, entry: Entry, state: LessonState) -> Picture:
+        encoded = self.draw(entry, state.view, settings := state.settings())
+        frame = encoded.scene.frame(state.at) if state.frame is None else state.frame
+        picture, last = Picture(entry, state, settings, encoded, frame), encoded.scene.frames - 1
         if not picture.sent["panels"]:
             raise InputError(f"The link gives no picture. {picture.sent['caption']}")
         if frame > last:

@@ -1,4 +1,4 @@
-"""All that the player needs of one step. See `Step` in assets/tours/types.js.
+"""All that the player needs of one step. See `Step` in assets/src/tours/types.js.
 
 A step's private note is never part of it.
 """
@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from core import InputError
-from core.data import read_table
-from core.errors import no_such
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.core.errors import no_such
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.protocol.goals import holds, met, with_before
+from chalkplot.ui.protocol.handler import Draw, describe, draw_scene
+from chalkplot.ui.sources import Source, upload_source
 
-from ..catalog import Entry
-from ..sources import Source, upload_source
-from ..stage.controls import described
 from .format import Step, Tour, in_step
 from .formulas import in_pieces
-from .goals import holds, met, with_before
 from .parts import check_names, on_show
-from .pictures import Draw, Picture, Pictures, drawn_afresh, strays
+from .pictures import Picture, Pictures, strays
 from .words import Writer
 
 
@@ -66,10 +66,9 @@ def _scenes(step: Step, pictures: Pictures) -> Scenes:
         checked(changes, pictures.changed(start, changes)) if changes else None
         for changes in (step.then, step.solution)
     )
-    if start.visit.trial and not (step.question or step.goal):
-        own = start.visit.trial.experiment
+    if (own := start.state.experiment) and not (step.question or step.goal):
         after = pictures.set_up(start, own.after)
-        because = own.explain(start.staged.scene, after.staged.scene)
+        because = own.explain(start.encoded.scene, after.encoded.scene)
         step = replace(
             step,
             title=step.title or own.title,
@@ -96,7 +95,7 @@ class Script:
 
     tour: Tour
     pages: Mapping[str, Entry]
-    draw: Draw = drawn_afresh
+    draw: Draw = draw_scene
     table: Source | None = None  # its table, if that has been read already
 
     @cached_property
@@ -137,7 +136,7 @@ class Script:
                 "start": self.picture(scenes, scenes.start),
                 "task": self._task(scenes) if scenes.step.goal else None,
                 **(self._question(scenes) if scenes.step.question else {}),
-                "wires": {each.staged.digest: each.staged.wire for each in scenes.all},
+                "scenes": {each.encoded.digest: each.encoded.json for each in scenes.all},
             }
 
     def _writer(self, scenes: Scenes, picture: Picture | None, still: bool = False) -> Writer:
@@ -156,7 +155,7 @@ class Script:
             for panel in picture.sent["panels"][1:]:  # a curve along the bar gives the answer away
                 if any(handle["kind"] == "DragFrame" for handle in panel["handles"]):
                     parts["panels"].pop(panel["key"], None)
-        view, write = picture.visit.view, self._writer(scenes, picture)
+        view, write = picture.state.view, self._writer(scenes, picture)
         formulas = []
         for equation in (view.maths[int(number) - 1] for number in parts["formulas"]):
             try:
@@ -165,15 +164,10 @@ class Script:
                 worked = []
             says = write(equation.says)
             formulas.append({"pieces": in_pieces(equation.latex), "says": says, "worked": worked})
-        return {
-            "lesson": picture.entry.slug,
-            "query": picture.query,
+        return describe(picture.entry, picture.state, picture.settings, picture.encoded) | {
             "frame": picture.frame,
-            "look": picture.visit.seek.look,
-            "digest": picture.staged.digest,
-            "controls": described(picture.settings),
-            "waits": view.waits,
-            "met": met(scenes.goal, picture.staged.scene, picture.settings)
+            "look": picture.state.look,
+            "met": met(scenes.goal, picture.encoded.scene, picture.settings)
             if scenes.goal
             else None,
             "parts": parts,

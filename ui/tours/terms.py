@@ -9,8 +9,8 @@ from unicodedata import name as unicode_name
 from unicodedata import normalize
 from urllib.parse import quote
 
-from ..catalog import Entry
-from ..stage.assets import ASSETS
+from chalkplot.ui.assets import ASSETS
+from chalkplot.ui.catalog import Entry
 
 
 class Term(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.errors import no_such
+from chalkplot.core.errors import no_such
 
 from .formulas import in_pieces, mathml
 from .terms import Term, named

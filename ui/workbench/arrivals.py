@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from core.analysis.project import Project
+from chalkplot.core.analysis.project import Project
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.sources import UPLOAD
 
-from ..sources import UPLOAD
-from ..state.table_file import TableFile
 from .bench import Bench, Kept
 from .choices import read_as
 from .shaper import Shaper

@@ -4,15 +4,15 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from core import InputError
-from core.analysis import Question
-from core.analysis.clusters import Grouping, usual_columns
-from core.analysis.differences import Contrast
-from core.analysis.metrics import FOR_NUMBERS
-from core.analysis.models import MODELS
-from core.analysis.project import Project
-from core.analysis.shaping import Derive, Keep, Shaped, Step
-from core.errors import no_such
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question
+from chalkplot.core.analysis.clusters import Grouping, usual_columns
+from chalkplot.core.analysis.differences import Contrast
+from chalkplot.core.analysis.metrics import FOR_NUMBERS
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.project import Project
+from chalkplot.core.analysis.shaping import Derive, Keep, Shaped, Step
+from chalkplot.core.errors import no_such
 
 from .flags import fixed_settings, listed
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from core.analysis.project import Project, kinds_of
-from core.analysis.shaping import Shaped, Step
-from core.analysis.study import ROW_ORDER
-from core.data import load_table
-from core.data.tables import TABLES
+from chalkplot.core.analysis.project import Project, kinds_of
+from chalkplot.core.analysis.shaping import Shaped, Step
+from chalkplot.core.analysis.study import ROW_ORDER
+from chalkplot.core.data import load_table
+from chalkplot.core.data.tables import TABLES
+from chalkplot.ui.controls import Choice, Control
+from chalkplot.ui.form import Form
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.settings import Declared, Settings
+from chalkplot.ui.sources import UPLOAD
 
-from ..controls import Choice, Control
-from ..settings import Declared, Settings
-from ..sources import UPLOAD
-from ..state.form import Form
-from ..state.table_file import TableFile
 from .choices import read_as, reverted, shown_by, texts_for
 from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
 from .questions import key_of, name_of, question_of, table_controls, unless_auto
@@ -31,7 +31,7 @@ SAMPLES = {
     "cancer": ("diagnosis", "mean radius", "diagnosis"),
     "wine": ("cultivar", "alcohol", "cultivar"),
 }
-MOST_UNDOS = 20
+MAX_UNDOS = 20
 
 
 @cache
@@ -130,7 +130,7 @@ class Bench(Form):
         return self.own
 
     def set_aside(self, label: str, why: str = "") -> None:
-        self.earlier = [*self.earlier, Kept(self.project(), label=label, why=why)][-MOST_UNDOS:]
+        self.earlier = [*self.earlier, Kept(self.project(), label=label, why=why)][-MAX_UNDOS:]
 
     def undo(self) -> None:
         """Only what that change did is undone. Later choices stay."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from core.analysis.project import Project
-from core.analysis.study import ROW_ORDER
+from chalkplot.core.analysis.project import Project
+from chalkplot.core.analysis.study import ROW_ORDER
+from chalkplot.ui.controls import Choice, Control, Several
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import Source
 
-from ..controls import Choice, Control, Several
-from ..settings import Settings
-from ..sources import Source
-from ..state.table_file import TableFile
 from .questions import NOTHING, name_of
 
 NAMED = ("target", "positive", "by", "x", "y", "about", "value", "across", "rate_of", "pair")

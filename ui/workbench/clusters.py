@@ -6,24 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.analysis.clusters import Clusters
-from core.analysis.columns import Column
-from core.analysis.profiles import group_name, portraits, profiles, verdict
-from core.analysis.row_names import naming_column, row_names
-from core.data import Dataset
-from core.maths.geometry import Box, tight_box
-from core.models import PCA
+from chalkplot.core.analysis.clusters import Clusters
+from chalkplot.core.analysis.columns import Column
+from chalkplot.core.analysis.profiles import group_name, portraits, profiles, verdict
+from chalkplot.core.analysis.row_names import naming_column, row_names
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box, tight_box
+from chalkplot.core.models import PCA
+from chalkplot.ui.figures.axes import axis, chart, plane
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import field, label, xy
+from chalkplot.ui.figures.palette import PAPER, PURPLE, TEAL
+from chalkplot.ui.scene import Grid, Panel, Scene
 
-from ..figures.axes import axis, chart, plane
-from ..figures.classes import class_dots
-from ..figures.marks import field, label, xy
-from ..figures.palette import PAPER, PURPLE, TEAL
-from ..scene import Grid, Panel, Scene
 from .look import term_axis
 from .pointing import named_by_class
 
-MOST_TRAITS = 10
-MOST_WRITTEN = 5  # groups. Beyond that, the means do not fit in their cells.
+MAX_TRAITS = 10
+MAX_WRITTEN = 5  # groups. Beyond that, the means do not fit in their cells.
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def portray(found: Clusters, frame: pd.DataFrame, columns: Mapping[str, Column])
     names = row_names(found.rows, naming_column(frame, columns))
     scene = Scene(
         caption=verdict(found),
-        panels=[_map(found, names), _profile(means[:MOST_TRAITS], gaps[:MOST_TRAITS])],
+        panels=[_map(found, names), _profile(means[:MAX_TRAITS], gaps[:MAX_TRAITS])],
         grid=Grid(("clusters profile",), (1, 1 + found.count / 16)),
         notes=[
             "A silhouette near 1 means tight groups, and near 0 none. The map flattens the columns "
@@ -73,7 +73,7 @@ def _profile(means: pd.DataFrame, gaps: pd.DataFrame) -> Panel:
     texts = label(xy(along, -down), list(means.to_numpy().ravel()), size=12)
     across = axis("Group", -0.5, k + 0.5, ticks={**{i: str(i + 1) for i in range(k)}, k: "All"})
     up = term_axis(list(gaps.index), 12) | {"range": [box.bottom, box.top]}
-    marks = [shades | {"opacity": 0.6}, *[texts] * (k <= MOST_WRITTEN)]
+    marks = [shades | {"opacity": 0.6}, *[texts] * (k <= MAX_WRITTEN)]
     alt = "Each group's mean in the columns that tell the groups apart best."
     title = "Means: purple is high, teal low"
     return Panel("profile", title, alt, chart(across, up), marks)

@@ -3,22 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis import Explanation
-from core.analysis.differences.words import apart
-from core.analysis.models import MODELS
-from core.analysis.regression import Regression
-from core.maths.geometry import segments
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.differences.words import apart
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.regression import Regression
+from chalkplot.core.maths.geometry import segments
+from chalkplot.ui.figures.axes import axis_around, chart
+from chalkplot.ui.figures.bars import bar_panel
+from chalkplot.ui.figures.coefficients import p_text
+from chalkplot.ui.figures.marks import dots, guide, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Panel, Scene
 
-from ..figures.axes import axis_around, chart
-from ..figures.bars import bar_panel
-from ..figures.coefficients import p_text
-from ..figures.marks import dots, guide, line, xy
-from ..figures.palette import BLUE, GREY
-from ..numbers import show
-from ..scene import Panel, Scene
 from .look import term_axis
 
-MOST_TERMS = 10
+MAX_TERMS = 10
 
 
 def coefficient_table(regression: Regression) -> pd.DataFrame:
@@ -62,7 +62,7 @@ def _sentence(found: Explanation, term: pd.Series) -> str:
 def coefficient_scene(found: Explanation, regression: Regression) -> Scene:
     study, table = found.study, regression.table
     sureness = (table["estimate"] / table["stderr"]).abs()[1:].dropna()
-    top = sureness.sort_values(ascending=False, kind="stable").index[:MOST_TERMS]
+    top = sureness.sort_values(ascending=False, kind="stable").index[:MAX_TERMS]
     warnings = [note for note in regression.notes if note.level == "warning"]
     notes, panels = [str(note) for note in regression.notes if note not in warnings], []
     if len(top):
@@ -90,7 +90,7 @@ def coefficient_scene(found: Explanation, regression: Regression) -> Scene:
         )
     weights = None if found.key in ("least-squares", "logistic") else found.coefficients()
     if weights is not None:
-        title, own = f"{MODELS[found.key].title}: its own weights", weights[:MOST_TERMS]
+        title, own = f"{MODELS[found.key].title}: its own weights", weights[:MAX_TERMS]
         across_title = "Weight of one standard deviation"
         panels.append(bar_panel("weights", title, list(own.index), own.to_numpy(), across_title))
     said = [_sentence(found, table.loc[top[0]])] if len(top) else []

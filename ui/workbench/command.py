@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from core import InputError
+from chalkplot.core import InputError
 
 from .flags import REMEDIES, parser
 

@@ -3,29 +3,29 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis.columns import kind_of
-from core.analysis.differences import Comparison, Estimate
-from core.analysis.differences.words import answer, apart, percent, verdict
-from core.analysis.row_names import row_names
-from core.analysis.summary import number
-from core.maths.geometry import segments
+from chalkplot.core.analysis.columns import kind_of
+from chalkplot.core.analysis.differences import Comparison, Estimate
+from chalkplot.core.analysis.differences.words import answer, apart, percent, verdict
+from chalkplot.core.analysis.row_names import row_names
+from chalkplot.core.analysis.summary import number
+from chalkplot.core.maths.geometry import segments
+from chalkplot.ui.figures.axes import axis, axis_around, bare, chart
+from chalkplot.ui.figures.bars import name_axis, shortened
+from chalkplot.ui.figures.coefficients import p_text
+from chalkplot.ui.figures.marks import area, between, boxes, dots, guide, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, ORANGE
+from chalkplot.ui.scene import Grid, Panel, Scene, Spec
 
-from ..figures.axes import axis, axis_around, bare, chart
-from ..figures.bars import name_axis, shortened
-from ..figures.coefficients import p_text
-from ..figures.marks import area, between, boxes, dots, guide, label, line, xy
-from ..figures.palette import BLUE, GREY, INK, ORANGE
-from ..scene import Grid, Panel, Scene, Spec
 from .look import axis_for
 from .pointing import named
 
-MOST_POINTS, MOST_GROUPS, MOST_PAIRS, MOST_THREADS = 5000, 16, 6, 60
+MAX_POINTS, MAX_GROUPS, MAX_PAIRS, MAX_THREADS = 5000, 16, 6, 60
 
 
 def difference_scene(found: Comparison, naming: str | None) -> Scene:
-    drawn = np.sort(np.random.default_rng(0).permutation(len(found.x))[:MOST_POINTS])
+    drawn = np.sort(np.random.default_rng(0).permutation(len(found.x))[:MAX_POINTS])
     sizes = [-group.more["n"] for group in found.groups]
-    shown = np.sort(np.argsort(sizes, kind="stable")[:MOST_GROUPS])
+    shown = np.sort(np.argsort(sizes, kind="stable")[:MAX_GROUPS])
     notes = [verdict(found)]
     if len(drawn) < len(found.x) and found.kind != "rates":
         notes.append(f"A random {len(drawn):,} rows are drawn. All {len(found.x):,} are compared.")
@@ -62,7 +62,7 @@ def _strips(found: Comparison, shown: np.ndarray, drawn: np.ndarray, naming: str
     heights, levels = -np.searchsorted(shown, found.x[drawn]), -np.arange(len(shown))
     places = xy(found.y[drawn], heights + np.random.default_rng(0).uniform(-0.32, 0.02, len(drawn)))
     traces = []
-    if found.design == "paired" and found.groups[0].more["n"] <= MOST_THREADS:
+    if found.design == "paired" and found.groups[0].more["n"] <= MAX_THREADS:
         who = pd.factorize(rows[str(found.contrast.paired)])[0]
         order = np.lexsort((heights, who))
         breaks = np.flatnonzero(np.diff(who[order])) + 1
@@ -109,9 +109,9 @@ def _rates(found: Comparison, shown: np.ndarray) -> Panel:
 def _gaps(found: Comparison) -> Panel:
     """Each gap is drawn as the higher group less the lower, as the sentence has it."""
     pairs, rates = found.pairs, found.kind == "rates"
-    if len(pairs) > MOST_PAIRS:
+    if len(pairs) > MAX_PAIRS:
         pairs = sorted(pairs, key=lambda p: (np.nan_to_num(p.more["p"], nan=1), -abs(p.value)))
-    pairs, scale = pairs[:MOST_PAIRS], 100 if rates else 1
+    pairs, scale = pairs[:MAX_PAIRS], 100 if rates else 1
     gaps, *ends = _ends(pairs) * [scale * (-1 if pair.value < 0 else 1) for pair in pairs]
     (low, high), levels = np.sort(ends, axis=0), -np.arange(len(pairs))
     numbered = kind_of(found.rows[found.contrast.by]) == "number" and not found.cuts

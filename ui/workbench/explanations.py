@@ -3,24 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis import Explanation
-from core.analysis.columns import class_labels, written
-from core.analysis.differences.words import apart
-from core.analysis.effects import Effect, effect_sentence
-from core.analysis.reasons import REST, Reasons
-from core.analysis.row_names import row_names
-from core.analysis.summary import number
-from core.maths.geometry import segments
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.columns import class_labels, written
+from chalkplot.core.analysis.differences.words import apart
+from chalkplot.core.analysis.effects import Effect, effect_sentence
+from chalkplot.core.analysis.reasons import REST, Reasons
+from chalkplot.core.analysis.row_names import row_names
+from chalkplot.core.analysis.summary import number
+from chalkplot.core.maths.geometry import segments
+from chalkplot.ui.figures.axes import axis, axis_around, chart
+from chalkplot.ui.figures.bars import name_axis, shortened
+from chalkplot.ui.figures.marks import area, boxes, dots, guide, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, INK, ORANGE, TRAINING
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Panel, Scene
 
-from ..figures.axes import axis, axis_around, chart
-from ..figures.bars import name_axis, shortened
-from ..figures.marks import area, boxes, dots, guide, label, line, xy
-from ..figures.palette import BLUE, INK, ORANGE, TRAINING
-from ..numbers import Quantity, show
-from ..scene import Panel, Scene
 from .look import axis_for, term_axis
 
-MOST_REASONS = 8
+MAX_REASONS = 8
 RAW, MODEL = "in the rows, with a 95% interval", "the model, other columns held still"
 
 
@@ -75,7 +75,7 @@ def reasons_scene(
 ) -> Scene:
     """`before` is the prediction for the row as it really is, if it has been changed."""
     study, parts = found.study, reasons.contributions
-    top = parts.drop(REST, errors="ignore")[: MOST_REASONS + (len(parts) == MOST_REASONS + 1)]
+    top = parts.drop(REST, errors="ignore")[: MAX_REASONS + (len(parts) == MAX_REASONS + 1)]
     names = [f"{name} = {written(row[name].iloc[0])}" for name in top.index]
     if len(top) < len(parts):
         top, names = pd.concat([top, pd.Series({REST: parts.sum() - top.sum()})]), [*names, REST]

@@ -6,15 +6,15 @@ from functools import partial
 
 import pandas as pd
 
-from core import InputError
-from core.analysis import Explanation, Result
-from core.analysis.effects import MOST_EFFECTS, effect_of, effect_sentence
-from core.analysis.reasons import background_of, reasons_for, usual_row
-from core.analysis.regression import regression_of
-from core.analysis.summary import summarise
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Explanation, Result
+from chalkplot.core.analysis.effects import MAX_EFFECTS, effect_of, effect_sentence
+from chalkplot.core.analysis.reasons import background_of, reasons_for, usual_row
+from chalkplot.core.analysis.regression import regression_of
+from chalkplot.core.analysis.summary import summarise
+from chalkplot.ui.protocol.encoding import EncodedScene, encode_scene
+from chalkplot.ui.scene import Scene
 
-from ..scene import Scene
-from ..stage.wire import Staged, stage_ready
 from . import results as draw
 from .coefficients import coefficient_scene, coefficient_table
 from .explanations import effect_scene, reasons_scene
@@ -37,15 +37,15 @@ class Finding:
     """A key such as "effects/age" is a further part of the finding "effects"."""
 
     key: str
-    content: Staged | pd.DataFrame | list[str]  # a picture, a table, or sentences
+    content: EncodedScene | pd.DataFrame | list[str]  # a picture, a table, or sentences
 
 
-def picture(make: Callable[[], Scene]) -> Staged:
+def picture(make: Callable[[], Scene]) -> EncodedScene:
     """The scene, or a sentence that says why there is none."""
     try:
-        return stage_ready(make())
+        return encode_scene(make())
     except InputError as error:
-        return stage_ready(Scene(caption=str(error)))
+        return encode_scene(Scene(caption=str(error)))
 
 
 def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]:
@@ -65,10 +65,10 @@ def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]
         falls = found.importance()
     except InputError as error:
         falls = None
-        yield Finding("importance", stage_ready(Scene(caption=str(error))))
+        yield Finding("importance", encode_scene(Scene(caption=str(error))))
     ranked = study.features if falls is None else list(falls.index)
     yield Finding("ranked", ranked)
-    effects = [effect_of(found, name) for name in ranked[:MOST_EFFECTS]]
+    effects = [effect_of(found, name) for name in ranked[:MAX_EFFECTS]]
     ways = [effect_sentence(found, effect) for effect in effects]
     for effect in effects:
         yield Finding(f"effects/{effect.column}", picture(partial(effect_scene, found, effect)))
@@ -82,7 +82,7 @@ def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]
         yield Finding("coefficients", picture(lambda: coefficient_scene(found, regression)))
         yield Finding("coefficients/table", coefficient_table(regression))
     except InputError as error:
-        yield Finding("coefficients", stage_ready(Scene(caption=str(error))))
+        yield Finding("coefficients", encode_scene(Scene(caption=str(error))))
     row = study.rows.loc[[usual_row(found)]]
     reasons = reasons_for(found, row, background_of(found), ranked)
     yield Finding("row", picture(lambda: reasons_scene(found, row, reasons)))

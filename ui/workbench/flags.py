@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from core import InputError
+from chalkplot.core import InputError
 
 # The flag for each remedy that a warning can name.
 REMEDIES = {

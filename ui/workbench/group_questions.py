@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from core.analysis.clusters import (
-    MOST_CLUSTERS,
-    MOST_COLUMNS,
+from chalkplot.core.analysis.clusters import (
+    MAX_CLUSTERS,
+    MAX_COLUMNS,
     Grouping,
     able_columns,
     usual_columns,
 )
-from core.analysis.columns import Column, ordered_labels
-from core.analysis.differences import Contrast, guess_kinds
-from core.analysis.differences.choosing import MOST_GROUPS
-from core.analysis.labels import joined_labels
-from core.data.dataset import MOST_LEVELS
+from chalkplot.core.analysis.columns import Column, ordered_labels
+from chalkplot.core.analysis.differences import Contrast, guess_kinds
+from chalkplot.core.analysis.differences.choosing import MAX_GROUPS
+from chalkplot.core.analysis.labels import joined_labels
+from chalkplot.core.data.dataset import MAX_LEVELS
+from chalkplot.ui.controls import Choice, Control, Several
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import Source
 
-from ..controls import Choice, Control, Several
-from ..settings import Settings
-from ..sources import Source
 from .questions import AUTO, NOTHING, key_of, name_of, names_of, unless_auto
 
 
@@ -43,7 +43,7 @@ def contrast_controls(
             c.name not in usual,
             bool(c.unfit),
             c.subject,
-            c.distinct > MOST_LEVELS,
+            c.distinct > MAX_LEVELS,
             c.kind != "category",
         ),
     )
@@ -54,15 +54,15 @@ def contrast_controls(
     )
     across = columns[name_of(s, "across") or ""]
     task, by_kind = guess_kinds(value, across, len(source.frame))
-    if value.kind == "number" and value.distinct <= MOST_GROUPS:
+    if value.kind == "number" and value.distinct <= MAX_GROUPS:
         tasks = {"regression": "Means", "classification": "Rates"}
         yield Choice("value_as", "Show", task, "Of the number, or of one class.", tasks, True)
-    if s.values.get("value_as", task) == "classification" and 0 < value.distinct <= MOST_GROUPS:
+    if s.values.get("value_as", task) == "classification" and 0 < value.distinct <= MAX_GROUPS:
         labels = source.frame[value.name].dropna().drop_duplicates()
         names = ordered_labels(labels.replace(joined_labels(source.frame[value.name], None)))[1]
         classes = source.keyed(names, among=names)
         yield Choice("rate_of", "Rate of", list(classes)[-1], "The class to count.", classes)
-    if across.kind == "number" and across.distinct <= MOST_GROUPS:
+    if across.kind == "number" and across.distinct <= MAX_GROUPS:
         kinds, about = {"groups": "Groups", "number": "Amounts"}, "What its values stand for."
         yield Choice("across_as", "Its values are", by_kind, about, kinds, True)
     if s.values.get("across_as", by_kind) == "groups":
@@ -84,8 +84,8 @@ def contrast_of(s: Settings) -> Contrast | None:
 def grouping_controls(source: Source, columns: Mapping[str, Column]) -> Iterator[Control]:
     usual, able = source.keyed(usual_columns(columns)), source.keyed(able_columns(columns))
     about = "Rows that are alike in these columns go together."
-    yield Several("measures", "Group by", tuple(usual), about, able, most=MOST_COLUMNS)
-    counts = {AUTO: "As the rows suggest"} | {str(k): str(k) for k in range(2, MOST_CLUSTERS + 1)}
+    yield Several("measures", "Group by", tuple(usual), about, able, most=MAX_COLUMNS)
+    counts = {AUTO: "As the rows suggest"} | {str(k): str(k) for k in range(2, MAX_CLUSTERS + 1)}
     yield Choice("k", "How many groups", AUTO, "By default, the most that gaps part.", counts)
 
 

@@ -8,9 +8,8 @@ from threading import Event, Thread
 from typing import Generic, TypeVar
 from weakref import finalize
 
-from core import InputError
-
-from ..server.housekeeping import without_its_message
+from chalkplot.core import InputError
+from chalkplot.ui.hosts.server.housekeeping import without_its_message
 
 T = TypeVar("T")
 _lane = ThreadPoolExecutor(1)  # all visitors' jobs take turns on it, an item at a time

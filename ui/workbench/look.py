@@ -5,26 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core import InputError
-from core.analysis import Study, overview
-from core.analysis.columns import Column, as_number, class_labels, kind_of
-from core.analysis.row_names import naming_column, row_names
-from core.data import Dataset
-from core.data.dataset import count
-from core.maths.geometry import tight_box
-from core.models import PCA
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Study, overview
+from chalkplot.core.analysis.columns import Column, as_number, class_labels, kind_of
+from chalkplot.core.analysis.row_names import naming_column, row_names
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import count
+from chalkplot.core.maths.geometry import tight_box
+from chalkplot.core.models import PCA
+from chalkplot.ui.figures.axes import axis, axis_around, chart, plane
+from chalkplot.ui.figures.bars import bar_panel, cell_panel, name_axis, shortened
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import area, boxes, dots, xy
+from chalkplot.ui.figures.palette import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, ORANGE, PAPER
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene, Spec
 
-from ..figures.axes import axis, axis_around, chart, plane
-from ..figures.bars import bar_panel, cell_panel, name_axis, shortened
-from ..figures.classes import class_dots
-from ..figures.marks import area, boxes, dots, xy
-from ..figures.palette import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, ORANGE, PAPER
-from ..figures.trend import Series, trend
-from ..numbers import Quantity, show
-from ..scene import Bar, Grid, Moving, Panel, Scene, Spec
 from .pointing import named, named_by_class
 
-MOST_LABELS = 20
+MAX_LABELS = 20
 
 
 def readable(frame: pd.DataFrame) -> pd.DataFrame:
@@ -86,11 +86,11 @@ def distribution_scene(values: pd.Series) -> Scene:
         panel = bar_panel(
             "bars",
             name,
-            list(sizes.index[:MOST_LABELS]),
-            sizes.to_numpy(float)[:MOST_LABELS],
+            list(sizes.index[:MAX_LABELS]),
+            sizes.to_numpy(float)[:MAX_LABELS],
             "Rows",
         )
-        more = f" The {MOST_LABELS} commonest are drawn." if len(sizes) > MOST_LABELS else ""
+        more = f" The {MAX_LABELS} commonest are drawn." if len(sizes) > MAX_LABELS else ""
         return Scene(
             caption=f"It has {count(len(sizes), 'different label')}.{more}",
             panels=[panel],

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import compress
 
-from core.arrays import Ints
-
-from ..scene import Spec
+from chalkplot.core.arrays import Ints
+from chalkplot.ui.scene import Spec
 
 
 def named(points: Spec, names: Sequence[str]) -> Spec:

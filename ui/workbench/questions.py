@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
-from core.analysis import Question
-from core.analysis.columns import Column, class_labels
-from core.analysis.labels import joined_labels, same_labels
-from core.analysis.metrics import FOR_NUMBERS, TITLES
-from core.analysis.models import MODELS
-from core.analysis.shaping import Shaped
-from core.analysis.study import MOST_CLASSES, ROW_ORDER, guess_task
+from chalkplot.core.analysis import Question
+from chalkplot.core.analysis.columns import Column, class_labels
+from chalkplot.core.analysis.labels import joined_labels, same_labels
+from chalkplot.core.analysis.metrics import FOR_NUMBERS, TITLES
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.shaping import Shaped
+from chalkplot.core.analysis.study import MAX_CLASSES, ROW_ORDER, guess_task
+from chalkplot.ui.controls import Choice, Control, Number, Scale, Several, Text
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import Source
 
-from ..controls import Choice, Control, Number, Scale, Several, Text
-from ..settings import Settings
-from ..sources import Source
 from . import findings
 
 NOTHING, AUTO = "_none", "_auto"
@@ -109,7 +109,7 @@ def _question_controls(
             resets=("positive",),
         )
         values = values.replace(joined_labels(values, unless_auto(s, "spellings")))
-    if s.task == "classification" and 0 < columns[target].distinct <= 20 * MOST_CLASSES:
+    if s.task == "classification" and 0 < columns[target].distinct <= 20 * MAX_CLASSES:
         sizes = values.value_counts()
         names = class_labels(sizes.index[(sizes >= 5) | (sizes == sizes.max())].to_series())[1]
         classes = source.keyed(names, among=names)

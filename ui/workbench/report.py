@@ -9,22 +9,22 @@ from typing import Any
 
 import pandas as pd
 
-from core.analysis import Explanation, Result
-from core.analysis.clusters import Clusters
-from core.analysis.differences import Comparison
-from core.analysis.differences.script import comparison_script
-from core.analysis.differences.words import details
-from core.analysis.predictions import own_predictions
-from core.analysis.profiles import labelled_rows
-from core.analysis.row_names import naming_column
-from core.analysis.script import reading_code, script
-from core.analysis.shaping import Shaped
-from core.data import Table
-from core.data.reading import doubts
-from core.data.writing import safe_csv
+from chalkplot.core.analysis import Explanation, Result
+from chalkplot.core.analysis.clusters import Clusters
+from chalkplot.core.analysis.differences import Comparison
+from chalkplot.core.analysis.differences.script import comparison_script
+from chalkplot.core.analysis.differences.words import details
+from chalkplot.core.analysis.predictions import own_predictions
+from chalkplot.core.analysis.profiles import labelled_rows
+from chalkplot.core.analysis.row_names import naming_column
+from chalkplot.core.analysis.script import reading_code, script
+from chalkplot.core.analysis.shaping import Shaped
+from chalkplot.core.data import Table
+from chalkplot.core.data.reading import warnings_in
+from chalkplot.core.data.writing import safe_csv
+from chalkplot.ui.hosts.site.document import document, stage_html
+from chalkplot.ui.protocol.encoding import EncodedScene, encode_scene
 
-from ..export.document import document, stage_html
-from ..stage.wire import Staged, stage_ready
 from .clusters import portray
 from .differences import difference_scene, difference_tables
 from .findings import TITLES, Finding
@@ -61,7 +61,7 @@ class Takeaway:
         study, content = found.study, {finding.key: finding.content for finding in findings}
         parts = [
             "<h2>Models compared</h2>",
-            _html(stage_ready(comparison_scene(results, found.metric))),
+            _html(encode_scene(comparison_scene(results, found.metric))),
             _html(comparison_table(results, found.metric)),
         ]
         for key, heading in TITLES.items():
@@ -74,7 +74,7 @@ class Takeaway:
 
     def comparison_report(self, found: Comparison) -> str:
         scene = difference_scene(found, naming_column(self.shaped.frame, self.shaped.columns))
-        parts = [_html(stage_ready(scene)), _html(details(found))]
+        parts = [_html(encode_scene(scene)), _html(details(found))]
         for heading, table in difference_tables(found).items():
             parts += [f"<h2>{heading}</h2>", _html(table)]
         title = f"“{found.contrast.target}” by “{found.contrast.by}”"
@@ -82,7 +82,7 @@ class Takeaway:
 
     def cluster_report(self, found: Clusters) -> str:
         shown = portray(found, self.shaped.frame, self.shaped.columns)
-        parts = [_html(stage_ready(shown.scene)), _html(shown.sentences), _html(shown.table)]
+        parts = [_html(encode_scene(shown.scene)), _html(shown.sentences), _html(shown.table)]
         return self._report("Groups", "", parts, found.notes)
 
     def _report(
@@ -90,7 +90,7 @@ class Takeaway:
     ) -> str:
         title = f"{title} in {PurePath(self.name).name}"
         notes = [*self.table.notes, *self.shaped.notes, *notes]
-        warnings = doubts(notes)
+        warnings = warnings_in(notes)
         columns = column_table(self.shaped.frame, self.shaped.columns).drop(columns="Distribution")
         columns["Missing"] = [f"{share:.1f}%" for share in columns["Missing"]]
         whole = [
@@ -107,9 +107,9 @@ class Takeaway:
         return document(title, "".join(whole))
 
 
-def _html(content: Staged | pd.DataFrame | Sequence[str], style: str = "") -> str:
-    if isinstance(content, Staged):
-        return stage_html(content.wire)
+def _html(content: EncodedScene | pd.DataFrame | Sequence[str], style: str = "") -> str:
+    if isinstance(content, EncodedScene):
+        return stage_html(content.json)
     if isinstance(content, pd.DataFrame):
         table = readable(content).to_html(index=False, na_rep="", float_format="{:.6g}".format)
         return f'<div class="table">{table}</div>'

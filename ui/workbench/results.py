@@ -5,29 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core import InputError
-from core.analysis import Explanation, Result
-from core.analysis.compare import beats_baseline, ranked
-from core.analysis.metrics import ERRORS, TITLES, confusion_matrix
-from core.analysis.models import BASELINE, MODELS
-from core.analysis.predictions import with_predictions
-from core.analysis.row_names import row_names
-from core.analysis.summary import comparison_sentence, number
-from core.data import Dataset
-from core.maths.geometry import segments, tight_box
-from core.models import LDA, PCA
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Explanation, Result
+from chalkplot.core.analysis.compare import beats_baseline, ranked
+from chalkplot.core.analysis.metrics import ERRORS, TITLES, confusion_matrix
+from chalkplot.core.analysis.models import BASELINE, MODELS
+from chalkplot.core.analysis.predictions import with_predictions
+from chalkplot.core.analysis.row_names import row_names
+from chalkplot.core.analysis.summary import comparison_sentence, number
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import segments, tight_box
+from chalkplot.core.models import LDA, PCA
+from chalkplot.ui.figures.axes import axis_around, chart, log_axis, plane
+from chalkplot.ui.figures.bars import bar_panel, cell_panel, name_axis, shortened
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots, guide, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, CLASS_COLOURS, GREEN, GREY, HELD_OUT, PAPER, TRAINING
+from chalkplot.ui.figures.threshold_scene import threshold_scene
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Panel, Scene
 
-from ..figures.axes import axis_around, chart, log_axis, plane
-from ..figures.bars import bar_panel, cell_panel, name_axis, shortened
-from ..figures.classes import class_dots
-from ..figures.marks import dots, guide, label, line, xy
-from ..figures.palette import BLUE, CLASS_COLOURS, GREEN, GREY, HELD_OUT, PAPER, TRAINING
-from ..figures.threshold_scene import threshold_scene
-from ..numbers import Quantity, show
-from ..scene import Panel, Scene
 from .pointing import named, named_by_class
 
-MOST_BARS, MOST_SETS = 20, 3
+MAX_BARS, MAX_SETS = 20, 3
 
 
 def _metric_title(metric: str) -> str:
@@ -181,7 +181,7 @@ def threshold_of(found: Explanation) -> Scene:
 
 
 def importance_scene(found: Explanation, falls: pd.DataFrame) -> Scene:
-    sets = found.importance(joined=True)[:MOST_SETS]
+    sets = found.importance(joined=True)[:MAX_SETS]
     names = [f"Set {k + 1}, together" for k in range(len(sets))]
     notes = [
         f"Whiskers are one standard deviation over {falls.shape[1]} shuffles of up to 1,000 "
@@ -190,9 +190,9 @@ def importance_scene(found: Explanation, falls: pd.DataFrame) -> Scene:
             f"Set {k} is strongly correlated: {shortened(name, 200)}."
             for k, name in enumerate(sets.index, 1)
         ),
-        f"These are the top {MOST_BARS} of {len(falls)}." if len(falls) > MOST_BARS else "",
+        f"These are the top {MAX_BARS} of {len(falls)}." if len(falls) > MAX_BARS else "",
     ]
-    shown = pd.concat([falls[:MOST_BARS], sets.set_axis(names)])
+    shown = pd.concat([falls[:MAX_BARS], sets.set_axis(names)])
     means, errors = shown.mean(axis=1).to_numpy(), shown.std(axis=1).to_numpy()
     across = f"How much {TITLES[found.metric]} worsens"
     colours = [BLUE] * (len(shown) - len(sets)) + [GREEN] * len(sets)

@@ -7,20 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from core import InputError
-from core.analysis import Result, best_of, compare, explain, prepare
-from core.analysis.clusters import find_clusters
-from core.analysis.differences import compare_groups
-from core.analysis.metrics import ranking_metric
-from core.analysis.models import BASELINE, MODELS
-from core.analysis.outcome import cluster_outcome, comparison_outcome, outcome, understanding
-from core.analysis.predictions import predict_table
-from core.analysis.project import Project, kinds_of, read_project
-from core.analysis.shaping import shape
-from core.data import Table, read_table
-from core.data.reading.files import load
-from core.data.writing import safe_csv
-from core.notes import Note
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Result, best_of, compare, explain, prepare
+from chalkplot.core.analysis.clusters import find_clusters
+from chalkplot.core.analysis.differences import compare_groups
+from chalkplot.core.analysis.metrics import ranking_metric
+from chalkplot.core.analysis.models import BASELINE, MODELS
+from chalkplot.core.analysis.outcome import (
+    cluster_outcome,
+    comparison_outcome,
+    outcome,
+    understanding,
+)
+from chalkplot.core.analysis.predictions import predict_table
+from chalkplot.core.analysis.project import Project, kinds_of, read_project
+from chalkplot.core.analysis.shaping import shape
+from chalkplot.core.data import Table, read_table
+from chalkplot.core.data.reading.files import load
+from chalkplot.core.data.writing import safe_csv
+from chalkplot.core.notes import Note
 
 from .asking import asked, steps_of
 from .findings import findings

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core import InputError
-from core.analysis.shaping import Shaped, Step, shape
-from core.data import Table
-
-from ..sources import Source, upload_source
-from ..state.table_file import TableFile
+from chalkplot.core import InputError
+from chalkplot.core.analysis.shaping import Shaped, Step, shape
+from chalkplot.core.data import Table
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.sources import Source, upload_source
 
 
 class Shaper:
@@ -68,7 +67,8 @@ def _source_of(plain: Source, shaped: Shaped, steps: Sequence[Step]) -> Source:
     if not steps:
         return plain
     names = ", ".join([*sorted({type(step).__name__ for step in steps}), "shape"])
-    code = f"from core.analysis.shaping import {names}\ndata = shape(data, {list(steps)!r}).frame"
+    code = f"from chalkplot.core.analysis.shaping import {names}\n"
+    code += f"data = shape(data, {list(steps)!r}).frame"
     rows, columns = shaped.frame.shape
     return replace(
         plain,

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from core import InputError
-from core.analysis import Explanation, Result, Study, best_of, compare, explain, prepare
-from core.analysis.compare import Progress
-from core.analysis.shaping import Shaped
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Explanation, Result, Study, best_of, compare, explain, prepare
+from chalkplot.core.analysis.compare import Progress
+from chalkplot.core.analysis.shaping import Shaped
+from chalkplot.ui.settings import Settings
 
-from ..settings import Settings
 from .findings import Finding, findings
 from .job import Job
 from .questions import AUTO, question_of

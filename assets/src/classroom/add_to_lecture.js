@@ -1,10 +1,10 @@
 /** "Add to lecture", under a lesson's picture. */
-import { button, make } from "../stage/dom.js";
-import { linkTo } from "../stage/going.js";
-import { queryOf } from "../stage/page.js";
+import { button, make } from "../dom.js";
+import { linkTo } from "../client/navigation.js";
+import { queryOf } from "../client/address.js";
 import { Desk, draft, keepDraft } from "./draft.js";
 
-/** @param {import("../stage/stage.js").Stage} stage @returns {Promise<boolean>} */
+/** @param {import("../render/stage.js").Stage} stage @returns {Promise<boolean>} */
 function agreed(stage) {
   const answer = (/** @type {string} */ label) => button(label, () => dialog.close(label), label);
   const dialog = make(
@@ -29,7 +29,7 @@ function agreed(stage) {
 }
 
 /** It gives the new step's number, or null if the teacher thinks better of it.
- * @param {import("../stage/stage.js").Stage} stage @param {import("../stage/types.js").Delivery} delivery */
+ * @param {import("../render/stage.js").Stage} stage @param {import("../types.js").Delivery} delivery */
 async function add(stage, delivery) {
   const { teaching, lesson, controls } = delivery;
   if (!teaching?.linked) throw "Your text is too long for a link, so a lecture cannot hold it.";
@@ -57,7 +57,7 @@ async function add(stage, delivery) {
   return lecture.step.length;
 }
 
-/** @param {import("../stage/stage.js").Stage} stage @param {() => import("../stage/types.js").Delivery} shown */
+/** @param {import("../render/stage.js").Stage} stage @param {() => import("../types.js").Delivery} shown */
 export function addingButton(stage, shown) {
   const news = make("p", { class: "stage-added", role: "status" });
   stage.actions.element.parentElement?.after(news);

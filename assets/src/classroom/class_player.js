@@ -3,13 +3,13 @@
  *
  * @typedef {import("./types.js").Showing} Showing
  */
-import { make } from "../stage/dom.js";
-import { readLooks, writeLooks } from "../stage/looks.js";
-import { loadPlotly } from "../stage/plotly.js";
-import { verdictWith } from "../tours/doing.js";
-import { Placing } from "../tours/placing.js";
+import { make } from "../dom.js";
+import { readLooks, writeLooks } from "../render/looks.js";
+import { loadPlotly } from "../render/plotly.js";
+import { verdictWith } from "../questions/card.js";
+import { Placing } from "../questions/placing.js";
 import { Player } from "../tours/player.js";
-import { paragraphs } from "../tours/words.js";
+import { paragraphs } from "../questions/words.js";
 import { bars, counted } from "./tallies.js";
 
 export const CODE = document.body.dataset.room ?? "";

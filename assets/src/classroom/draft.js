@@ -3,7 +3,7 @@
  *
  * @typedef {import("./types.js").Lecture} Lecture
  */
-import { keep, recall } from "../stage/keeping.js";
+import { keep, recall } from "../client/storage.js";
 
 /** @returns {Lecture} */
 export const emptyDraft = () => ({ format: 1, title: "My lecture", step: [] });

@@ -3,19 +3,19 @@
  *
  * @typedef {import("./types.js").Lecture} Lecture
  */
-import { button, make, soon, write } from "../stage/dom.js";
-import { keep, recall, recallAll } from "../stage/keeping.js";
-import { loadStyles, mounting } from "../stage/mounting.js";
-import { download } from "../stage/saving.js";
-import { plainButton } from "../tours/doing.js";
+import { button, make, soon, write } from "../dom.js";
+import { keep, recall, recallAll } from "../client/storage.js";
+import { loadStyles, mounting } from "../hosts/component.js";
+import { download } from "../render/saving.js";
+import { plainButton } from "../questions/card.js";
 import { Player } from "../tours/player.js";
-import { Walk } from "../tours/walk.js";
+import { Walk } from "../tours/solo_tour.js";
 import { Desk, draft, emptyDraft, keepDraft } from "./draft.js";
 import { choice, Fields, kindOf } from "./fields.js";
 
 await Promise.all([loadStyles("../tours/tour.css"), loadStyles("../room/room.css")]);
 
-const MOST_BYTES = 1_000_000; // as in ui/tours/format.py
+const MAX_BYTES = 1_000_000; // as in ui/tours/format.py
 const KEPT_CLASSES = 5;
 
 /** @param {import("./types.js").StepData} step */
@@ -319,7 +319,7 @@ class Editor {
     input.value = "";
     if (!file) return;
     try {
-      if (file.size > MOST_BYTES) throw "The file is too large. The limit is 1 MB.";
+      if (file.size > MAX_BYTES) throw "The file is too large. The limit is 1 MB.";
       const text = await file.text();
       if (text.includes("\ufffd")) throw "The file is not UTF-8 text. Save it again as UTF-8.";
       const lecture = await this.desk.ask("read", { text });

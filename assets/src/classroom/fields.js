@@ -4,9 +4,9 @@
  * @typedef {import("./types.js").StepData} StepData
  * @typedef {{name: string, label: string, on: boolean, layer: boolean}} Part
  */
-import { button, make } from "../stage/dom.js";
-import { linkTo } from "../stage/going.js";
-import { plainButton } from "../tours/doing.js";
+import { button, make } from "../dom.js";
+import { linkTo } from "../client/navigation.js";
+import { plainButton } from "../questions/card.js";
 
 const ASKED = ["question", "then", "reveal", "because", "check"];
 /** What the class can do in a step: its label, and the keys that belong to it. */

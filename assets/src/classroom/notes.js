@@ -1,7 +1,7 @@
 /** A window for the teacher's own screen: the step's note, the votes as they come, and the buttons. */
-import { make, write } from "../stage/dom.js";
-import { paragraphs } from "../tours/words.js";
-import { Steering } from "./steering.js";
+import { make, write } from "../dom.js";
+import { paragraphs } from "../questions/words.js";
+import { Steering } from "./teacher_connection.js";
 import { bars, counted } from "./tallies.js";
 
 const [problem, title] = [make("p", { class: "tour-problem", role: "alert" }), make("h2")];

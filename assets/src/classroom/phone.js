@@ -1,9 +1,9 @@
 /** A student's page. It follows the teacher, votes, and may be let loose on the picture. */
-import { make, write } from "../stage/dom.js";
-import { keep, recall } from "../stage/keeping.js";
-import { Socket } from "../stage/line.js";
-import { answerButtons, HOW_TO_PLACE, TaskCard } from "../tours/doing.js";
-import { CODE, Following, inRoom } from "./following.js";
+import { make, write } from "../dom.js";
+import { keep, recall } from "../client/storage.js";
+import { Socket } from "../transports/server.js";
+import { answerButtons, HOW_TO_PLACE, TaskCard } from "../questions/card.js";
+import { CODE, Following, inRoom } from "./class_player.js";
 
 /** All of a browser's tabs are one phone. It says nothing of who holds it. */
 const token = recall(`phone ${CODE}`) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");

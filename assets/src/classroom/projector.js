@@ -1,14 +1,14 @@
 /** The teacher's page, which the whole room sees. It shows neither the secret nor a note. */
-import { button, make, soon, write } from "../stage/dom.js";
-import { ours, qrCode } from "../stage/share.js";
-import { plainButton, verdictWith } from "../tours/doing.js";
-import { inline } from "../tours/words.js";
-import { CODE, Following } from "./following.js";
-import { Steering } from "./steering.js";
+import { button, make, soon, write } from "../dom.js";
+import { ours, qrCode } from "../hosts/share.js";
+import { plainButton, verdictWith } from "../questions/card.js";
+import { inline } from "../questions/words.js";
+import { CODE, Following } from "./class_player.js";
+import { Steering } from "./teacher_connection.js";
 import { counted } from "./tallies.js";
 
 const LAYOUT = { width: 1080, height: 600 }; // the least that the page is laid out in
-const MOST_CLICKS = 30; // a longer bar is walked in strides
+const MAX_CLICKS = 30; // a longer bar is walked in strides
 
 const following = new Following(true);
 const { player } = following;
@@ -134,7 +134,7 @@ function click(by) {
   if (!stage || stage.transport.element.hidden) return steering.go(by);
   const { frames } = stage.scene;
   if (stage.frame === (by > 0 ? frames - 1 : 0)) steering.go(by);
-  else stage.transport.step(by * (frames > MOST_CLICKS ? Math.ceil(frames / 20) : 1));
+  else stage.transport.step(by * (frames > MAX_CLICKS ? Math.ceil(frames / 20) : 1));
 }
 
 addEventListener(

@@ -1,7 +1,7 @@
 /** The room's answers: as bars, and as a file. */
-import { csvFile } from "../stage/csv.js";
-import { make } from "../stage/dom.js";
-import { inline } from "../tours/words.js";
+import { csvFile } from "../render/csv.js";
+import { make } from "../dom.js";
+import { inline } from "../questions/words.js";
 
 /** @param {number} n @param {string} word */
 export const counted = (n, word) => `${n} ${word}${n === 1 ? "" : "s"}`;
@@ -30,7 +30,7 @@ export function bars(answers, tallies, right, mine) {
  * @param {import("./types.js").Kept} kept */
 export function talliesFile({ polls, reached }) {
   const header = ["step", "question", "round", "answer", "right", "votes", "x", "y", "x2", "y2"];
-  /** @type {import("../stage/csv.js").Row[]} */
+  /** @type {import("../render/csv.js").Row[]} */
   const rows = Object.entries(polls).flatMap(
     ([step, { question, answers, right, place, rounds }]) =>
       rounds.flatMap((round, i) => {

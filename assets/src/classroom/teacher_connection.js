@@ -4,12 +4,12 @@
  *
  * @typedef {import("./types.js").Showing} Showing
  */
-import { make } from "../stage/dom.js";
-import { keep, recall } from "../stage/keeping.js";
-import { Socket } from "../stage/line.js";
-import { download } from "../stage/saving.js";
-import { plainButton } from "../tours/doing.js";
-import { CODE, inRoom } from "./following.js";
+import { make } from "../dom.js";
+import { keep, recall } from "../client/storage.js";
+import { Socket } from "../transports/server.js";
+import { download } from "../render/saving.js";
+import { plainButton } from "../questions/card.js";
+import { CODE, inRoom } from "./class_player.js";
 import { talliesFile } from "./tallies.js";
 
 export class Steering {

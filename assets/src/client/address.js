@@ -1,10 +1,10 @@
 /** Keep the rest of the page in step with the stage: the address, and the numbers under Maths and Code. */
-import { write } from "./dom.js";
-import { writeLooks } from "./looks.js";
-import { at } from "./wire.js";
+import { write } from "../dom.js";
+import { writeLooks } from "../render/looks.js";
+import { at } from "./decode.js";
 
 /** The settings, the frame and the zoom. A question brings its own frame.
- * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
+ * @param {import("../render/stage.js").Stage} stage @param {import("../types.js").Delivery} delivery */
 export function queryOf({ frame, scene, memory }, { query, teaching }) {
   const moved = scene.bar && frame !== scene.bar.start && teaching?.trial?.right !== null;
   const look = writeLooks(memory.looks);
@@ -13,7 +13,7 @@ export function queryOf({ frame, scene, memory }, { query, teaching }) {
 
 /** Replacing the address causes no rerun, and adds no step to the Back button. It says whether
  * the address is this stage's to write.
- * @param {import("./stage.js").Stage} stage @param {import("./types.js").Delivery} delivery */
+ * @param {import("../render/stage.js").Stage} stage @param {import("../types.js").Delivery} delivery */
 export function writeAddress(stage, delivery) {
   if (delivery.query === null) return false;
   // The visitor may have just left.
@@ -32,7 +32,7 @@ export function writeAddress(stage, delivery) {
   return true;
 }
 
-/** @param {import("./stage.js").Stage} stage @param {ParentNode} [within] */
+/** @param {import("../render/stage.js").Stage} stage @param {ParentNode} [within] */
 export function writeLiveNumbers({ frame, scene }, within = document) {
   for (const element of within.querySelectorAll("[data-live]")) {
     const name = element.getAttribute("data-live") ?? "";

@@ -2,8 +2,8 @@
  * What the learner has changed since the server last caught up. One report is under way at a time,
  * and the next carries all that has happened since, so a slow refit never builds a queue.
  *
- * @typedef {import("./types.js").Edit} Edit
- * @typedef {import("./types.js").Edits} Edits
+ * @typedef {import("../types.js").Edit} Edit
+ * @typedef {import("../types.js").Edits} Edits
  */
 
 const PATIENCE = 4000; // milliseconds before a report that got no answer stops holding up the next

@@ -1,15 +1,15 @@
 /**
  * The picture of a step: a stage that shows some of its parts, and follows the finger over the line.
  *
- * @typedef {import("./types.js").Picture} Picture
- * @typedef {import("../stage/types.js").Scene} Scene
+ * @typedef {import("../tours/types.js").Picture} Picture
+ * @typedef {import("../types.js").Scene} Scene
  */
-import { editsIn } from "../stage/controls.js";
-import { Live } from "../stage/live.js";
-import { readLooks, writeLooks } from "../stage/looks.js";
-import { Reports } from "../stage/reports.js";
-import { fixed, Stage } from "../stage/stage.js";
-import { readScene } from "../stage/wire.js";
+import { editsIn } from "../controls/controls.js";
+import { Live } from "./session.js";
+import { readLooks, writeLooks } from "../render/looks.js";
+import { Reports } from "./changes.js";
+import { fixed, Stage } from "../render/stage.js";
+import { readScene } from "./decode.js";
 import { trimmed } from "./parts.js";
 
 const FADE = 450; // milliseconds that a new layer takes to appear
@@ -27,7 +27,7 @@ export class Easel {
     this.picture = null;
     this.whole = this.stage.scene;
     this.locked = false;
-    /** @type {import("./placing.js").Placing | null} */
+    /** @type {import("../questions/placing.js").Placing | null} */
     this.placing = null;
     this.live = online ? new Live(this.stage, (answer, scene) => this.heard(answer, scene)) : null;
     this.stage.reports.preview = () => {
@@ -38,7 +38,7 @@ export class Easel {
     };
   }
 
-  /** @returns {import("./types.js").Standing} */
+  /** @returns {import("../tours/types.js").Standing} */
   get standing() {
     const { frame, memory } = this.stage;
     return { query: this.picture?.query ?? "", frame, look: writeLooks(memory.looks) };
@@ -78,7 +78,7 @@ export class Easel {
     if (frame !== picture.frame) stage.transport.glide(picture.frame);
   }
 
-  /** Take up settings that the learner had made. @param {import("./types.js").Standing} standing */
+  /** Take up settings that the learner had made. @param {import("../tours/types.js").Standing} standing */
   resume({ query, frame, look }) {
     const { stage, live, picture } = this;
     stage.memory.looks = readLooks(look);
@@ -90,7 +90,7 @@ export class Easel {
     live.ask();
   }
 
-  /** @param {import("../stage/types.js").Answer} answer @param {Scene} scene */
+  /** @param {import("../types.js").Answer} answer @param {Scene} scene */
   heard({ last, query, digest, controls, met }, scene) {
     if (!this.picture || !this.live?.base) return;
     this.picture = { ...this.picture, digest, controls, met, ...(last && { query }) };

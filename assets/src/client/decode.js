@@ -24,7 +24,7 @@ function revive(_, value) {
   return (/** @type {number} */ t) => value.rows[cut](value.starts[t], value.stops[t]);
 }
 
-/** @param {string} wire @returns {import("./types.js").Scene} */
+/** @param {string} wire @returns {import("../types.js").Scene} */
 export const readScene = (wire) => ({ ...JSON.parse(wire, revive), wire });
 
 /** @param {any} value */

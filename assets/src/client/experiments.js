@@ -1,13 +1,13 @@
 /** An experiment, put to the room in presenter mode: the question, and then the reveal. */
-import { button, make } from "./dom.js";
+import { button, make } from "../dom.js";
 
 const letter = (/** @type {number} */ i) => "ABCD"[i];
 
 export class Room {
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    /** @type {import("./types.js").Trial | null} */
+    /** @type {import("../types.js").Trial | null} */
     this.trial = null;
     this.card = make("div", { class: "stage-room" });
     this.list = make("div");
@@ -32,7 +32,7 @@ export class Room {
     this.stage.root.focus();
   }
 
-  /** @param {import("./types.js").Teaching} teaching */
+  /** @param {import("../types.js").Teaching} teaching */
   show({ experiments, trial }) {
     this.menu.hidden = !experiments.length;
     if (!this.menu.open)

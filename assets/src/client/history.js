@@ -2,11 +2,11 @@
  * What the browser knows of a lesson that the server does not: each view's frame, zoom and pin,
  * and the same for work that has been set aside. This module outlives each page.
  *
- * @typedef {import("./types.js").Delivery} Delivery
- * @typedef {import("./types.js").Kept} Kept
- * @typedef {import("./types.js").Memory} Memory
+ * @typedef {import("../types.js").Delivery} Delivery
+ * @typedef {import("../types.js").Kept} Kept
+ * @typedef {import("../types.js").Memory} Memory
  */
-import { readLooks, writeLooks } from "./looks.js";
+import { readLooks, writeLooks } from "../render/looks.js";
 
 /** By lesson and view. @type {Map<string, Memory>} */
 const memories = new Map();

@@ -1,5 +1,5 @@
 /** The way to another page of the app with no reload, which would lose an upload. */
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 const inApp = () => Boolean(document.querySelector(".stApp"));
 

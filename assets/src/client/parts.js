@@ -1,7 +1,7 @@
 /**
  * A scene with only the parts that a step shows. See ui/tours/parts.py.
  *
- * @typedef {import("../stage/types.js").Scene} Scene
+ * @typedef {import("../types.js").Scene} Scene
  */
 
 /** Rows and columns that are left empty go. If holes remain, the panels stand in one row.
@@ -24,7 +24,7 @@ function closedUp(grid, keys) {
   return { rows: [keys.join(" ")], widths: keys.map((key) => width(key) ** 0.6), heights: [1] };
 }
 
-/** @param {import("../stage/types.js").Spec} trace */
+/** @param {import("../types.js").Spec} trace */
 function looksOf({ mode, line, marker, textfont, fillcolor }) {
   /** @type {Record<string, [string, unknown]>} */
   const kinds = {
@@ -39,13 +39,13 @@ function looksOf({ mode, line, marker, textfont, fillcolor }) {
 }
 
 /** bill_depth_mm reads better as bill depth, and a standardised axis is in no millimetres.
- * @param {import("../stage/types.js").Spec} axis */
+ * @param {import("../types.js").Spec} axis */
 function inWords(axis) {
   const text = axis.title.text.replace(/_(mm|g)\b/g, "").replaceAll("_", " ");
   return { ...axis, title: { ...axis.title, text } };
 }
 
-/** @param {Scene} scene @param {import("./types.js").Parts} parts @param {boolean} locked
+/** @param {Scene} scene @param {import("../tours/types.js").Parts} parts @param {boolean} locked
  * @param {boolean} builtIn A table of the teacher's keeps its own names. @returns {Scene} */
 export function trimmed(scene, parts, locked, builtIn) {
   const has = (/** @type {string} */ name) => parts.stage.includes(name);

@@ -2,11 +2,11 @@
  * Pictures that follow the finger. One request is in flight, the next carries all that has
  * happened since, and a late answer never replaces a newer one.
  *
- * @typedef {import("./types.js").Answer} Answer
- * @typedef {import("./types.js").Scene} Scene
+ * @typedef {import("../types.js").Answer} Answer
+ * @typedef {import("../types.js").Scene} Scene
  */
-import { Line } from "./line.js";
-import { readScene } from "./wire.js";
+import { Line } from "../transports/server.js";
+import { readScene } from "./decode.js";
 
 // In milliseconds.
 const BRISK = 30; // where whole scenes take longer than this, drafts are asked for
@@ -30,7 +30,7 @@ function withDraft(whole, draft, partial) {
 
 export class Live {
   /**
-   * @param {import("./stage.js").Stage} stage
+   * @param {import("../render/stage.js").Stage} stage
    * @param {(answer: Answer, scene: Scene) => void} show
    * @param {() => void} [onReturn] Called when the server is back after being away.
    */

@@ -1,10 +1,10 @@
 /** The buttons under the stage: present, pin and save. A lesson's page adds its own. */
-import { button, make, write } from "./dom.js";
-import { asCsv } from "./csv.js";
-import { asPng, asSvg, download } from "./saving.js";
+import { button, make, write } from "../dom.js";
+import { asCsv } from "../render/csv.js";
+import { asPng, asSvg, download } from "../render/saving.js";
 
 export class Actions {
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.name = "chalkplot"; // of saved files
@@ -61,7 +61,7 @@ export class Actions {
     this.setPin(memory.pin ? null : { scene, frame, key: scene.panels[0].key });
   }
 
-  /** @param {import("./types.js").Memory["pin"]} pin */
+  /** @param {import("../types.js").Memory["pin"]} pin */
   setPin(pin) {
     const { scene, digest, memory } = this.stage;
     memory.pin = pin;

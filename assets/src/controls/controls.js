@@ -2,14 +2,14 @@
  * Controls, made from the same declarations as Streamlit's widgets. A lesson's page takes only the
  * sliders, since Streamlit's own report nothing until they are let go.
  *
- * @typedef {import("./types.js").Control} Control
+ * @typedef {import("../types.js").Control} Control
  */
-import { button, make, write } from "./dom.js";
+import { button, make, write } from "../dom.js";
 
 /** @param {Control} control */
 export const isSlider = ({ kind }) => kind === "Number" || kind === "Scale";
 
-/** @param {Control[]} controls @returns {Record<string, import("./types.js").Edits>} */
+/** @param {Control[]} controls @returns {Record<string, import("../types.js").Edits>} */
 export const editsIn = (controls) =>
   Object.fromEntries(
     controls.filter(({ kind }) => kind === "Points").map((c) => [c.name, c.value]),
@@ -18,7 +18,7 @@ export const editsIn = (controls) =>
 let made = 0;
 
 class Item {
-  /** @param {import("./stage.js").Stage} stage @param {Control} control */
+  /** @param {import("../render/stage.js").Stage} stage @param {Control} control */
   constructor(stage, control) {
     this.stage = stage;
     this.control = control;
@@ -131,7 +131,7 @@ class Item {
 }
 
 export class Controls {
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     /** @type {Map<string, Item>} */

@@ -1,16 +1,16 @@
 /**
  * Pointer input on one panel. What is dragged follows the pointer at once; the refit comes later.
  *
- * @typedef {import("./types.js").Spec} Spec
- * @typedef {import("./types.js").DragPoints} DragPoints
- * @typedef {import("./types.js").DragSpot} DragSpot
- * @typedef {import("./types.js").DragFrame} DragFrame
- * @typedef {import("./axes.js").Axes} Axes
+ * @typedef {import("../types.js").Spec} Spec
+ * @typedef {import("../types.js").DragPoints} DragPoints
+ * @typedef {import("../types.js").DragSpot} DragSpot
+ * @typedef {import("../types.js").DragFrame} DragFrame
+ * @typedef {import("../render/axes.js").Axes} Axes
  * @typedef {{cursor: string, move: (x: number, y: number) => void, atOnce?: boolean}} Grip
  *   What a press takes hold of. `atOnce` makes the press itself count as a move.
  */
-import { clamp } from "./dom.js";
-import { at } from "./wire.js";
+import { clamp } from "../dom.js";
+import { at } from "../client/decode.js";
 
 const FIRST_ADDED = 2000; // as in core/data/plane.py
 const STILL = 4; // pixels that a click may wander
@@ -19,7 +19,7 @@ const STILL = 4; // pixels that a click may wander
 const spotKey = (spot) => JSON.stringify([spot.x, spot.y, spot.also]);
 
 export class Handles {
-  /** @param {import("./panel.js").Panel} panel */
+  /** @param {import("../render/panel.js").Panel} panel */
   constructor(panel) {
     this.panel = panel;
     const { picture } = panel;

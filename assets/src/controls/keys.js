@@ -1,15 +1,15 @@
 /**
  * The keyboard's way to a panel's handles and tiles: Enter picks the next, and the arrows move it.
  *
- * @typedef {{id?: number, spot?: import("./types.js").DragSpot, place: number[]}} Target In pixels.
+ * @typedef {{id?: number, spot?: import("../types.js").DragSpot, place: number[]}} Target In pixels.
  */
-import { clamp, make, write } from "./dom.js";
-import { peekAt, tilesOf } from "./peek.js";
+import { clamp, make, write } from "../dom.js";
+import { peekAt, tilesOf } from "../render/peek.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Keys {
-  /** @param {import("./panel.js").Panel} panel */
+  /** @param {import("../render/panel.js").Panel} panel */
   constructor(panel) {
     this.panel = panel;
     this.index = -1;
@@ -54,7 +54,7 @@ export class Keys {
     this.panel.paint();
   }
 
-  /** @param {import("./axes.js").Axes} axes @returns {Target[]} */
+  /** @param {import("../render/axes.js").Axes} axes @returns {Target[]} */
   targets(axes) {
     const { handles, spec } = this.panel;
     const spots = spec.handles.flatMap((spot) =>
@@ -113,7 +113,7 @@ export class Keys {
     event.preventDefault();
   }
 
-  /** A ring round the chosen handle. @param {import("./axes.js").Axes} axes */
+  /** A ring round the chosen handle. @param {import("../render/axes.js").Axes} axes */
   marks(axes) {
     const [x, y] = this.chosen?.place ?? [];
     const marker = { size: 26, color: "red", symbol: "circle-open", line: { width: 3 } };

@@ -1,5 +1,5 @@
 /** Play, pause, step, scrub and speed, by button and by key. */
-import { button, clamp, make, write } from "./dom.js";
+import { button, clamp, make, write } from "../dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4];
 
@@ -7,7 +7,7 @@ const SPEEDS = [0.5, 1, 2, 4];
 const icon = (name) => make("span", { class: `stage-icon stage-icon-${name}` });
 
 export class Transport {
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.speed = 1;

@@ -2,12 +2,12 @@
  * Presenter mode. The stage is laid out as for a small screen and then enlarged to fill the real
  * one, so type, lines and markers all grow together.
  */
-import { button, make } from "./dom.js";
+import { button, make } from "../dom.js";
 
 const LAYOUT = { width: 800, height: 540 }; // the least that the stage is laid out in
 
 export class Presenter {
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.on = false;

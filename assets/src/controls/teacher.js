@@ -1,6 +1,6 @@
 /** A learner alone sees none of the teacher's buttons. Style sheets hide them, so keys and links work. */
-import { button } from "./dom.js";
-import { keep, recall } from "./keeping.js";
+import { button } from "../dom.js";
+import { keep, recall } from "../client/storage.js";
 
 export function teachersTools() {
   const about = "Show or hide Present, Pin as A, Ask the room and Add to lecture";

@@ -1,9 +1,9 @@
 /** The switch between moving, adding and removing points, and the way back. */
-import { button, make } from "./dom.js";
-import { swatch } from "./paint.js";
+import { button, make } from "../dom.js";
+import { swatch } from "../render/paint.js";
 
 export class Tools {
-  /** @param {import("./reports.js").Reports} reports */
+  /** @param {import("../client/changes.js").Reports} reports */
   constructor(reports) {
     this.reports = reports;
     this.undo = button("Undo the last change to the points", () => reports.undoEdit(), "Undo");
@@ -17,7 +17,7 @@ export class Tools {
     this.shown = "";
   }
 
-  /** @param {import("./types.js").Scene} scene @param {import("./theme.js").Theme} theme */
+  /** @param {import("../types.js").Scene} scene @param {import("../render/theme.js").Theme} theme */
   show(scene, theme) {
     const handle = scene.panels
       .flatMap((panel) => panel.handles)

@@ -1,8 +1,8 @@
 /** What every Streamlit component that has a stage begins with. */
-import { defineInPlace } from "./definitions.js";
-import { make } from "./dom.js";
-import { copyCode } from "./page.js";
-import { loadPlotly } from "./plotly.js";
+import { defineInPlace } from "../questions/definitions.js";
+import { make } from "../dom.js";
+import { copyCode } from "../client/address.js";
+import { loadPlotly } from "../render/plotly.js";
 import { saveProgram } from "./programs.js";
 
 /** @param {string} name */

@@ -8,8 +8,8 @@
  * @typedef {{data: {columns: List[][], handled: number}, parentElement: HTMLElement,
  *   setStateValue: (name: string, value: unknown) => void}} Component
  */
-import { button, make, write } from "./dom.js";
-import { Reports } from "./reports.js";
+import { button, make, write } from "../dom.js";
+import { Reports } from "../client/changes.js";
 
 // A second press this soon, in milliseconds, and this near, in pixels, is half of a double click.
 const [DOUBLE, NEAR] = [500, 20];

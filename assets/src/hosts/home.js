@@ -4,11 +4,11 @@
  * @typedef {{name: string, title: string, address: string}} Stop
  * @typedef {{paths: Record<string, Stop[]>, tours: Stop[]}} Data
  */
-import { button, make } from "../stage/dom.js";
-import { linkTo } from "../stage/going.js";
-import { keep } from "../stage/keeping.js";
-import { Theme } from "../stage/theme.js";
-import { progress } from "./progress.js";
+import { button, make } from "../dom.js";
+import { linkTo } from "../client/navigation.js";
+import { keep } from "../client/storage.js";
+import { Theme } from "../render/theme.js";
+import { progress } from "../tours/progress.js";
 
 // The gallery's pictures follow the theme, which Streamlit shows only by changing a class.
 const app = document.querySelector(".stApp") ?? document.body;

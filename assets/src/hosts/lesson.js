@@ -2,24 +2,24 @@
  * The stage as a Streamlit component. Pictures come over the line during a gesture, and Streamlit
  * catches up when it ends.
  *
- * @typedef {import("./types.js").Delivery} Delivery
+ * @typedef {import("../types.js").Delivery} Delivery
  * @typedef {{data: Delivery, parentElement: HTMLElement,
  *   setStateValue: (name: string, value: unknown) => void}} Component
  */
-import { addingButton } from "../room/adding.js";
-import { editsIn, isSlider } from "./controls.js";
-import { button, soon } from "./dom.js";
-import { Live } from "./live.js";
-import { completed, memoryOf, noteWhatIsSetAside, obey, store, stored } from "./memories.js";
-import { mounting } from "./mounting.js";
-import { queryOf, writeAddress, writeLiveNumbers } from "./page.js";
-import { Reports } from "./reports.js";
-import { Room } from "./room.js";
+import { addingButton } from "../classroom/add_to_lecture.js";
+import { editsIn, isSlider } from "../controls/controls.js";
+import { button, soon } from "../dom.js";
+import { Live } from "../client/session.js";
+import { completed, memoryOf, noteWhatIsSetAside, obey, store, stored } from "../client/history.js";
+import { mounting } from "./component.js";
+import { queryOf, writeAddress, writeLiveNumbers } from "../client/address.js";
+import { Reports } from "../client/changes.js";
+import { Room } from "../client/experiments.js";
 import { offlineCopy, share } from "./share.js";
-import { Stage } from "./stage.js";
-import { teachersTools } from "./teacher.js";
-import { Theme } from "./theme.js";
-import { readScene } from "./wire.js";
+import { Stage } from "../render/stage.js";
+import { teachersTools } from "../controls/teacher.js";
+import { Theme } from "../render/theme.js";
+import { readScene } from "../client/decode.js";
 
 /** The seeks that have been obeyed, and the visits that have been met. @type {Set<string>} */
 const known = new Set();

@@ -1,8 +1,8 @@
 /** Show each scene that is written into a self-contained page. See ui/export/document.py. */
-import { readLooks } from "./looks.js";
-import { Reports } from "./reports.js";
-import { fixed, Stage } from "./stage.js";
-import { readScene } from "./wire.js";
+import { readLooks } from "../render/looks.js";
+import { Reports } from "../client/changes.js";
+import { fixed, Stage } from "../render/stage.js";
+import { readScene } from "../client/decode.js";
 
 for (const script of document.querySelectorAll("script[data-scene]")) {
   const plotly = /** @type {any} */ (window).Plotly;

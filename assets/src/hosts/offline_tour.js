@@ -1,7 +1,7 @@
 /** Play the tour that is written into a self-contained page. See ui/export/document.py. */
-import { clamp } from "../stage/dom.js";
-import { Player } from "./player.js";
-import { Walk } from "./walk.js";
+import { clamp } from "../dom.js";
+import { Player } from "../tours/player.js";
+import { Walk } from "../tours/solo_tour.js";
 
 for (const script of document.querySelectorAll("script[data-walk]")) {
   const { outline, steps, wires } = JSON.parse(script.textContent ?? "");

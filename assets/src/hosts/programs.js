@@ -1,5 +1,5 @@
 /** Save a view's program as it stands on the page, with the bar's present value in it. */
-import { download } from "./saving.js";
+import { download } from "../render/saving.js";
 
 /** Format 4.5 of nbformat. @param {string[]} cells */
 function notebook(cells) {

@@ -1,13 +1,13 @@
 /**
  * The Share dialog, and the offline copy. Both need the server.
  *
- * @typedef {import("./types.js").Delivery} Delivery
- * @typedef {import("./types.js").Teaching} Teaching
+ * @typedef {import("../types.js").Delivery} Delivery
+ * @typedef {import("../types.js").Teaching} Teaching
  */
-import { button, make } from "./dom.js";
-import { writeLooks } from "./looks.js";
-import { queryOf } from "./page.js";
-import { shape } from "./svg.js";
+import { button, make } from "../dom.js";
+import { writeLooks } from "../render/looks.js";
+import { queryOf } from "../client/address.js";
+import { shape } from "../render/svg.js";
 
 const DENSE = 57; // squares a side. A link of up to about 270 characters needs no more.
 const QUIET = 4; // clear squares around it
@@ -51,7 +51,7 @@ function warnings(link, squares, teaching) {
   ].flatMap((text) => (text ? [make("p", { class: "stage-warning" }, text)] : []));
 }
 
-/** @param {import("./stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
+/** @param {import("../render/stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
 export function share(stage, delivery, teaching) {
   shareLink(stage.root, new URLSearchParams(queryOf(stage, delivery)), delivery, teaching);
 }
@@ -129,7 +129,7 @@ export function shareLink(root, query, delivery, teaching) {
 }
 
 /** The same page as `chalkplot export` writes, with the frame, the zoom and the pin on show.
- * @param {import("./stage.js").Stage} stage @param {Delivery} _ @param {Teaching} teaching */
+ * @param {import("../render/stage.js").Stage} stage @param {Delivery} _ @param {Teaching} teaching */
 export async function offlineCopy({ scene, frame, memory: { pin, looks } }, _, { title, words }) {
   const reply = await ours("offline");
   if (!reply.ok) throw new Error(reply.statusText);

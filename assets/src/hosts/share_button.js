@@ -1,6 +1,6 @@
 /** The Share button alone, as a Streamlit component for a page that is not a lesson. */
-import { button, make } from "./dom.js";
-import { copyCode } from "./page.js";
+import { button, make } from "../dom.js";
+import { copyCode } from "../client/address.js";
 import { shareLink } from "./share.js";
 
 const sheet = new URL("stage.css", import.meta.url).href;

@@ -1,19 +1,19 @@
 /**
  * A built-in tour, as a Streamlit component. The address says which step is on show.
  *
- * @typedef {{name: string, page: string, step: string, outline: import("./types.js").Outline,
+ * @typedef {{name: string, page: string, step: string, outline: import("../tours/types.js").Outline,
  *   onward: {address: string, title: string} | null}} Data
  */
-import { clamp, make, soon } from "../stage/dom.js";
-import { go, linkTo } from "../stage/going.js";
-import { loadStyles, mounting } from "../stage/mounting.js";
-import { Player } from "./player.js";
-import { noteStep } from "./progress.js";
-import { Walk } from "./walk.js";
+import { clamp, make, soon } from "../dom.js";
+import { go, linkTo } from "../client/navigation.js";
+import { loadStyles, mounting } from "./component.js";
+import { Player } from "../tours/player.js";
+import { noteStep } from "../tours/progress.js";
+import { Walk } from "../tours/solo_tour.js";
 
 await loadStyles("../tours/tour.css");
 
-/** @param {string} name @param {number} number @returns {Promise<import("./types.js").Step>} */
+/** @param {string} name @param {number} number @returns {Promise<import("../tours/types.js").Step>} */
 async function fetchStep(name, number) {
   const reply = await fetch(new URL(`../../tour/${name}/${number}`, import.meta.url));
   if (reply.status >= 500) throw new TypeError();

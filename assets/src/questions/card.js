@@ -1,11 +1,11 @@
 /**
  * A task and a question, as a learner on their own meets them.
  *
- * @typedef {import("./types.js").Step} Step
+ * @typedef {import("../tours/types.js").Step} Step
  * @typedef {{hinted?: boolean, reached?: boolean, tried?: number[], revealed?: boolean,
- *   placed?: number[] | null, standing?: import("./types.js").Standing}} Work What they have done in a step.
+ *   placed?: number[] | null, standing?: import("../tours/types.js").Standing}} Work What they have done in a step.
  */
-import { button, make } from "../stage/dom.js";
+import { button, make } from "../dom.js";
 import { inline, paragraphs } from "./words.js";
 
 export const HOW_TO_PLACE = {
@@ -21,14 +21,14 @@ export function plainButton(text, action) {
   return element;
 }
 
-/** @param {string} verdict @param {string} mood @param {import("./types.js").Words} words */
+/** @param {string} verdict @param {string} mood @param {import("../tours/types.js").Words} words */
 export function verdictWith(verdict, mood, words) {
   const [first = make("p"), ...rest] = paragraphs(words);
   if (verdict) first.prepend(make("b", { class: `tour-${mood}` }, verdict), " ");
   return [first, ...rest];
 }
 
-/** @param {import("./types.js").Question} question @param {(choice: number) => void} choose */
+/** @param {import("../tours/types.js").Question} question @param {(choice: number) => void} choose */
 export function answerButtons({ answers }, choose) {
   return answers.map(({ words }, i) => {
     const element = make("button", { type: "button", class: "tour-answer" }, ...inline(words));
@@ -38,7 +38,7 @@ export function answerButtons({ answers }, choose) {
 }
 
 export class TaskCard {
-  /** @param {import("./types.js").Task} task @param {Work} work @param {() => void} solve */
+  /** @param {import("../tours/types.js").Task} task @param {Work} work @param {() => void} solve */
   constructor(task, work, solve) {
     this.task = task;
     this.work = work;
@@ -76,7 +76,7 @@ export class TaskCard {
 
 /**
  * A wrong answer gets its reason and a second try. After that, the right one is shown.
- * @param {import("./types.js").Question} question @param {import("./types.js").Key} key
+ * @param {import("../tours/types.js").Question} question @param {import("../tours/types.js").Key} key
  * @param {Work} work @param {(result: Element) => void} changed
  */
 export function questionCard(question, key, work, changed) {

@@ -1,5 +1,5 @@
 /** A term's definition, opened where the term stands. */
-import { button, make } from "./dom.js";
+import { button, make } from "../dom.js";
 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
 

@@ -1,8 +1,8 @@
 /**
  * An answer that is placed on the picture: a point, a line through two points, or a place across.
  *
- * @typedef {import("../stage/types.js").Spec} Spec
- * @typedef {import("../stage/types.js").Scene} Scene
+ * @typedef {import("../types.js").Spec} Spec
+ * @typedef {import("../types.js").Scene} Scene
  */
 
 /** The value a share of the way along an axis. @param {Spec} axis @param {number} share */
@@ -12,7 +12,7 @@ function along({ type, range: [low, high] }, share) {
 }
 
 export class Placing {
-  /** @param {import("./types.js").Place} place @param {(answer: number[]) => void} onPlaced */
+  /** @param {import("../tours/types.js").Place} place @param {(answer: number[]) => void} onPlaced */
   constructor(place, onPlaced) {
     this.place = place;
     this.onPlaced = onPlaced;

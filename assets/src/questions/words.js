@@ -1,13 +1,13 @@
 /**
  * A step's words as elements. Text only ever becomes text.
  *
- * @typedef {import("./types.js").Words} Words
+ * @typedef {import("../tours/types.js").Words} Words
  */
-import { define, formula } from "../stage/definitions.js";
-import { make } from "../stage/dom.js";
-import { linkTo } from "../stage/going.js";
+import { define, formula } from "./definitions.js";
+import { make } from "../dom.js";
+import { linkTo } from "../client/navigation.js";
 
-/** @param {import("./types.js").Piece} piece @returns {Node | string} */
+/** @param {import("../tours/types.js").Piece} piece @returns {Node | string} */
 function element(piece) {
   if (typeof piece === "string") return piece;
   const { text = "", live, math, term, to, tag = "b", holds = [] } = piece;
@@ -28,7 +28,7 @@ function element(piece) {
   return word;
 }
 
-/** A formula with a paragraph to itself is set large. @param {import("./types.js").Piece[]} pieces */
+/** A formula with a paragraph to itself is set large. @param {import("../tours/types.js").Piece[]} pieces */
 function paragraph(pieces) {
   const [only] = pieces;
   return pieces.length === 1 && typeof only !== "string" && only.math
@@ -45,7 +45,7 @@ export const inline = (words) =>
     .flat()
     .map((piece) => element((typeof piece !== "string" && !piece.live && piece.text) || piece));
 
-/** @param {import("./types.js").Picture["formulas"][0]} given @param {boolean} explained */
+/** @param {import("../tours/types.js").Picture["formulas"][0]} given @param {boolean} explained */
 export function worked({ pieces, says, worked }, explained) {
   return make(
     "div",

@@ -1,6 +1,6 @@
 /** Where a panel's axes are on its canvas, and the way between values and pixels. */
 
-/** @param {import("./types.js").Spec} axis @param {number} start @param {number} length */
+/** @param {import("../types.js").Spec} axis @param {number} start @param {number} length */
 function scale({ type, range: [low, high] }, start, length) {
   const [log, unit] = [type === "log", length / (high - low)];
   return {
@@ -12,7 +12,7 @@ function scale({ type, range: [low, high] }, start, length) {
 }
 
 export class Axes {
-  /** @param {import("./types.js").Spec} drawn Plotly's own record of the layout that it has drawn. */
+  /** @param {import("../types.js").Spec} drawn Plotly's own record of the layout that it has drawn. */
   constructor({ xaxis, yaxis }) {
     this.left = Number(xaxis._offset);
     this.top = Number(yaxis._offset);

@@ -1,11 +1,11 @@
 /**
  * The data of the frame on show, as CSV. Shading, guides and cursors are not data.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  * @typedef {(string | number | undefined)[]} Row
  */
 import { numberIn } from "./pin.js";
-import { at } from "./wire.js";
+import { at } from "../client/decode.js";
 
 /** A spreadsheet would run text that starts like a formula. @param {string | number | undefined} value */
 function cell(value) {
@@ -59,7 +59,7 @@ function dataOf(trace, layout) {
   return name || kind ? places.map((i) => [name || kind, x[i], y[i], said(i)]) : [];
 }
 
-/** @param {import("./types.js").Scene} scene @param {number} frame @returns {Row[]} */
+/** @param {import("../types.js").Scene} scene @param {number} frame @returns {Row[]} */
 function rowsOf({ bar, numbers, listing, panels }, frame) {
   const readouts = Object.values(numbers).filter((number) => number.label);
   return [

@@ -1,11 +1,11 @@
 /**
  * What flat and 3-D panels share: a title with a legend, a canvas, and the learner's zoom or camera.
  *
- * @typedef {import("./types.js").PanelSpec} PanelSpec
+ * @typedef {import("../types.js").PanelSpec} PanelSpec
  */
-import { button, make, write } from "./dom.js";
+import { button, make, write } from "../dom.js";
 import { cleanPen, swatch } from "./paint.js";
-import { at, moves } from "./wire.js";
+import { at, moves } from "../client/decode.js";
 
 export class Figure {
   /** @param {import("./stage.js").Stage} stage @param {PanelSpec} spec */

@@ -1,6 +1,6 @@
 /** The table under the stage. It is filled in only while it is open. */
-import { make, write } from "./dom.js";
-import { at } from "./wire.js";
+import { make, write } from "../dom.js";
+import { at } from "../client/decode.js";
 
 export class Listing {
   /** @param {import("./stage.js").Stage} stage */

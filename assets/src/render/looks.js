@@ -2,7 +2,7 @@
  * Zooms and cameras as text for a link: `plane,0,1,-2,2*solid,0.8,0.5`. After a panel's key come
  * the ends of its two axes, or its camera's turn and tilt.
  *
- * @typedef {import("./types.js").Memory["looks"]} Looks
+ * @typedef {import("../types.js").Memory["looks"]} Looks
  */
 
 /** @param {Looks} looks */

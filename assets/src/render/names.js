@@ -3,7 +3,7 @@
  *
  * @typedef {import("./panel.js").Panel} Panel
  */
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 const REACH = 14; // pixels
 

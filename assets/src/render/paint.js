@@ -2,7 +2,7 @@
  * Paint Plotly scatter and heatmap traces on a canvas. Plotly takes longer than one animation
  * frame to redraw a picture, so everything that moves is painted here, over Plotly's axes.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  * @typedef {import("./theme.js").Theme} Theme
  * @typedef {{x: (value: number) => number, y: (value: number) => number}} ToPixels
  * @typedef {CanvasRenderingContext2D} Pen

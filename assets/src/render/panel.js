@@ -2,18 +2,18 @@
  * One pair of axes. Plotly draws the axes and the constant traces at the back. The traces from the
  * first that moves onwards are painted on a canvas above.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  */
 import { Axes } from "./axes.js";
-import { clamp, make } from "./dom.js";
+import { clamp, make } from "../dom.js";
 import { Figure } from "./figure.js";
-import { Handles } from "./handles.js";
-import { Keys } from "./keys.js";
+import { Handles } from "../controls/handles.js";
+import { Keys } from "../controls/keys.js";
 import { watchNames } from "./names.js";
 import { paint } from "./paint.js";
 import { peeked, watchTiles } from "./peek.js";
 import { CONFIG, dressed, fullLayout, learn } from "./plotly.js";
-import { at, moves } from "./wire.js";
+import { at, moves } from "../client/decode.js";
 
 /** Plotly is slow with many markers, gives a label no halo, and knows no tiles or arrows. @param {Spec} trace */
 const betterPainted = (trace) =>
@@ -22,7 +22,7 @@ const betterPainted = (trace) =>
   (trace.mode === "markers" && trace.x.length > 40);
 
 export class Panel extends Figure {
-  /** @param {import("./stage.js").Stage} stage @param {import("./types.js").PanelSpec} spec */
+  /** @param {import("./stage.js").Stage} stage @param {import("../types.js").PanelSpec} spec */
   constructor(stage, spec) {
     super(stage, spec);
     /** @type {any} */
@@ -40,7 +40,7 @@ export class Panel extends Figure {
     watchNames(this);
   }
 
-  /** @param {import("./types.js").PanelSpec} spec */
+  /** @param {import("../types.js").PanelSpec} spec */
   show(spec) {
     super.show(spec);
     this.keys.show();

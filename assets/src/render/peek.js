@@ -2,10 +2,10 @@
  * Pointing at a tile shows it large, in place of the field of another panel. See `tiles` in
  * ui/figures/marks.py.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  * @typedef {import("./panel.js").Panel} Panel
  */
-import { at } from "./wire.js";
+import { at } from "../client/decode.js";
 
 /** @param {Panel} panel */
 export const tilesOf = (panel) => panel.spec.traces.find((trace) => trace.meta?.enlarge);

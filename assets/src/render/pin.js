@@ -1,11 +1,11 @@
 /**
  * Picture A, which was pinned, beside the present picture B.
  *
- * @typedef {import("./types.js").Scene} Scene
- * @typedef {import("./types.js").Spec} Spec
- * @typedef {NonNullable<import("./types.js").Memory["pin"]>} Pin
+ * @typedef {import("../types.js").Scene} Scene
+ * @typedef {import("../types.js").Spec} Spec
+ * @typedef {NonNullable<import("../types.js").Memory["pin"]>} Pin
  */
-import { at } from "./wire.js";
+import { at } from "../client/decode.js";
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 

@@ -1,10 +1,10 @@
 /**
  * Load Plotly, and dress a scene's traces and layouts for it.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  * @typedef {import("./theme.js").Theme} Theme
  */
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 /** @type {Promise<any> | undefined} */
 let loading;

@@ -1,7 +1,7 @@
 /** The numbers above the picture. Their elements stay in place from one scene to the next. */
-import { make, write } from "./dom.js";
+import { make, write } from "../dom.js";
 import { difference } from "./pin.js";
-import { at } from "./wire.js";
+import { at } from "../client/decode.js";
 
 export class Readouts {
   /** @param {import("./stage.js").Stage} stage */

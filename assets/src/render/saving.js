@@ -3,7 +3,7 @@
  *
  * @typedef {import("./stage.js").Stage} Stage
  */
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 import { Solid } from "./solid.js";
 import { shape, SvgPen } from "./svg.js";
 

@@ -3,14 +3,14 @@
  *
  * @typedef {import("./paint.js").Pen} Pen
  */
-import { clamp } from "./dom.js";
+import { clamp } from "../dom.js";
 import { Figure } from "./figure.js";
 import { cleanPen } from "./paint.js";
 import { firstCamera, Space } from "./space.js";
-import { at, moves } from "./wire.js";
+import { at, moves } from "../client/decode.js";
 
 export class Solid extends Figure {
-  /** @param {import("./stage.js").Stage} stage @param {import("./types.js").PanelSpec} spec */
+  /** @param {import("./stage.js").Stage} stage @param {import("../types.js").PanelSpec} spec */
   constructor(stage, spec) {
     super(stage, spec);
     this.backdrop = document.createElement("canvas"); // the walls, and a surface that never moves

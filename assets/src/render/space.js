@@ -2,7 +2,7 @@
  * A 3-D picture, flattened onto the canvas. This keeps up with the bar where WebGL without a
  * graphics card does not. It draws Plotly's scatter3d and surface traces.
  *
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../types.js").Spec} Spec
  * @typedef {import("./theme.js").Theme} Theme
  * @typedef {import("./paint.js").Pen} Pen
  * @typedef {{turn: number, tilt: number}} Camera In radians: around the z axis, and above the floor.

@@ -2,23 +2,23 @@
  * The stage: readouts, panels, caption and bar. It holds no mathematics, and knows nothing of
  * Streamlit. All of a scene's frames are here, so moving the bar never reaches the server.
  *
- * @typedef {import("./types.js").Scene} Scene
- * @typedef {import("./types.js").Memory} Memory
+ * @typedef {import("../types.js").Scene} Scene
+ * @typedef {import("../types.js").Memory} Memory
  */
-import { Actions } from "./actions.js";
-import { clamp, make, soon, write } from "./dom.js";
+import { Actions } from "../controls/actions.js";
+import { clamp, make, soon, write } from "../dom.js";
 import { Listing } from "./listing.js";
 import { Panel } from "./panel.js";
-import { Controls } from "./controls.js";
+import { Controls } from "../controls/controls.js";
 import { Readouts } from "./readouts.js";
 import { Status } from "./status.js";
 import { sideBySide } from "./pin.js";
-import { Presenter } from "./presenter.js";
+import { Presenter } from "../controls/presenter.js";
 import { Solid } from "./solid.js";
 import { Theme } from "./theme.js";
-import { Tools } from "./tools.js";
-import { Transport } from "./transport.js";
-import { at } from "./wire.js";
+import { Tools } from "../controls/tools.js";
+import { Transport } from "../controls/play_bar.js";
+import { at } from "../client/decode.js";
 
 /** Each panel's height when they stack on a phone. A flat strip stays flat, and twins stay alike.
  * @param {{rows: string[], widths: number[], heights: number[]}} grid @param {string[]} keys */
@@ -38,7 +38,7 @@ function stackedHeights({ rows, widths, heights }, keys) {
 }
 
 /** With no server there is no refit. A knob stays as a plain mark, and only the bar moves.
- * @param {import("./types.js").PanelSpec} panel */
+ * @param {import("../types.js").PanelSpec} panel */
 export function fixed(panel) {
   const marker = { size: 12, color: "black", symbol: "circle-open", line: { width: 2.5 } };
   for (const handle of panel.layout.scene ? [] : panel.handles) {
@@ -52,7 +52,7 @@ export class Stage {
   /**
    * @param {HTMLElement} parent
    * @param {any} plotly
-   * @param {import("./reports.js").Reports} reports
+   * @param {import("../client/changes.js").Reports} reports
    * @param {() => void} onFrame Called after each frame is drawn.
    */
   constructor(parent, plotly, reports, onFrame) {

@@ -1,5 +1,5 @@
 /** A line over the picture that says what the learner is waiting for, or what went wrong. */
-import { make, write } from "./dom.js";
+import { make, write } from "../dom.js";
 
 const AWAY =
   "The server is not answering. The bar still works, and your settings are safe. Trying again…";

@@ -5,10 +5,10 @@
  * @typedef {import("./types.js").Picture} Picture
  * @typedef {import("./types.js").Step} Step
  */
-import { make } from "../stage/dom.js";
-import { writeLiveNumbers } from "../stage/page.js";
-import { Easel } from "./easel.js";
-import { paragraphs, worked } from "./words.js";
+import { make } from "../dom.js";
+import { writeLiveNumbers } from "../client/address.js";
+import { Easel } from "../client/client.js";
+import { paragraphs, worked } from "../questions/words.js";
 
 export class Player {
   /** @param {HTMLElement} parent @param {Promise<any>} plotly @param {boolean} online @param {string} name */

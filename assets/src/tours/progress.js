@@ -4,7 +4,7 @@
  * @typedef {{step: number, steps: number, done: boolean}} Reached
  * @typedef {{format: 1, tours: Record<string, Reached>, last?: string, path?: string}} Progress
  */
-import { keep, recall } from "../stage/keeping.js";
+import { keep, recall } from "../client/storage.js";
 
 /** @returns {Progress} */
 export function progress() {

@@ -2,12 +2,12 @@
  * A tour that one learner walks through: in the app, in a preview, or on an offline page.
  *
  * @typedef {import("./types.js").Step} Step
- * @typedef {import("./doing.js").Work} Work
+ * @typedef {import("../questions/card.js").Work} Work
  */
-import { button, make } from "../stage/dom.js";
-import { linkTo } from "../stage/going.js";
-import { plainButton, questionCard, TaskCard } from "./doing.js";
-import { Placing } from "./placing.js";
+import { button, make } from "../dom.js";
+import { linkTo } from "../client/navigation.js";
+import { plainButton, questionCard, TaskCard } from "../questions/card.js";
+import { Placing } from "../questions/placing.js";
 
 export class Walk {
   /**

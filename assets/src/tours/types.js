@@ -20,7 +20,7 @@
  * @property {number} frame
  * @property {string} look
  * @property {string} digest
- * @property {import("../stage/types.js").Control[]} controls
+ * @property {import("../types.js").Control[]} controls
  * @property {boolean} waits
  * @property {boolean[] | null} met Whether the goal holds, in each frame.
  * @property {Parts} parts

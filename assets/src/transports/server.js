@@ -2,7 +2,7 @@
  * The stage's own line to the server: see ui/server/line.py. It mends itself, and posts its
  * requests while it has no socket.
  *
- * @typedef {import("./types.js").Answer} Answer
+ * @typedef {import("../types.js").Answer} Answer
  */
 
 const ADDRESS = new URL("../../line", import.meta.url); // this file is in chalk/<edition>/stage/

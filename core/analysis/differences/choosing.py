@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ...data.dataset import MOST_LEVELS, count
+from ...data.dataset import MAX_LEVELS, count
 from ...errors import InputError, no_such
 from ..columns import Column, as_number, describe_all, listed, ordered_labels
 from ..labels import joined_labels
@@ -17,13 +17,13 @@ from .rates import independent_rates, paired_rates
 from .records import TINY, Comparison, Contrast
 from .slopes import slope
 
-MOST_GROUPS = 60
+MAX_GROUPS = 60
 
 
 def guess_kinds(target: Column, by: Column, rows: int) -> tuple[str, str]:
     """The task, and the kind of `by`. A rating has a mean, and a few doses are groups."""
     classes = target.kind == "category" or target.distinct <= 2
-    few = by.distinct <= max(min(MOST_LEVELS, rows / 3), 2)
+    few = by.distinct <= max(min(MAX_LEVELS, rows / 3), 2)
     return (
         "classification" if classes else "regression",
         "groups" if by.kind == "category" or (few and by.kind == "number") else "number",
@@ -101,9 +101,9 @@ def _chosen(frame: pd.DataFrame, contrast: Contrast, columns: Mapping[str, Colum
 
 
 def _labelled(found: Comparison, values: pd.Series, what: str) -> tuple[np.ndarray, list[str]]:
-    if (distinct := values.nunique()) > MOST_GROUPS:
+    if (distinct := values.nunique()) > MAX_GROUPS:
         raise InputError(
-            f"“{values.name}” has {distinct:,} different values, and {MOST_GROUPS} {what} are the "
+            f"“{values.name}” has {distinct:,} different values, and {MAX_GROUPS} {what} are the "
             "most. Keep fewer rows, join labels, or cut it into bins."
         )
     if same := joined_labels(values, None):

@@ -17,7 +17,7 @@ from . import helpers, terms
 from .syntax import parse
 from .terms import DATE, NUMBER, TEXT, TRUTH, Term
 
-MOST_STEPS = 50
+MAX_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Shaped:
         return [done.note for done in self.done]
 
     def then(self, step: Step) -> "Shaped":
-        if len(self.done) >= MOST_STEPS:
-            raise InputError(f"A table can have {MOST_STEPS} steps. Take one out first.")
+        if len(self.done) >= MAX_STEPS:
+            raise InputError(f"A table can have {MAX_STEPS} steps. Take one out first.")
         with np.errstate(all="ignore"):
             frame, done = _take(step, self.frame)
         return replace(self, frame=frame, done=(*self.done, done))

@@ -30,7 +30,7 @@ from .typed_files import (
 )
 from .workbooks import is_workbook, read_workbook
 
-__all__ = ["Options", "Table", "doubts", "read_table"]
+__all__ = ["Options", "Table", "read_table", "warnings_in"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Table:
     rules: Rules = field(default_factory=Rules, repr=False)
 
 
-def doubts(notes: Sequence[str]) -> list[str]:
+def warnings_in(notes: Sequence[str]) -> list[str]:
     """The reader's notes that someone should check."""
     return [note for note in notes if isinstance(note, Note) and note.level == "warning"]
 

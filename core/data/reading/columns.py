@@ -15,7 +15,7 @@ from .dates import is_date, parse_dates
 from .durations import are_durations, parse_durations
 from .grid import Texts, as_text
 from .labels import (
-    MOST_LABELS,
+    MAX_LABELS,
     are_codes,
     commonest_spellings,
     find_options,
@@ -414,7 +414,7 @@ class Column:
             merged = cells
         else:
             merged = commonest_spellings(cells, counts)
-        self.rule = Rule("text", labels=tuple(merged[:MOST_LABELS].unique()))
+        self.rule = Rule("text", labels=tuple(merged[:MAX_LABELS].unique()))
         changed = merged != cells
         if changed.any():
             pairs = zip(cells[changed][:4], merged[changed][:4], strict=True)

@@ -18,7 +18,7 @@ from .numbers import is_number
 from .options import (
     CELL_BYTES,
     LONGEST_LINE,
-    MOST_ROWS,
+    MAX_ROWS,
     SAVE_AS_CSV,
     Reading,
     Rules,
@@ -101,7 +101,7 @@ def _check_line_lengths(raw: bytes) -> None:
 
 def _check_cells(raw: bytes, separator: str) -> None:
     """Refuse a table that is too large before it is cut up, which would take time and memory."""
-    if len(raw) * CELL_BYTES <= most_table_bytes() and len(raw) < 2 * MOST_ROWS:
+    if len(raw) * CELL_BYTES <= most_table_bytes() and len(raw) < 2 * MAX_ROWS:
         return
     quoted, rows, cells, data = 0, 0, 0, np.frombuffer(raw, np.uint8)
     for piece in np.array_split(data, len(raw) // 2**18 + 1):

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from ...errors import InputError
-from .options import MOST_BYTES, Reading, check_bytes, most_table_bytes
+from .options import MAX_BYTES, Reading, check_bytes, most_table_bytes
 
 DAMAGED = (BadZipFile, EOFError, OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
 TABLE_ENDINGS = (
@@ -42,7 +42,7 @@ def load(source: str | os.PathLike[str] | bytes) -> bytes:
     try:
         check_bytes(size := Path(source).stat().st_size)
         with Path(source).open("rb") as file:
-            raw = file.read(size or MOST_BYTES + 1)  # a pipe has no size
+            raw = file.read(size or MAX_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"Cannot read {source!s}: {error.strerror}. Check the path.") from None
     check_bytes(len(raw))
@@ -53,7 +53,7 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
     """What is inside a gzip or a zip. A workbook, though it is a zip, is left as it is."""
     try:
         if raw.startswith(b"\x1f\x8b"):
-            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(min(MOST_BYTES, most_table_bytes()) + 1)
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(min(MAX_BYTES, most_table_bytes()) + 1)
             reading.note("The file was unpacked from gzip.", "unpacked")
         elif raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with ZipFile(BytesIO(raw)) as archive:

@@ -22,8 +22,8 @@ from .child import start
 from .grid import SPARE_ROWS
 from .options import (
     CELL_BYTES,
-    MOST_COLUMNS,
-    MOST_ROWS,
+    MAX_COLUMNS,
+    MAX_ROWS,
     SAVE_AS_CSV,
     check_size,
     most_table_bytes,
@@ -31,7 +31,7 @@ from .options import (
 )
 
 LIBRARIES = 200 * 2**20  # what a child takes before it has read anything
-MOST_SECONDS = 120
+MAX_SECONDS = 120
 _children = BoundedSemaphore(2)
 
 
@@ -47,7 +47,7 @@ class Answer:
             check_size(rows - SPARE_ROWS, columns)
             raise InputError(f"{too_large()} {too_large_advice}".strip())
         if self.failure == "time":
-            raise InputError(f"The file was not read within {MOST_SECONDS} seconds. {SAVE_AS_CSV}")
+            raise InputError(f"The file was not read within {MAX_SECONDS} seconds. {SAVE_AS_CSV}")
         if self.failure:
             raise InputError(self.facts.get("problem", f"{damaged} {SAVE_AS_CSV}"))
         return self.body
@@ -55,7 +55,7 @@ class Answer:
 
 def ask(program: str, raw: bytes, **request: Any) -> Answer:
     """Run one of the programs in child/ on a file."""
-    limits = {"rows": MOST_ROWS + SPARE_ROWS, "columns": MOST_COLUMNS, "cell": CELL_BYTES}
+    limits = {"rows": MAX_ROWS + SPARE_ROWS, "columns": MAX_COLUMNS, "cell": CELL_BYTES}
     request |= limits | {"bytes": most_table_bytes(), "program": program, "length": len(raw)}
     pipe, done, stopped = subprocess.PIPE, Event(), list[str]()
     with (
@@ -85,7 +85,7 @@ def ask(program: str, raw: bytes, **request: Any) -> Answer:
 
 
 def _watch(pid: int, done: Event, stopped: list[str]) -> None:
-    most, deadline = 2 * most_table_bytes() + LIBRARIES, time.monotonic() + MOST_SECONDS
+    most, deadline = 2 * most_table_bytes() + LIBRARIES, time.monotonic() + MAX_SECONDS
     with suppress(psutil.NoSuchProcess):
         child = psutil.Process(pid)
         while not done.wait(0.01):

@@ -9,8 +9,8 @@ import pandas as pd
 
 from .numbers import is_number
 
-MOST_LABELS = 1000
-MOST_OPTIONS = 30
+MAX_LABELS = 1000
+MAX_OPTIONS = 30
 LONGEST = 2000  # characters of an answer
 # What parts the options. A comma in brackets belongs to its option.
 OPTION_MARKS = {";": ";", "|": r"\|", "\n": "\n", ",": r",(?![^()]*\))"}
@@ -28,7 +28,7 @@ def _keys(cells: pd.Series) -> pd.Series:
 
 def commonest_spellings(cells: pd.Series, counts: np.ndarray) -> pd.Series:
     """Spellings that differ only by case or spacing become the commonest of them."""
-    if len(cells) > min(MOST_LABELS, max(20, counts.sum() / 2)):  # names or codes, not labels
+    if len(cells) > min(MAX_LABELS, max(20, counts.sum() / 2)):  # names or codes, not labels
         return cells
     keys = _keys(cells)
     merged = keys.map(cells.iloc[np.argsort(-counts, kind="stable")].groupby(keys).first())
@@ -63,7 +63,7 @@ def find_options(answers: pd.Series) -> tuple[str, tuple[str, ...]] | None:
         places = {(option, i > 0) for each in lists for i, option in enumerate(each)}
         moving = sum({(option, False), (option, True)} <= places for option in options)
         if (
-            2 <= len(options) <= MOST_OPTIONS
+            2 <= len(options) <= MAX_OPTIONS
             and sum(seen[option] for option in options) >= 0.8 * seen.total()
             and len(set(map(len, lists))) > 1
             and moving >= max(1, len(options) / 4)

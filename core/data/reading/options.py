@@ -9,12 +9,12 @@ from typing import Any
 from ...errors import InputError
 from ...notes import Note
 
-MOST_BYTES = 200 * 2**20  # of a file, as for an upload
+MAX_BYTES = 200 * 2**20  # of a file, as for an upload
 TABLE_MB, CLASSROOM_TABLE_MB = 400, 50  # of a table in memory: its text, and 8 bytes a cell
 CELL_BYTES = 8
 LONGEST_LINE = 2**24
-MOST_ROWS = 2_000_000
-MOST_COLUMNS = 5_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 5_000
 KINDS = ("number", "category", "date", "text")
 SAVE_AS_CSV = "Save the table as CSV, with one row on each line, and try again."
 
@@ -135,19 +135,19 @@ def too_large() -> str:
 
 def check_size(rows: int, columns: int, text: int = 0) -> None:
     """`text` is the length of all the cells together."""
-    if rows > MOST_ROWS:
-        raise InputError(f"The table has over {MOST_ROWS:,} rows. Keep a sample of them.")
-    if columns > MOST_COLUMNS:
-        raise InputError(f"The table has over {MOST_COLUMNS:,} columns. Keep the ones you need.")
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has over {MAX_ROWS:,} rows. Keep a sample of them.")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has over {MAX_COLUMNS:,} columns. Keep the ones you need.")
     if rows * columns * CELL_BYTES + text > most_table_bytes():
         raise InputError(too_large())
 
 
 def check_bytes(size: int, what: str = "The file is") -> None:
-    if most_table_bytes() < min(size, MOST_BYTES):
+    if most_table_bytes() < min(size, MAX_BYTES):
         raise InputError(too_large())
-    if size > MOST_BYTES:
-        raise InputError(f"{what} over {MOST_BYTES >> 20} MB long. Keep fewer rows or columns.")
+    if size > MAX_BYTES:
+        raise InputError(f"{what} over {MAX_BYTES >> 20} MB long. Keep fewer rows or columns.")
 
 
 def quoted(text: str) -> str:

@@ -21,14 +21,14 @@ TOP_MARKS = re.compile(
     r"(?i)(points? possible|possible points|out of|max(imum|\.)? (points|marks?|score|grade))\W*"
 )
 EDGE = 3  # rows under the header that may describe the columns
-MOST_JUDGED = 50  # columns
+MAX_JUDGED = 50  # columns
 
 
 def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading: Reading) -> Ints:
     """The `numbers` of the rows of data, less such rows. `numeric` are the columns of numbers."""
     if len(numbers) < 5 or not numeric or reading.options.keep_totals:
         return numbers
-    top, judged = grid.rows(numbers[:30]), list(numeric)[:MOST_JUDGED]
+    top, judged = grid.rows(numbers[:30]), list(numeric)[:MAX_JUDGED]
     named = np.zeros(len(numbers), bool)
     for j in [j for j in range(len(grid.columns)) if j not in numeric][:2]:
         named |= _say_total(grid.columns[j])[numbers]

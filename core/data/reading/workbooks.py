@@ -13,7 +13,7 @@ from .isolated import ask
 from .options import Reading, quoted, too_large
 
 TRIES = 3
-MOST_XML = 400 * 2**20  # for one sheet, which would take many seconds to find too large
+MAX_XML = 400 * 2**20  # for one sheet, which would take many seconds to find too large
 
 
 def is_workbook(raw: bytes) -> bool:
@@ -65,5 +65,5 @@ def _check_parts(raw: bytes) -> None:
     sizes = []
     with suppress(*DAMAGED), ZipFile(BytesIO(raw)) as archive:
         sizes = [part.file_size for part in archive.infolist()]
-    if max(sizes, default=0) > MOST_XML:
+    if max(sizes, default=0) > MAX_XML:
         raise InputError(too_large())

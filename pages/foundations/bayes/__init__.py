@@ -1,6 +1,6 @@
 """Bayes' theorem: a test in a crowd, two bell curves, and naive Bayes."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .bells import BELLS
 from .crowd import CROWD

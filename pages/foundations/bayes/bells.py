@@ -5,14 +5,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.data import Dataset
-from core.maths.geometry import segments
-from core.models.naive_bayes import NaiveBayes, log_bell
-from ui.controls import Control, Number
-from ui.figures.axes import axis, bare, chart
-from ui.figures.marks import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.models.naive_bayes import NaiveBayes, log_bell
+from chalkplot.ui.controls import Control, Number
+from chalkplot.ui.figures.axes import axis, bare, chart
+from chalkplot.ui.figures.marks import (
     area,
     between,
     boxes,
@@ -25,14 +25,14 @@ from ui.figures.marks import (
     line,
     xy,
 )
-from ui.figures.palette import BLUE, CLASS_SYMBOLS, ORANGE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, digits_for, show
-from ui.picker import Picker
-from ui.scene import Bar, DragFrame, DragSpot, Grid, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.palette import BLUE, CLASS_SYMBOLS, ORANGE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, digits_for, show
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragFrame, DragSpot, Grid, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 DATA = Picker("cancer", (), "two classes", "one", 2000)
 
@@ -186,8 +186,8 @@ def draw_bells(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                f"from core.models import NaiveBayes\nmodel = NaiveBayes(priors=[1 - {s.prior}, "
-                f"{s.prior}]).fit(data.X, data.y)",
+                "from chalkplot.core.models import NaiveBayes",
+                f"model = NaiveBayes(priors=[1 - {s.prior}, {s.prior}]).fit(data.X, data.y)",
             ),
             "model.predict_proba([[x]])[0, 1]",
             shows="posterior",

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box
-from core.stats.bayes import crowd, posterior
-from ui.controls import Number
-from ui.figures.axes import axis, blank, chart, log_axis
-from ui.figures.marks import area, boxes, dots, layer, xy
-from ui.figures.palette import BLUE, INK, ORANGE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.stats.bayes import crowd, posterior
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, blank, chart, log_axis
+from chalkplot.ui.figures.marks import area, boxes, dots, layer, xy
+from chalkplot.ui.figures.palette import BLUE, INK, ORANGE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 PRIORS = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 400, 500]) / 1000
 SEATS = xy(*np.divmod(np.arange(1000), 25)) * [1, -1]
@@ -133,7 +133,7 @@ def draw_crowd(s: Settings) -> Scene:
             * (s.tests > 1),
         ],
         snippet=Snippet(
-            ("from core.stats.bayes import posterior",),
+            ("from chalkplot.core.stats.bayes import posterior",),
             f"posterior(prior, caught={caught:.12g}, alarm={alarm:.12g})",
             shows="posterior",
             bar="prior",

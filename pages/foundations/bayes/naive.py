@@ -2,32 +2,32 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.data.dataset import need_two_classes, split_by_class, spread
-from core.maths.geometry import join
-from core.models.naive_bayes import NaiveBayes, log_bell, with_copies
-from ui.controls import Number
-from ui.figures.axes import axis, bare, chart
-from ui.figures.bars import shortened
-from ui.figures.classes import POINTS
-from ui.figures.marks import NOWHERE, area, between, boxes, dots, label, layer, line, xy
-from ui.figures.palette import CLASS_COLOURS, GREY, HELD_OUT, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, digits_for, show
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.scene import Bar, DragPoints, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import need_two_classes, split_by_class, spread
+from chalkplot.core.maths.geometry import join
+from chalkplot.core.models.naive_bayes import NaiveBayes, log_bell, with_copies
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, bare, chart
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.marks import NOWHERE, area, between, boxes, dots, label, layer, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, GREY, HELD_OUT, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, digits_for, show
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, DragPoints, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 DATA = Picker("penguins", (), "classes", "many", 2000, most_classes=6, fewest_rows=3)
-MOST_COLUMNS, REACH = 6, 4  # the axis reaches this many standard deviations each way
+MAX_COLUMNS, REACH = 6, 4  # the axis reaches this many standard deviations each way
 
 
 def _recipe(s: Settings) -> Recipe:
     return (
-        DATA.recipe(s, scale=False).then(need_two_classes).then(with_copies, MOST_COLUMNS, s.copies)
+        DATA.recipe(s, scale=False).then(need_two_classes).then(with_copies, MAX_COLUMNS, s.copies)
     )
 
 
@@ -104,8 +104,8 @@ def _notes(train: Dataset, model: NaiveBayes, s: Settings) -> list[str]:
         *train.notes,
         f"The bells are fitted to {len(train.y):,} rows, and the rest are held out.",
     ]
-    if len(s.cols) > MOST_COLUMNS:
-        notes.append(f"Only the first {MOST_COLUMNS} of the chosen columns are used.")
+    if len(s.cols) > MAX_COLUMNS:
+        notes.append(f"Only the first {MAX_COLUMNS} of the chosen columns are used.")
     if len(flat := np.argwhere(model.flat_ & model.varies_)):
         notes.append(
             f"The class {train.classes[flat[0, 0]]} has no variance in "
@@ -185,8 +185,8 @@ def draw_naive(s: Settings) -> Scene:
             (
                 _recipe(s).code,
                 f"""
-                from core.data.dataset import split_by_class
-                from core.models import NaiveBayes
+                from chalkplot.core.data.dataset import split_by_class
+                from chalkplot.core.models import NaiveBayes
                 train, test = split_by_class(data, {DATA.most_rows})
                 beliefs = NaiveBayes().fit(train.X, train.y).beliefs(test.X)[:, seen]
                 """,

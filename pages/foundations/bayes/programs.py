@@ -1,9 +1,9 @@
 """The views of this lesson in standard libraries."""
 
-from ui.programs import Program, rows_code
-from ui.programs.rows import split_by_class_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.programs.rows import split_by_class_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import bells, naive
 

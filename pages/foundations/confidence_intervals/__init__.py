@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from core.data import Dataset
-from core.maths.geometry import segments
-from core.stats.intervals import (
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.stats.intervals import (
     POPULATIONS,
     bootstrap,
     bootstrap_interval,
@@ -16,18 +16,18 @@ from core.stats.intervals import (
     t_interval,
     z_interval,
 )
-from ui.controls import Choice, Scale
-from ui.figures.axes import axis, axis_around, bare, chart, log_axis
-from ui.figures.marks import area, between, dots, each_point, guide, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PURPLE
-from ui.figures.piles import arrivals, bars, piles
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity, show
-from ui.picker import Picker, seed_control
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import Choice, Scale
+from chalkplot.ui.figures.axes import axis, axis_around, bare, chart, log_axis
+from chalkplot.ui.figures.marks import area, between, dots, each_point, guide, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PURPLE
+from chalkplot.ui.figures.piles import arrivals, bars, piles
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.picker import Picker, seed_control
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 SAMPLES, IN_VIEW = 2000, 30
 METHODS = {"z": ORANGE, "t": BLUE, "bootstrap": PURPLE}
@@ -107,7 +107,7 @@ def draw_coverage(s: Settings) -> Scene:
     call = f"{s.method}_interval(samples, {level}{', rng' if s.method == 'bootstrap' else ''})"
     code = f"""
         import numpy as np
-        from core.stats.intervals import POPULATIONS, covers, {s.method}_interval
+        from chalkplot.core.stats.intervals import POPULATIONS, covers, {s.method}_interval
         rng = np.random.default_rng({s.seed})
         samples = POPULATIONS[{s.population!r}].draw(rng, ({SAMPLES}, {s.size}))
         intervals = {call}
@@ -201,7 +201,7 @@ def draw_bootstrap(s: Settings) -> Scene:
     ]
     code = f"""
         import numpy as np
-        from core.stats.intervals import bootstrap, middle
+        from chalkplot.core.stats.intervals import bootstrap, middle
         draws = bootstrap(data.X[:, 0], np.{s.statistic}, resamples, np.random.default_rng(0))
         """
     doubt = (

@@ -1,6 +1,6 @@
 """Eigenvectors, the eigendecomposition, powers of a matrix, and the SVD."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .decomposition import DECOMPOSITION
 from .find import FIND

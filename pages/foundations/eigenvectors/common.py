@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.linear import Eigen, determinant, turn_between
-from ui.controls import Choice, Control, Number
-from ui.figures.palette import GREEN
-from ui.numbers import Quantity, show
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.linear import Eigen, determinant, turn_between
+from chalkplot.ui.controls import Choice, Control, Number
+from chalkplot.ui.figures.palette import GREEN
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 MATRICES = {
     "lopsided": ("Lopsided", (1.75, 1.0, 0.25, 0.85)),
@@ -81,5 +81,5 @@ def eigen_numbers(M: Floats, found: Eigen) -> dict[str, Quantity]:
 
 
 def matrix_snippet(M: Floats, names: str, code: str, result: str, shows: str, bar: str) -> Snippet:
-    head = f"import numpy as np\nfrom core.maths.linear import {names}\nM = np.array({M.tolist()})"
-    return Snippet((head, code), result, shows, bar)
+    head = f"import numpy as np\nfrom chalkplot.core.maths.linear import {names}"
+    return Snippet((head, f"M = np.array({M.tolist()})", code), result, shows, bar)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.maths.linear import determinant, eigen, part_way
-from ui.figures.marks import area, arrow, line
-from ui.figures.palette import GREEN, PURPLE
-from ui.figures.plane_map import eigen_marks, from_origin, lattice, mapped, matrix_panel
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Scene
-from ui.settings import Settings
+from chalkplot.core.maths.linear import determinant, eigen, part_way
+from chalkplot.ui.figures.marks import area, arrow, line
+from chalkplot.ui.figures.palette import GREEN, PURPLE
+from chalkplot.ui.figures.plane_map import eigen_marks, from_origin, lattice, mapped, matrix_panel
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import KINDS, eigen_numbers, matrix_controls, matrix_of, matrix_snippet
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core.maths.geometry import direction, length, line_angle
-from core.maths.linear import eigen, turn_between
-from ui.figures.axes import axis
-from ui.figures.marks import arrow, guide, line, xy
-from ui.figures.palette import GREY, INK, PURPLE
-from ui.figures.plane_map import CIRCLE, eigen_marks, from_origin, matrix_panel
-from ui.figures.trend import Series, angle_axis, angles_through, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragFrame, Grid, Moving, Scene
-from ui.settings import Settings
+from chalkplot.core.maths.geometry import direction, length, line_angle
+from chalkplot.core.maths.linear import eigen, turn_between
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import arrow, guide, line, xy
+from chalkplot.ui.figures.palette import GREY, INK, PURPLE
+from chalkplot.ui.figures.plane_map import CIRCLE, eigen_marks, from_origin, matrix_panel
+from chalkplot.ui.figures.trend import Series, angle_axis, angles_through, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragFrame, Grid, Moving, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import KINDS, eigen_numbers, matrix_controls, matrix_of, matrix_snippet
 
@@ -85,7 +85,7 @@ def draw_find(s: Settings) -> Scene:
         snippet=matrix_snippet(
             M,
             "turn_between",
-            "from core.maths.geometry import direction\nv = direction(angle)",
+            "from chalkplot.core.maths.geometry import direction\nv = direction(angle)",
             "turn_between(v, M @ v)",
             "turn",
             "angle",

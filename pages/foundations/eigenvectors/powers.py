@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.maths.geometry import direction
-from core.maths.linear import eigen, power_iteration, svd, turn_between
-from ui.controls import Number
-from ui.figures.axes import axis
-from ui.figures.marks import arrow, guide, label, line, xy
-from ui.figures.palette import GREY, PURPLE
-from ui.figures.plane_map import eigen_marks, from_origin, matrix_panel
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Grid, Moving, Scene
-from ui.settings import Settings
+from chalkplot.core.maths.geometry import direction
+from chalkplot.core.maths.linear import eigen, power_iteration, svd, turn_between
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import arrow, guide, label, line, xy
+from chalkplot.ui.figures.palette import GREY, PURPLE
+from chalkplot.ui.figures.plane_map import eigen_marks, from_origin, matrix_panel
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import eigen_numbers, matrix_controls, matrix_of, matrix_snippet
 

@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from core.maths.linear import TurnStretchTurn, determinant, eigen, svd
-from ui.figures.marks import area, arrow, line
-from ui.figures.palette import GREEN, GREY, PURPLE
-from ui.figures.plane_map import CIRCLE, LETTER, from_origin, mapped, matrix_panel, stages_panel
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
+from chalkplot.core.maths.linear import TurnStretchTurn, determinant, eigen, svd
+from chalkplot.ui.figures.marks import area, arrow, line
+from chalkplot.ui.figures.palette import GREEN, GREY, PURPLE
+from chalkplot.ui.figures.plane_map import (
+    CIRCLE,
+    LETTER,
+    from_origin,
+    mapped,
+    matrix_panel,
+    stages_panel,
+)
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import eigen_numbers, matrix_controls, matrix_of, matrix_snippet
 

@@ -1,6 +1,6 @@
 """p-values: the null distribution, power, peeking, and a permutation test."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .null import NULL
 from .peeking import PEEKING

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ui.controls import Scale
-from ui.figures.palette import GREY, ORANGE
-from ui.settings import Settings
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.palette import GREY, ORANGE
+from chalkplot.ui.settings import Settings
 
 STUDIES = 4000
 SIZE = Scale(

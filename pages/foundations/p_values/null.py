@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.stats.tests import null_density, p_value, t_statistic
-from ui.controls import Number
-from ui.figures.axes import axis, bare, chart, log_axis
-from ui.figures.marks import dots, each_point, guide, line, xy
-from ui.figures.palette import BLUE, INK, ORANGE
-from ui.figures.piles import arrivals, piles
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.stats.tests import null_density, p_value, t_statistic
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, bare, chart, log_axis
+from chalkplot.ui.figures.marks import dots, each_point, guide, line, xy
+from chalkplot.ui.figures.palette import BLUE, INK, ORANGE
+from chalkplot.ui.figures.piles import arrivals, piles
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import SIZE, STUDIES, TAIL, null_studies
 
@@ -122,7 +122,7 @@ def draw_null(s: Settings) -> Scene:
             "A t beyond ±5 is counted in the last bar."
         ],
         snippet=Snippet(
-            (code, "from core.stats.tests import t_statistic"),
+            (code, "from chalkplot.core.stats.tests import t_statistic"),
             f"(abs(t_statistic(samples[:studies])) >= {abs(s.t)}).mean()",
             "share",
             bar="studies",

@@ -2,17 +2,24 @@
 
 import numpy as np
 
-from core.stats.tests import any_false_alarm, bonferroni, ever_below, p_value, peeking, t_statistic
-from ui.figures.axes import axis, chart, log_axis
-from ui.figures.marks import dots, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Growing, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.stats.tests import (
+    any_false_alarm,
+    bonferroni,
+    ever_below,
+    p_value,
+    peeking,
+    t_statistic,
+)
+from chalkplot.ui.figures.axes import axis, chart, log_axis
+from chalkplot.ui.figures.marks import dots, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Growing, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import ALPHA, STUDIES, null_studies
 
@@ -101,7 +108,7 @@ def draw_peeking(s: Settings) -> Scene:
             f"people of its own. Shares are over {STUDIES:,} studies."
         ],
         snippet=Snippet(
-            (code, "from core.stats.tests import ever_below, peeking"),
+            (code, "from chalkplot.core.stats.tests import ever_below, peeking"),
             f"ever_below(peeking(samples, {PER_LOOK}), {s.alpha})[looks - 1]",
             "peeked",
             bar="looks",

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.data import Dataset
-from core.stats.tests import PermutationTest, permutation_test
-from ui.figures.axes import axis, axis_around, chart
-from ui.figures.classes import class_dots
-from ui.figures.marks import dots, each_point, line, xy
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, ORANGE
-from ui.figures.piles import arrivals, piles
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.stats.tests import PermutationTest, permutation_test
+from chalkplot.ui.figures.axes import axis, axis_around, chart
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots, each_point, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, ORANGE
+from chalkplot.ui.figures.piles import arrivals, piles
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import TAIL
 
@@ -60,7 +60,7 @@ def draw_permutation(s: Settings) -> Scene:
     )
     code = """
         import numpy as np
-        from core.stats.tests import permutation_test
+        from chalkplot.core.stats.tests import permutation_test
         test = permutation_test(data.X[:, 0], data.y, shuffles, np.random.default_rng(0))
         """
     tally, (first, second) = test.extreme.cumsum()[counts - 1], np.bincount(data.y)

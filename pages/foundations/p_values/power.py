@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.stats.tests import p_value, power, t_statistic
-from ui.figures.axes import axis, chart
-from ui.figures.marks import area, guide, xy
-from ui.figures.palette import GREY, ORANGE
-from ui.figures.piles import bars
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.stats.tests import p_value, power, t_statistic
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.marks import area, guide, xy
+from chalkplot.ui.figures.palette import GREY, ORANGE
+from chalkplot.ui.figures.piles import bars
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import ALPHA, SIZE, STUDIES, null_studies
 
@@ -92,7 +92,7 @@ def draw_power(s: Settings) -> Scene:
         },
         notes=["The effect is the true mean, in standard deviations."],
         snippet=Snippet(
-            (code, "from core.stats.tests import p_value, t_statistic"),
+            (code, "from chalkplot.core.stats.tests import p_value, t_statistic"),
             f"(p_value(t_statistic(samples + effect), {s.size}) < {s.alpha}).mean()",
             "found",
             bar="effect",

@@ -1,8 +1,8 @@
 """The views of this lesson in standard libraries."""
 
-from ui.programs import Program, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import STUDIES
 from .peeking import LOOKS, PER_LOOK

@@ -1,6 +1,6 @@
 """Slopes, derivatives and gradients."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .curve import CURVE
 from .downhill import DOWNHILL

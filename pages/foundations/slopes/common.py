@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, segments
-from core.maths.slopes import penguins
-from ui.figures.axes import plane
-from ui.figures.marks import dots, guide, layer, line, xy
-from ui.figures.palette import BLUE, INK, MISTAKE
-from ui.scene import Handle, Moving, Panel
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.core.maths.slopes import penguins
+from chalkplot.ui.figures.axes import plane
+from chalkplot.ui.figures.marks import dots, guide, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, INK, MISTAKE
+from chalkplot.ui.scene import Handle, Moving, Panel
 
 LOSS_MEANS = "How bad the line is: the mean of its squared misses."
 CREDIT = "Thirty penguins, measured by Kristen Gorman and Palmer Station LTER."

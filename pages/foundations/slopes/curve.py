@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.slopes import CURVES, Curve, chord_slope
-from ui.controls import Choice, Number
-from ui.figures.axes import axis, axis_around, bare, chart
-from ui.figures.marks import dots, each_point, guide, label, layer, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.slopes import CURVES, Curve, chord_slope
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import axis, axis_around, bare, chart
+from chalkplot.ui.figures.marks import dots, each_point, guide, label, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 RUNS = np.array([1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.001])
 FINE, ENDS = np.linspace(0, 4, 161), np.array([-1.0, 5])
@@ -166,7 +166,7 @@ def draw_curve(s: Settings) -> Scene:
         },
         notes=["Near the end of the curve, the chord goes the other way."] * turned,
         snippet=Snippet(
-            ("from core.maths.slopes import CURVES, chord_slope",),
+            ("from chalkplot.core.maths.slopes import CURVES, chord_slope",),
             f"chord_slope(CURVES[{s.curve!r}].height, {s.x}, {'-' * (sign < 0)}run)",
             shows="chord",
             bar="run",

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import segments
-from core.maths.slopes import gradient, loss, misses, penguins, walk
-from ui.controls import Number
-from ui.figures.axes import axis, chart
-from ui.figures.marks import arrow, dots, held_in_view, layer, line, xy
-from ui.figures.palette import GREEN, INK, MISTAKE, ORANGE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.maths.slopes import gradient, loss, misses, penguins, walk
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.marks import arrow, dots, held_in_view, layer, line, xy
+from chalkplot.ui.figures.palette import GREEN, INK, MISTAKE, ORANGE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CREDIT, LOSS_MEANS, line_panel
 
@@ -127,7 +127,7 @@ def draw_downhill(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 f"""
-                from core.maths.slopes import penguins, walk
+                from chalkplot.core.maths.slopes import penguins, walk
                 x, y = penguins()
                 path = walk({s.w}, {s.rate}, step, x - x.mean(), y - y.mean())
                 """,

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, angle_between, join, length, segments
-from core.maths.slopes import contours, gradient, loss, penguins
-from ui.controls import Number
-from ui.figures.axes import axis, blank, chart, plane
-from ui.figures.marks import arrow, dots, label, layer, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PURPLE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, angle_between, join, length, segments
+from chalkplot.core.maths.slopes import contours, gradient, loss, penguins
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, blank, chart, plane
+from chalkplot.ui.figures.marks import arrow, dots, label, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PURPLE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CREDIT, LOSS_MEANS, line_panel
 
@@ -176,7 +176,7 @@ def draw_gradient(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.maths.slopes import gradient, penguins
+                from chalkplot.core.maths.slopes import gradient, penguins
                 x, y = penguins()
                 slopes = gradient(np.array([{s.w}, {s.b}]), x - {PIN}, y)
                 """,

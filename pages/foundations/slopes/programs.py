@@ -1,11 +1,11 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import sample_rows, select
-from ui.programs import Program, rows_code
-from ui.recipe import Recipe
-from ui.scene import Scene
-from ui.settings import Settings
-from ui.sources import table_source
+from chalkplot.core.data import sample_rows, select
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import table_source
 
 from .gradient import BOX, PIN
 

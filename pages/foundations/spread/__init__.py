@@ -1,6 +1,6 @@
 """Mean, median, variance, covariance and correlation."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .anscombe import ANSCOMBE
 from .cloud import CLOUD

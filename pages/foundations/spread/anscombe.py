@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data.plane import edit_points
-from core.data.tables import anscombe
-from core.maths.geometry import Box
-from core.stats.spread import best_line, correlation, mean, standard_deviation
-from ui.figures.axes import plane
-from ui.figures.classes import POINTS
-from ui.figures.marks import NOWHERE, area, boxes, dots, layer, line, xy
-from ui.figures.palette import BLUE, GREY, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.packing import pack_edits
-from ui.scene import Bar, DragPoints, Grid, Listing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.plane import edit_points
+from chalkplot.core.data.tables import anscombe
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.stats.spread import best_line, correlation, mean, standard_deviation
+from chalkplot.ui.figures.axes import plane
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.marks import NOWHERE, area, boxes, dots, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.scene import Bar, DragPoints, Grid, Listing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import R_MEANS
 
@@ -97,9 +97,9 @@ def draw_anscombe(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.data.plane import edit_points
-                from core.data.tables import anscombe
-                from core.stats.spread import correlation
+                from chalkplot.core.data.plane import edit_points
+                from chalkplot.core.data.tables import anscombe
+                from chalkplot.core.stats.spread import correlation
                 points, _, _ = edit_points(anscombe().reshape(44, 2), np.zeros(44, int), {moves})
                 x, y = points.reshape(4, 11, 2)[number - 1].T
                 """,

@@ -4,29 +4,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data.plane import FIRST_ADDED, Measured, Ruler, in_own_units
-from core.maths.geometry import Box, join
-from core.stats.spread import correlation, covariance, deviations, mean, standard_deviation
-from ui.controls import Scale
-from ui.figures.axes import bare, blank, chart
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.marks import area, boxes, dots, guide, label, layer, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, PURPLE, RED
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, digits_for, show
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.plane import FIRST_ADDED, Measured, Ruler, in_own_units
+from chalkplot.core.maths.geometry import Box, join
+from chalkplot.core.stats.spread import (
+    correlation,
+    covariance,
+    deviations,
+    mean,
+    standard_deviation,
+)
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.axes import bare, blank, chart
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.marks import area, boxes, dots, guide, label, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, PURPLE, RED
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, digits_for, show
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
-from .common import MOST_ROWS, R_MEANS, amount, chosen_rows, rows_control
+from .common import MAX_ROWS, R_MEANS, amount, chosen_rows, rows_control
 
 PAIR = ("flipper_length_mm", "body_mass_g")
-DATA = Picker("penguins", ("cloud", "arch"), "none", "two", MOST_ROWS, n=30, prefer=PAIR)
+DATA = Picker("penguins", ("cloud", "arch"), "none", "two", MAX_ROWS, n=30, prefer=PAIR)
 WAY = np.linspace(0, 1, 13)
-MOST_DRAWN = 100
+MAX_DRAWN = 100
 UNITS = Scale(
     "times",
     "Multiply the upright column by",
@@ -50,11 +56,11 @@ def _rescaled(data: Measured, times: float) -> Measured:
 
 
 def _rectangles_panel(data: Measured, products: Floats) -> Panel:
-    centre, box, (x, y) = data.X.mean(axis=0), data.box, data.X[:MOST_DRAWN].T
+    centre, box, (x, y) = data.X.mean(axis=0), data.box, data.X[:MAX_DRAWN].T
     cross = join([xy(box[:2], centre[1]), xy(centre[0], box[2:])])
     under = layer("means", guide(cross))
     for name, colour, sign in (("together", GREEN, 1), ("opposed", RED, -1)):
-        own = np.sign(products[:MOST_DRAWN]) == sign
+        own = np.sign(products[:MAX_DRAWN]) == sign
         outline = boxes(centre[0], x[own], centre[1], y[own])
         shade = float(np.clip(2 / len(x), 0.03, 0.14))
         under += layer(
@@ -181,11 +187,12 @@ def draw_cloud(s: Settings) -> Scene:
             "sd_x": amount(sds[0], sds[0]),
             "sd_y": amount(sds[1], sds[1]),
         },
-        notes=[*data.notes, *[f"The first {MOST_DRAWN} rectangles are drawn."] * (n > MOST_DRAWN)],
+        notes=[*data.notes, *[f"The first {MAX_DRAWN} rectangles are drawn."] * (n > MAX_DRAWN)],
         snippet=Snippet(
             (
                 recipe.code,
-                f"from core.stats.spread import correlation\nx, y = (data.X * [1, {s.times}]).T",
+                "from chalkplot.core.stats.spread import correlation",
+                f"x, y = (data.X * [1, {s.times}]).T",
             ),
             "correlation(x, y)",
             shows="r",

@@ -1,9 +1,9 @@
 """The views of this lesson in standard libraries."""
 
-from core.data.plane import in_own_units
-from ui.programs import Program, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import in_own_units
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import cloud, values
 from .anscombe import EACH

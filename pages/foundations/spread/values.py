@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data.plane import FIRST_ADDED, Measured, in_own_units
-from core.maths.geometry import Box, segments
-from core.stats.spread import deviations, mean, median, standard_deviation, variance
-from ui.controls import Control, Number, Toggle
-from ui.figures.axes import axis, bare, blank, chart
-from ui.figures.classes import POINTS, editable
-from ui.figures.marks import NOWHERE, area, boxes, dots, label, layer, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, digits_for, show
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.scene import Bar, DragSpot, Grid, Handle, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.plane import FIRST_ADDED, Measured, in_own_units
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.core.stats.spread import deviations, mean, median, standard_deviation, variance
+from chalkplot.ui.controls import Control, Number, Toggle
+from chalkplot.ui.figures.axes import axis, bare, blank, chart
+from chalkplot.ui.figures.classes import POINTS, editable
+from chalkplot.ui.figures.marks import NOWHERE, area, boxes, dots, label, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, digits_for, show
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Handle, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
-from .common import MOST_ROWS, amount, chosen_rows, rows_control
+from .common import MAX_ROWS, amount, chosen_rows, rows_control
 
-DATA = Picker("penguins", (), "none", "one", MOST_ROWS, prefer=("body_mass_g",))
+DATA = Picker("penguins", (), "none", "one", MAX_ROWS, prefer=("body_mass_g",))
 STEPS = ("values", "mean", "median", "distances", "squares", "variance", "deviation")
-FEW, IN_A_ROW, MOST_DRAWN = 9, 15, 60
+FEW, IN_A_ROW, MAX_DRAWN = 9, 15, 60
 
 
 def _controls(s: Settings) -> Iterator[Control]:
@@ -41,7 +41,7 @@ def _from(step: str, points: Floats) -> Moving:
 
 def _drawn(x: Floats) -> Floats:
     """The values whose distances are drawn, in order: all, or an even spread of very many."""
-    return np.sort(x)[np.linspace(0, len(x) - 1, min(len(x), MOST_DRAWN)).round().astype(int)]
+    return np.sort(x)[np.linspace(0, len(x) - 1, min(len(x), MAX_DRAWN)).round().astype(int)]
 
 
 def _beam_panel(data: Measured, box: Box, pivot: float | None) -> Panel:
@@ -241,9 +241,9 @@ def draw_values(s: Settings) -> Scene:
             "pivot": amount(np.nan if pivot is None else pivot, sd),
             "off": amount(np.nan if pivot is None else abs(pivot - mean(x)), sd),
         },
-        notes=[*data.notes, *[f"{MOST_DRAWN} of the distances are drawn."] * (len(x) > MOST_DRAWN)],
+        notes=[*data.notes, *[f"{MAX_DRAWN} of the distances are drawn."] * (len(x) > MAX_DRAWN)],
         snippet=Snippet(
-            (recipe.code, "from core.stats.spread import standard_deviation"),
+            (recipe.code, "from chalkplot.core.stats.spread import standard_deviation"),
             "standard_deviation(data.X[:, 0])",
             shows="sd",
             bar="step",

@@ -2,22 +2,28 @@
 
 import numpy as np
 
-from core.data import Dataset
-from core.data.plane import long_axis, pull, shrink_to_fit
-from core.data.shapes import SHAPES
-from core.maths.geometry import Box, box_around, ellipse, length
-from core.models.whitening import Whitening, correlation, covariance, standardising, whitening
-from ui.controls import Choice, Number
-from ui.figures.axes import axis, chart, plane
-from ui.figures.marks import dots, field, label, line, xy
-from ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
-from ui.figures.plane_map import CIRCLE
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity, show
-from ui.picker import Picker
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.plane import long_axis, pull, shrink_to_fit
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.core.maths.geometry import Box, box_around, ellipse, length
+from chalkplot.core.models.whitening import (
+    Whitening,
+    correlation,
+    covariance,
+    standardising,
+    whitening,
+)
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import axis, chart, plane
+from chalkplot.ui.figures.marks import dots, field, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from chalkplot.ui.figures.plane_map import CIRCLE
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 DATA = Picker("aside", ("aside", "sliver", "cigars", "moons"), "none", "two", most_rows=1000, n=200)
 MOVES = np.arange(49) / 12
@@ -108,7 +114,7 @@ def draw(s: Settings) -> Scene:
     )
     code = f"""
         import numpy as np
-        from core.models.whitening import {call.split("(")[0]}
+        from chalkplot.core.models.whitening import {call.split("(")[0]}
         cloud = {call}.after(data.X, moves)
         """
     return Scene(

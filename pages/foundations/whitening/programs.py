@@ -1,10 +1,10 @@
 """The views of this lesson in standard libraries."""
 
-from core.data.plane import pull, shrink_to_fit
-from core.data.shapes import SHAPES
-from ui.programs import Program, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import pull, shrink_to_fit
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import DATA
 

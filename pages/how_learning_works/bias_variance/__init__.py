@@ -1,6 +1,6 @@
 """Bias and variance: many refits, one fit by hand, and learning curves."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .learning import LEARNING
 from .one import ONE_FIT

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data.shapes import TRUE_CURVES
-from core.models import curves
-from ui.controls import Choice, Number, Scale, log_stops
-from ui.figures.axes import axis, chart, log_axis
-from ui.figures.palette import BLUE, ORANGE
-from ui.picker import seed_control
-from ui.scene import Bar, Spec, nearest
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.models import curves
+from chalkplot.ui.controls import Choice, Number, Scale, log_stops
+from chalkplot.ui.figures.axes import axis, chart, log_axis
+from chalkplot.ui.figures.palette import BLUE, ORANGE
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Spec, nearest
 
 
 class Model(NamedTuple):
@@ -90,8 +90,8 @@ def curve_axes(noise: float, heights: Floats | float = 0) -> Spec:
 def import_lines(model: Model, *names: str) -> str:
     return f"""
         import numpy as np
-        from core.evaluation.bias_variance import {", ".join(names)}
-        from core.models.curves import {model.fit.__name__}
+        from chalkplot.core.evaluation.bias_variance import {", ".join(names)}
+        from chalkplot.core.models.curves import {model.fit.__name__}
         """
 
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.data import Dataset
-from core.data.shapes import TRUE_CURVES
-from core.evaluation.bias_variance import learning_curve
-from core.maths.geometry import join
-from ui.controls import Control, Number, Scale
-from ui.figures.axes import axis, axis_around, chart, log_axis
-from ui.figures.marks import dots, guide, line, xy
-from ui.figures.palette import HELD_OUT, INK, TRAINING
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Growing, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.evaluation.bias_variance import learning_curve
+from chalkplot.core.maths.geometry import join
+from chalkplot.ui.controls import Control, Number, Scale
+from chalkplot.ui.figures.axes import axis, axis_around, chart, log_axis
+from chalkplot.ui.figures.marks import dots, guide, line, xy
+from chalkplot.ui.figures.palette import HELD_OUT, INK, TRAINING
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Growing, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import MODEL, MODELS, VARIANCE, import_lines
 

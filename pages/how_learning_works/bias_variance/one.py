@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.plane import edit_points
-from core.data.shapes import TRUE_CURVES
-from core.evaluation.bias_variance import GRID, noisy_sample, squared_error
-from ui.figures.axes import axis
-from ui.figures.classes import POINTS
-from ui.figures.marks import dots, guide, line, xy
-from ui.figures.palette import GREEN, HELD_OUT, INK, TRAINING
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import DragPoints, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data.plane import edit_points
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.evaluation.bias_variance import GRID, noisy_sample, squared_error
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.marks import dots, guide, line, xy
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT, INK, TRAINING
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import DragPoints, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import MODELS, WORLD, curve_axes, import_lines, verdict
 
@@ -55,8 +55,8 @@ def draw_one_fit(s: Settings) -> Scene:
     ]
     up = axis("Squared error", 0, 1.2 * max(training[0], validation[0], 2 * validation.min(), 0.01))
     code = f"""
-        from core.data.plane import edit_points
-        from core.data.shapes import TRUE_CURVES
+        from chalkplot.core.data.plane import edit_points
+        from chalkplot.core.data.shapes import TRUE_CURVES
         truth, rng = TRUE_CURVES[{s.truth!r}], np.random.default_rng({s.seed})
         x_new, y_new = noisy_sample(truth, 200, {s.noise}, rng)
         points = np.column_stack(noisy_sample(truth, {s.size}, {s.noise}, rng))

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.data.shapes import TRUE_CURVES
-from core.evaluation.bias_variance import noisy_sample
-from core.models.curves import RIDGE_DEGREE
-from ui.programs import Program, rows_code
-from ui.programs.rows import edits_code
-from ui.programs.tables import CURVES
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.evaluation.bias_variance import noisy_sample
+from chalkplot.core.models.curves import RIDGE_DEGREE
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.programs.rows import edits_code
+from chalkplot.ui.programs.tables import CURVES
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .learning import DATA
 

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.data.shapes import TRUE_CURVES
-from core.evaluation.bias_variance import GRID, decompose
-from core.maths.geometry import join
-from ui.figures.axes import axis
-from ui.figures.marks import area, between, line, xy
-from ui.figures.palette import GREEN, GREY, HELD_OUT, INK
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.evaluation.bias_variance import GRID, decompose
+from chalkplot.core.maths.geometry import join
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import area, between, line, xy
+from chalkplot.ui.figures.palette import GREEN, GREY, HELD_OUT, INK
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import BIAS, MODELS, VARIANCE, WORLD, curve_axes, import_lines, verdict
 
@@ -50,7 +50,7 @@ def draw_refits(s: Settings) -> Scene:
     up = axis("Squared error", 0, 1.2 * max(parts.total[0], 2 * parts.total.min(), 0.01))
     measured = [Series(parts.test_error, HELD_OUT, "test error", "dot")]
     code = f"""
-        from core.data.shapes import TRUE_CURVES
+        from chalkplot.core.data.shapes import TRUE_CURVES
         truth, rng = TRUE_CURVES[{s.truth!r}], np.random.default_rng({s.seed})
         levels = np.array([level])
         parts = decompose({model.fit.__name__}, levels, truth, {s.size}, {s.noise}, rng)

@@ -1,6 +1,6 @@
 """Kinds of learning, told apart by where the labels come from."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .classification import CLASSIFICATION
 from .clustering import CLUSTERING

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.data import make_shape
-from core.maths.geometry import Box, segments
-from core.models.neighbours import nearest_rows, vote
-from ui.controls import Number
-from ui.figures.axes import axis, plane, steps_axis
-from ui.figures.marks import dots, guide, line, wash, xy
-from ui.figures.palette import (
+from chalkplot.core.data import make_shape
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.core.models.neighbours import nearest_rows, vote
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, plane, steps_axis
+from chalkplot.ui.figures.marks import dots, guide, line, wash, xy
+from chalkplot.ui.figures.palette import (
     BLUE,
     CLASS_COLOURS,
     CLASS_SYMBOLS,
@@ -17,13 +17,13 @@ from ui.figures.palette import (
     ORANGE,
     PAPER,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import SEEN
 
@@ -109,8 +109,8 @@ def draw_classification(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.data import make_shape
-                from core.models.neighbours import vote
+                from chalkplot.core.data import make_shape
+                from chalkplot.core.models.neighbours import vote
                 rows = make_shape("moons", 400, 1.0, {s.seed})
                 X, y = rows[["x1", "x2"]].to_numpy(), (rows["class"] == "B").to_numpy(int)
                 y = y ^ (np.random.default_rng({s.seed}).random(400) < {s.wrong / 100})

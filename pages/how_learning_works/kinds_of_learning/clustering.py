@@ -4,30 +4,30 @@ from functools import partial
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.data.plane import edit_points
-from core.maths.geometry import box_around, join, segments
-from core.models.discriminant import nearness
-from core.models.kmeans import Clustering, k_means
-from ui.controls import Number, Points
-from ui.figures.axes import axis, plane, steps_axis
-from ui.figures.marks import dots, line
-from ui.figures.palette import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.plane import edit_points
+from chalkplot.core.maths.geometry import box_around, join, segments
+from chalkplot.core.models.discriminant import nearness
+from chalkplot.core.models.kmeans import Clustering, k_means
+from chalkplot.ui.controls import Number, Points
+from chalkplot.ui.figures.axes import axis, plane, steps_axis
+from chalkplot.ui.figures.marks import dots, line
+from chalkplot.ui.figures.palette import (
     CLASS_COLOURS,
     CLASS_SYMBOLS,
     GREY,
     INK,
 )
-from ui.figures.regions import border_marks, outlines
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.scene import Bar, DragPoints, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.regions import border_marks, outlines
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragPoints, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 CLUSTER_DATA = Picker("clumps", ("clumps", "alike", "moons", "circles"), "none", "two", 300, n=150)
 
@@ -136,7 +136,7 @@ def draw_clustering(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                "from core.models.kmeans import k_means",
+                "from chalkplot.core.models.kmeans import k_means",
                 f"_, _, costs = k_means(data.X, {start.tolist()}).half_steps(data.X)",
             ),
             "costs[step]",

@@ -7,12 +7,12 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from core.arrays import Ints
-from core.maths.geometry import Box
-from ui.figures.axes import axis, bare, blank, chart
-from ui.figures.marks import area, boxes, label, line, xy
-from ui.figures.palette import GREY, INK, ORANGE, PURPLE, TRAINING
-from ui.scene import Moving, Panel
+from chalkplot.core.arrays import Ints
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.figures.axes import axis, bare, blank, chart
+from chalkplot.ui.figures.marks import area, boxes, label, line, xy
+from chalkplot.ui.figures.palette import GREY, INK, ORANGE, PURPLE, TRAINING
+from chalkplot.ui.scene import Moving, Panel
 
 WIDTH, LINES, SHOWN, CHOICES = 44, 3, 13, 6
 

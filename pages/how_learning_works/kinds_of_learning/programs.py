@@ -1,12 +1,12 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import select
-from ui.programs import Program, assigned, pictures, rows_code
-from ui.programs.tables import shape_code
-from ui.recipe import Recipe
-from ui.scene import Scene
-from ui.settings import Settings
-from ui.sources import shape_source, table_source
+from chalkplot.core.data import select
+from chalkplot.ui.programs import Program, assigned, pictures, rows_code
+from chalkplot.ui.programs.tables import shape_code
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import shape_source, table_source
 
 from .clustering import CLUSTER_DATA, starts
 from .common import SEEN

@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from core.data import load_table, select
-from core.models.least_squares import LeastSquares
-from ui.controls import Number
-from ui.figures.axes import axis, chart, steps_axis
-from ui.figures.marks import dots, guide, held_in_view, key, line, xy
-from ui.figures.palette import (
+from chalkplot.core.data import load_table, select
+from chalkplot.core.models.least_squares import LeastSquares
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, chart, steps_axis
+from chalkplot.ui.figures.marks import dots, guide, held_in_view, key, line, xy
+from chalkplot.ui.figures.palette import (
     HELD_OUT,
     INK,
     TRAINING,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.picker import seed_control
-from ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import SEEN
 
 PENGUINS = """
     import numpy as np
-    from core.data import load_table, select
+    from chalkplot.core.data import load_table, select
     data = select(load_table("penguins"), ["flipper_length_mm"], "body_mass_g")
     """
 
@@ -105,7 +105,7 @@ def draw_regression(s: Settings) -> Scene:
             (
                 PENGUINS,
                 f"""
-                from core.models import LeastSquares
+                from chalkplot.core.models import LeastSquares
                 seen = data.rows(np.random.default_rng({s.seed}).permutation(len(data.y))[:labels])
                 model = LeastSquares().fit(seen.X, seen.y)
                 """,

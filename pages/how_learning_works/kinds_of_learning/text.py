@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from core import InputError
-from core.models.next_character import CharacterCounts, right_guesses
-from ui.controls import Number, Text
-from ui.figures.axes import axis, steps_axis
-from ui.figures.palette import (
+from chalkplot.core import InputError
+from chalkplot.core.models.next_character import CharacterCounts, right_guesses
+from chalkplot.ui.controls import Number, Text
+from chalkplot.ui.figures.axes import axis, steps_axis
+from chalkplot.ui.figures.palette import (
     HELD_OUT,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .figures import choices_panel, example_panel, prose_panel, visible
 
@@ -116,7 +116,7 @@ def draw_text(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 f"""
-                from core.models.next_character import right_guesses
+                from chalkplot.core.models.next_character import right_guesses
                 text = {text!r}
                 right = right_guesses(text[: read + 1], length={s.context})
                 """,

@@ -1,6 +1,6 @@
 """Losses: what each one makes of an outlier, and of a confident mistake."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .cross_entropy import CROSS_ENTROPY
 from .likelihood import LIKELIHOOD

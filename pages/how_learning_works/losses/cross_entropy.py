@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core.models.robust import cross_entropy, hinge, log_odds, zero_one
-from ui.controls import Choice, Number
-from ui.figures.axes import axis, bare, chart
-from ui.figures.marks import area, boxes
-from ui.figures.palette import GREEN, GREY, MISTAKE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.models.robust import cross_entropy, hinge, log_odds, zero_one
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import axis, bare, chart
+from chalkplot.ui.figures.marks import area, boxes
+from chalkplot.ui.figures.palette import GREEN, GREY, MISTAKE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CHANCES
 
@@ -117,7 +117,7 @@ def draw_cross_entropy(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.models.robust import cross_entropy
+                from chalkplot.core.models.robust import cross_entropy
                 margin = {"" if s.truth == "orange" else "-"}np.log(p / (1 - p))
                 """,
             ),

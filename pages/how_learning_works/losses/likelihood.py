@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core.models.robust import cross_entropy, likelihood, log_odds
-from ui.controls import Number
-from ui.figures.axes import axis, bare, chart
-from ui.figures.marks import area, boxes, guide, xy
-from ui.figures.palette import BLUE, GREEN, MISTAKE, ORANGE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.models.robust import cross_entropy, likelihood, log_odds
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, bare, chart
+from chalkplot.ui.figures.marks import area, boxes, guide, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, MISTAKE, ORANGE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CHANCES
 
@@ -106,7 +106,7 @@ def draw_likelihood(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.models.robust import likelihood
+                from chalkplot.core.models.robust import likelihood
                 outcomes = np.array([1] * {s.oranges} + [0] * {s.blues})
                 """,
             ),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.data import make_shape
-from core.data.plane import edit_points
-from core.models.robust import (
+from chalkplot.core.data import make_shape
+from chalkplot.core.data.plane import edit_points
+from chalkplot.core.models.robust import (
     absolute,
     absolute_line,
     errors_of,
@@ -13,18 +13,18 @@ from core.models.robust import (
     squared,
     squares_line,
 )
-from ui.controls import Number, Scale
-from ui.figures.axes import axis, chart
-from ui.figures.classes import POINTS
-from ui.figures.marks import dots, each_point, label, line, xy
-from ui.figures.palette import BLUE, GREEN, MISTAKE, ORANGE, PURPLE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, DragFrame, DragPoints, Grid, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import Number, Scale
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.marks import dots, each_point, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, MISTAKE, ORANGE, PURPLE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragFrame, DragPoints, Grid, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 HEIGHTS = np.arange(-40, 41, 1) / 10
 FITS = {"MSE": (MISTAKE, "solid"), "Huber": (GREEN, "dash"), "MAE": (PURPLE, "solid")}
@@ -126,7 +126,7 @@ def draw_outlier(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.models.robust import huber_line
+                from chalkplot.core.models.robust import huber_line
                 x = np.array({x.tolist()})
                 y = np.array({points[:, 1].tolist()} + [height])
                 """,

@@ -1,9 +1,9 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import make_shape
-from ui.programs import Program, assigned
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data import make_shape
+from chalkplot.ui.programs import Program, assigned
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 
 def outlier(s: Settings, _: Scene) -> Program:

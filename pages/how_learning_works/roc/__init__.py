@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data import Dataset, sample_rows
-from core.evaluation.roc import (
+from chalkplot.core.data import Dataset, sample_rows
+from chalkplot.core.evaluation.roc import (
     Confusion,
     auc,
     cheapest_threshold,
@@ -13,26 +13,31 @@ from core.evaluation.roc import (
     pair_credit,
     roc_curve,
 )
-from core.evaluation.scoring import coarsen, score_by_model, thresholds_for
-from ui.controls import Choice, Scale, log_stops
-from ui.figures.axes import axis
-from ui.figures.marks import dots, xy
-from ui.figures.palette import GREEN, MISTAKE
-from ui.figures.threshold_scene import rate_readout, score_warnings, telling_form, threshold_scene
-from ui.figures.thresholds import (
+from chalkplot.core.evaluation.scoring import coarsen, score_by_model, thresholds_for
+from chalkplot.ui.controls import Choice, Scale, log_stops
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import dots, xy
+from chalkplot.ui.figures.palette import GREEN, MISTAKE
+from chalkplot.ui.figures.threshold_scene import (
+    rate_readout,
+    score_warnings,
+    telling_form,
+    threshold_scene,
+)
+from chalkplot.ui.figures.thresholds import (
     crowd_panel,
     pair_panels,
     precision_panel,
     roc_panel,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.scene import Bar, Grid, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, Grid, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 DATA = Picker("scores", ("scores",), "two classes", "score", most_rows=20_000, n=1000)
 GRADES = Choice(
@@ -44,7 +49,7 @@ GRADES = Choice(
     buttons=True,
 )
 COUNTING = """
-    from core.evaluation.roc import confusion
+    from chalkplot.core.evaluation.roc import confusion
     at = confusion(data.y, data.X[:, 0], [threshold])
     """
 
@@ -160,7 +165,7 @@ def draw_pairs(s: Settings) -> Scene:
     counted = np.arange(1, rows + 1)
     right, tied = ((credit == value).sum(axis=1) for value in (1, 0.5))
     code = """
-        from core.evaluation.roc import pair_credit
+        from chalkplot.core.evaluation.roc import pair_credit
         credit = pair_credit(data.y, data.X[:, 0])
         """
     return Scene(

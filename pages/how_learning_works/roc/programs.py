@@ -1,9 +1,9 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import sample_rows
-from ui.programs import Program, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data import sample_rows
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import _recipe
 

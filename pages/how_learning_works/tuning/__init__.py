@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats
-from core.evaluation.search import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.evaluation.search import (
     PENALTIES,
     WIDTHS,
     Ranges,
@@ -18,21 +18,21 @@ from core.evaluation.search import (
     search_pairs,
     validation_surface,
 )
-from core.maths.geometry import Box
-from ui.cache import kept
-from ui.controls import Number, Toggle
-from ui.figures.axes import axis, chart, log_axis, power_axis, steps_axis
-from ui.figures.marks import area, boxes, dots, each_point, field, guide, line, xy
-from ui.figures.palette import BLUE, GREEN, INK, ORANGE, PAPER, TRAINING
-from ui.figures.piles import arrivals, bars
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene, Spec
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import Number, Toggle
+from chalkplot.ui.figures.axes import axis, chart, log_axis, power_axis, steps_axis
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, field, guide, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, INK, ORANGE, PAPER, TRAINING
+from chalkplot.ui.figures.piles import arrivals, bars
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Growing, Moving, Panel, Scene, Spec
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 WAYS = {"grid": (BLUE, "square"), "random": (ORANGE, "diamond")}
 MAP = Box(-3, 1, -5, 2)  # in powers of ten
@@ -91,7 +91,7 @@ def _search(s: Settings) -> tuple[Floats, Ranges, str]:
     low, high = ((float(f"{10**w:.3g}"), float(f"{10**p:.3g}")) for w, p in ((w0, p0), (w1, p1)))
     ranges = Ranges(low, high, s.log)
     code = f"""
-        from core.evaluation.search import Ranges, validation_surface
+        from chalkplot.core.evaluation.search import Ranges, validation_surface
         surface, ranges = validation_surface(), {ranges}
         """
     return (
@@ -214,7 +214,7 @@ def draw_search(s: Settings) -> Scene:
             "marks along the bottom are the widths that were tried."
         ],
         snippet=Snippet(
-            (code, "from core.evaluation.search import best_so_far, grid_trials"),
+            (code, "from chalkplot.core.evaluation.search import best_so_far, grid_trials"),
             f"best_so_far(surface, ranges, grid_trials({s.side}))[trials - 1]",
             shows="grid",
             bar="trials",
@@ -297,7 +297,7 @@ def draw_many(s: Settings) -> Scene:
             (
                 code,
                 f"""
-                from core.evaluation.search import many_searches
+                from chalkplot.core.evaluation.search import many_searches
                 grids, randoms = many_searches(surface, ranges, side={s.side}, seed={s.seed})
                 """,
             ),

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.evaluation.search import PENALTIES, WIDTHS
-from ui.programs import Program
-from ui.programs.tables import shape_code
-from ui.scene import Scene
-from ui.settings import Settings
-from ui.sources import shape_source
+from chalkplot.core.evaluation.search import PENALTIES, WIDTHS
+from chalkplot.ui.programs import Program
+from chalkplot.ui.programs.tables import shape_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import shape_source
 
 from . import _search
 

@@ -1,6 +1,6 @@
 """Validation: three sets, k folds, and two leaks."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .folds import K_FOLD
 from .leakage import LEAKAGE

@@ -1,5 +1,5 @@
 """What the views of this lesson share."""
 
-from ui.controls import Number
+from chalkplot.ui.controls import Number
 
 FOLDS = Number("folds", "Folds, k", 5, "How many parts the rows are dealt into.", 2, 12)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
-from core.maths.geometry import Box
-from ui.figures.axes import axis, bare, blank, chart
-from ui.figures.marks import area, boxes, dots, key, label, xy
-from ui.figures.palette import GREEN, GREY, HELD_OUT, INK, MISTAKE, TRAINING
-from ui.scene import DragFrame, Moving, Panel, Spec
+from chalkplot.core.arrays import Flags, Floats, Ints
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.figures.axes import axis, bare, blank, chart
+from chalkplot.ui.figures.marks import area, boxes, dots, key, label, xy
+from chalkplot.ui.figures.palette import GREEN, GREY, HELD_OUT, INK, MISTAKE, TRAINING
+from chalkplot.ui.scene import DragFrame, Moving, Panel, Spec
 
 DEEP = 5  # cells in a column
 

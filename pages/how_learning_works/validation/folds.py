@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from core.data import Dataset
-from core.data.dataset import count, need_two_classes
-from core.evaluation.validation import deal_folds, right_when_held_out, scaled_vote
-from core.maths.geometry import box_around
-from ui.controls import Number
-from ui.figures.axes import plane
-from ui.figures.classes import class_dots
-from ui.figures.marks import dots
-from ui.figures.palette import HELD_OUT, MISTAKE
-from ui.figures.regions import outlines, region_marks
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import COMPONENTS, Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import count, need_two_classes
+from chalkplot.core.evaluation.validation import deal_folds, right_when_held_out, scaled_vote
+from chalkplot.core.maths.geometry import box_around
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import plane
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots
+from chalkplot.ui.figures.palette import HELD_OUT, MISTAKE
+from chalkplot.ui.figures.regions import outlines, region_marks
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import COMPONENTS, Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import FOLDS
 from .figures import folds_panel
@@ -116,7 +116,7 @@ def draw_folds(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.evaluation.validation import deal_folds, right_when_held_out
+                from chalkplot.core.evaluation.validation import deal_folds, right_when_held_out
                 folds = deal_folds(data.y, k={s.folds}, seed={s.deal})
                 right = right_when_held_out(data.X, data.y, folds, neighbours={s.voters})
                 """,

@@ -4,22 +4,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Ints
-from core.data import Dataset
-from core.evaluation.validation import best_columns, coin_flips, with_copies, with_selection
-from core.maths.geometry import Box
-from ui.controls import Choice
-from ui.figures.axes import axis, log_axis, plane
-from ui.figures.classes import class_dots
-from ui.figures.marks import dots, guide, xy
-from ui.figures.palette import HELD_OUT, MISTAKE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Moving, Panel, Scene, Spec
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Ints
+from chalkplot.core.data import Dataset
+from chalkplot.core.evaluation.validation import (
+    best_columns,
+    coin_flips,
+    with_copies,
+    with_selection,
+)
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.controls import Choice
+from chalkplot.ui.figures.axes import axis, log_axis, plane
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots, guide, xy
+from chalkplot.ui.figures.palette import HELD_OUT, MISTAKE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene, Spec
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import FOLDS
 
@@ -136,7 +141,8 @@ def draw_leakage(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.evaluation.validation import coin_flips, {call.partition("(")[0]}
+                from chalkplot.core.evaluation.validation import coin_flips
+                from chalkplot.core.evaluation.validation import {call.partition("(")[0]}
                 rng = np.random.default_rng({s.seed})
                 X, y = coin_flips({LEAK_ROWS}, {X.shape[1]}, rng)
                 folds = rng.permutation({len(folds)}) % {s.folds}

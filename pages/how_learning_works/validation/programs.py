@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from core.evaluation.validation import COLUMNS, TELLING
-from ui.programs import Program, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.evaluation.validation import COLUMNS, TELLING
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .folds import FOLD_DATA
 from .leakage import KEEP, LEAK_ROWS, OFFERED

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.evaluation.validation import COLUMNS, contest, standard_error, winners_scores
-from ui.controls import Counter, Scale, Toggle
-from ui.figures.axes import axis, chart
-from ui.figures.marks import dots, each_point, line, xy
-from ui.figures.palette import GREEN, HELD_OUT
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, DragFrame, Grid, Growing, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.evaluation.validation import COLUMNS, contest, standard_error, winners_scores
+from chalkplot.ui.controls import Counter, Scale, Toggle
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.marks import dots, each_point, line, xy
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, DragFrame, Grid, Growing, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .figures import sets_panel
 
@@ -120,7 +120,7 @@ def draw_split(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.evaluation.validation import contest
+                from chalkplot.core.evaluation.validation import contest
                 run = contest({sizes}, {s.tries}, np.random.default_rng({s.seed}))
                 """,
             ),

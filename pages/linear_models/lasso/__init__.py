@@ -1,6 +1,6 @@
 """The lasso, beside ridge."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .budget import BUDGET
 from .path import PATH

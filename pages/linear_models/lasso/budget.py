@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.data import Dataset, standardise
-from core.maths.geometry import Box, direction, ellipse, join, length
-from core.models.budgets import DIAMOND, best_in_circle, best_in_diamond, extra_loss
-from core.models.lasso import moments
-from ui.controls import Number
-from ui.figures.axes import axis, axis_around, plane
-from ui.figures.bars import shortened
-from ui.figures.marks import area, dots, each_point, guide, layer, line, xy
-from ui.figures.palette import INK, MISTAKE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset, standardise
+from chalkplot.core.maths.geometry import Box, direction, ellipse, join, length
+from chalkplot.core.models.budgets import DIAMOND, best_in_circle, best_in_diamond, extra_loss
+from chalkplot.core.models.lasso import moments
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, axis_around, plane
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.marks import area, dots, each_point, guide, layer, line, xy
+from chalkplot.ui.figures.palette import INK, MISTAKE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import LASSO, RIDGE, need_variety
 
@@ -169,8 +169,8 @@ def draw_budget(s: Settings) -> Scene:
                 recipe.then(standardise, True).code,
                 f"""
                 import numpy as np
-                from core.models.budgets import best_in_diamond
-                from core.models.lasso import moments
+                from chalkplot.core.models.budgets import best_in_diamond
+                from chalkplot.core.models.lasso import moments
                 G, c = moments(data.X, data.y)
                 best = {f"np.array({best.tolist()})" if moved else "np.linalg.solve(G, c)"}
                 beta = best_in_diamond(best, G, np.array([share * np.abs(best).sum()]))[0]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core import InputError
-from core.data import Dataset
-from ui.figures.palette import BLUE, ORANGE
+from chalkplot.core import InputError
+from chalkplot.core.data import Dataset
+from chalkplot.ui.figures.palette import BLUE, ORANGE
 
 LASSO, RIDGE = ORANGE, BLUE
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data import Dataset, standardise
-from core.data.dataset import spread
-from core.models.lasso import (
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data import Dataset, standardise
+from chalkplot.core.data.dataset import spread
+from chalkplot.core.models.lasso import (
     Lasso,
     coordinate_descent,
     cross_validated_errors,
@@ -17,19 +17,19 @@ from core.models.lasso import (
     soft_threshold,
     sweep,
 )
-from core.models.least_squares import ridge_path
-from ui.controls import Toggle
-from ui.figures.axes import axis, axis_around, log_axis
-from ui.figures.bars import shortened
-from ui.figures.marks import area, between, guide, layer, line, xy
-from ui.figures.palette import CLASS_COLOURS, HELD_OUT
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Listing, Moving, Panel, Scene, Spec
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.models.least_squares import ridge_path
+from chalkplot.ui.controls import Toggle
+from chalkplot.ui.figures.axes import axis, axis_around, log_axis
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.marks import area, between, guide, layer, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, HELD_OUT
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Listing, Moving, Panel, Scene, Spec
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import LASSO, RIDGE, need_variety
 
@@ -165,7 +165,7 @@ def draw_path(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 (recipe.then(standardise) if s.scale else recipe).code,
-                "from core.models import Lasso\nfit = Lasso(alpha).fit(data.X, data.y / "
+                "from chalkplot.core.models import Lasso\nfit = Lasso(alpha).fit(data.X, data.y / "
                 "data.y.std())",
             ),
             "(fit.coef_ != 0).sum()",

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box
-from core.models.budgets import twin_fits
-from ui.controls import Scale
-from ui.figures.axes import axis, chart, plane
-from ui.figures.marks import area, boxes, dots, each_point, guide, layer, xy
-from ui.figures.palette import GREEN, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.models.budgets import twin_fits
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.axes import axis, chart, plane
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, guide, layer, xy
+from chalkplot.ui.figures.palette import GREEN, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import LASSO, RIDGE
 
@@ -108,7 +108,7 @@ def draw_twins(s: Settings) -> Scene:
         notes=["Each sample is 30 made-up rows. The target is half of each twin, plus noise."],
         snippet=Snippet(
             (
-                "from core.models.budgets import twin_fits\nlasso, ridge = "
+                "from chalkplot.core.models.budgets import twin_fits\nlasso, ridge = "
                 f"twin_fits({s.likeness}, {s.penalty}, {len(SAMPLES)}, {s.seed})",
             ),
             "(lasso[:samples] != 0).all(axis=1).sum()",

@@ -1,6 +1,6 @@
 """Discriminant analysis: boundaries, sphering, and the projection beside PCA's."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .boundaries import BOUNDARIES
 from .projection import PROJECTION

@@ -4,24 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core import InputError
-from core.data import Dataset, sample_rows
-from core.data.dataset import class_shares, need_two_classes, split_by_class
-from core.data.plane import move_means
-from core.maths.geometry import tight_box
-from core.models import LDA, QDA
-from core.models.discriminant import sphere
-from ui.controls import Choice, Control, Number, Points, Scale
-from ui.figures.axes import axis, plane
-from ui.figures.classes import class_dots
-from ui.figures.palette import HELD_OUT, TRAINING
-from ui.figures.regions import ellipse_marks, outlines, prior_panel, region_marks
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragPoints, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.data import Dataset, sample_rows
+from chalkplot.core.data.dataset import class_shares, need_two_classes, split_by_class
+from chalkplot.core.data.plane import move_means
+from chalkplot.core.maths.geometry import tight_box
+from chalkplot.core.models import LDA, QDA
+from chalkplot.core.models.discriminant import sphere
+from chalkplot.ui.controls import Choice, Control, Number, Points, Scale
+from chalkplot.ui.figures.axes import axis, plane
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.palette import HELD_OUT, TRAINING
+from chalkplot.ui.figures.regions import ellipse_marks, outlines, prior_panel, region_marks
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragPoints, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES, SINGULAR, STEPS, mean_marks
 
@@ -80,9 +80,9 @@ def draw_boundaries(s: Settings) -> Scene:
     errors = [Series(training, TRAINING, "training", "dot"), Series(held_out, HELD_OUT, "held out")]
     across = axis("Blend", 0, 1, ticks={0: "LDA", 0.5: "0.5", 1: "QDA"})
     code = f"""
-        from core.data.dataset import split_by_class
-        from core.data.plane import move_means
-        from core.models import QDA
+        from chalkplot.core.data.dataset import split_by_class
+        from chalkplot.core.data.plane import move_means
+        from chalkplot.core.models import QDA
         train, test = move_means(*split_by_class(data, rows={s.rows}), {s.means})
         model = QDA(priors={priors.tolist()}, blend=blend).fit(train.X, train.y)
         """

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ui.figures.marks import dots
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, PAPER
-from ui.picker import Picker
-from ui.scene import Moving
+from chalkplot.ui.figures.marks import dots
+from chalkplot.ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, INK, PAPER
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Moving
 
 SHAPES = ("unlike", "alike", "cigars", "overlap", "moons", "circles")
 CLASSES = Picker("unlike", SHAPES, "classes", "two", most_rows=2000, n=600, fewest_rows=3)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.data.dataset import class_shares
-from ui.programs import Program, assigned, pictures, rows_code
-from ui.programs.rows import split_by_class_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.dataset import class_shares
+from chalkplot.ui.programs import Program, assigned, pictures, rows_code
+from chalkplot.ui.programs.rows import split_by_class_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import CLASSES
 from .projection import WIDE

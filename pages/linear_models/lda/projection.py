@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data import Dataset, standardise
-from core.data.dataset import need_two_classes
-from core.evaluation.axes import error_by_axes
-from core.models import LDA, PCA
-from ui.figures.axes import axis
-from ui.figures.marks import key
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
-from ui.figures.regions import projection_panel
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset, standardise
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.evaluation.axes import error_by_axes
+from chalkplot.core.models import LDA, PCA
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import key
+from chalkplot.ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
+from chalkplot.ui.figures.regions import projection_panel
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES, SINGULAR
 
@@ -38,8 +38,8 @@ def draw_projection(s: Settings) -> Scene:
     across = axis("Axes kept", 0.7, ks[-1] + 0.3, ticks={int(k): str(k) for k in ks})
     pca_panel = projection_panel("pca", "PCA", data, PCA().fit_transform(data.X), len(ks))
     code = """
-        from core.evaluation.axes import error_by_axes
-        from core.models import PCA
+        from chalkplot.core.evaluation.axes import error_by_axes
+        from chalkplot.core.models import PCA
         errors = error_by_axes(data.X, data.y, PCA(), most=k)
         """
     return Scene(

@@ -5,23 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from core import InputError
-from core.data import Dataset
-from core.data.dataset import need_two_classes
-from core.maths.geometry import tight_box
-from core.models import LDA
-from core.models.discriminant import elongation, nearness, part_sphering
-from ui.figures.axes import axis, plane
-from ui.figures.classes import class_dots
-from ui.figures.marks import dots
-from ui.figures.palette import MISTAKE
-from ui.figures.regions import border_marks, ellipse_marks, outlines, region_marks
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.maths.geometry import tight_box
+from chalkplot.core.models import LDA
+from chalkplot.core.models.discriminant import elongation, nearness, part_sphering
+from chalkplot.ui.figures.axes import axis, plane
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots
+from chalkplot.ui.figures.palette import MISTAKE
+from chalkplot.ui.figures.regions import border_marks, ellipse_marks, outlines, region_marks
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES, SINGULAR, STEPS, mean_marks
 
@@ -69,8 +69,8 @@ def draw_sphering(s: Settings) -> Scene:
     titles = (f"{data.columns[0]}, stretched", f"{data.columns[1]}, stretched")
     up = axis("Points", 0, 1.15 * max(differ.max(), 4))
     code = f"""
-        from core.models import LDA
-        from core.models.discriminant import nearness, part_sphering
+        from chalkplot.core.models import LDA
+        from chalkplot.core.models.discriminant import nearness, part_sphering
         lda = LDA(priors={[1] * K}).fit(data.X, data.y)
         stretch = part_sphering(lda.covariance_, done)
         nearest = nearness(data.X @ stretch, lda.means_ @ stretch).argmax(axis=1)

@@ -1,6 +1,6 @@
 """Least squares: a line and its squares, the same as a shadow in 3-D, ridge, and the table."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .line import LINE
 from .projection import PROJECTION

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.models.least_squares import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.models.least_squares import (
     LeastSquares,
     with_ones,
 )
-from ui.controls import Number
-from ui.figures.marks import guide, line, xy
-from ui.figures.palette import INK
-from ui.scene import Bar, DragSpot, Moving, Spec
-from ui.settings import Settings
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.marks import guide, line, xy
+from chalkplot.ui.figures.palette import INK
+from chalkplot.ui.scene import Bar, DragSpot, Moving, Spec
+from chalkplot.ui.settings import Settings
 
 WAY = np.linspace(0, 1, 41)
 TOWARDS = Bar("Way to the best line", WAY, ".0%", marks={"Best": len(WAY) - 1})

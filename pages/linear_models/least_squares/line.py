@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import standardise
-from core.data.plane import FIRST_ADDED, Plane, on_plane, target_as_height
-from core.maths.geometry import Box, level_lines, segments
-from core.models.least_squares import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import standardise
+from chalkplot.core.data.plane import FIRST_ADDED, Plane, on_plane, target_as_height
+from chalkplot.core.maths.geometry import Box, level_lines, segments
+from chalkplot.core.models.least_squares import (
     LeastSquares,
     squared_errors,
 )
-from ui.figures.axes import plane
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.marks import area, boxes, dots, each_point, guide, layer, line, xy
-from ui.figures.palette import GREEN, INK, MISTAKE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.scene import DragSpot, Grid, Listing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.axes import plane
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, guide, layer, line, xy
+from chalkplot.ui.figures.palette import GREEN, INK, MISTAKE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import DragSpot, Grid, Listing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import TOWARDS, YOUR_LINE, line_knobs, line_marks, lines_of
 
@@ -144,8 +144,8 @@ def draw_line(s: Settings) -> Scene:
                 recipe.code,
                 f"""
                 import numpy as np
-                from core.models import LeastSquares
-                from core.models.least_squares import squared_errors
+                from chalkplot.core.models import LeastSquares
+                from chalkplot.core.models.least_squares import squared_errors
                 fit = LeastSquares().fit(data.X[:, :1], data.X[:, 1])
                 best = np.append(fit.intercept_, fit.coef_)
                 line = (1 - way) * np.array([{s.a}, {s.b}]) + way * best

@@ -1,10 +1,10 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import standardise
-from core.data.plane import on_plane, target_as_height
-from ui.programs import Program, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data import standardise
+from chalkplot.core.data.plane import on_plane, target_as_height
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .line import LINE_DATA
 from .projection import THREE_X

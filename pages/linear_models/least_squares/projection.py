@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, angle_between, length, segments
-from core.models.least_squares import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, angle_between, length, segments
+from chalkplot.core.models.least_squares import (
     LeastSquares,
     with_ones,
 )
-from ui.controls import Number
-from ui.figures.axes import axis_around, plane, space
-from ui.figures.marks import arrow, dots, each_point, label, line, sheet, xy
-from ui.figures.palette import BLUE, GREEN, INK, MISTAKE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis_around, plane, space
+from chalkplot.ui.figures.marks import arrow, dots, each_point, label, line, sheet, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, INK, MISTAKE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import TOWARDS, YOUR_LINE, line_knobs, line_marks, lines_of
 
@@ -119,7 +119,7 @@ def draw_projection(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.models import LeastSquares
+                from chalkplot.core.models import LeastSquares
                 x, y = np.array({THREE_X.tolist()}), np.array({y.tolist()})
                 shadow = LeastSquares().fit(x[:, None], y).predict(x[:, None])
                 predictions = (1 - way) * ({s.a} + {s.b} * x) + way * shadow

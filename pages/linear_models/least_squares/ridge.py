@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.data import Dataset
-from core.data.categories import Encoded
-from core.maths.geometry import length
-from core.models.least_squares import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.maths.geometry import length
+from chalkplot.core.models.least_squares import (
     independent_columns,
     ridge_path,
     ridge_refits,
     with_ones,
 )
-from ui.controls import log_stops
-from ui.figures.axes import axis, axis_around, chart, log_axis
-from ui.figures.bars import shortened
-from ui.figures.marks import dots, each_point, guide, line, xy
-from ui.figures.palette import CLASS_COLOURS, GREY, HELD_OUT, INK
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import log_stops
+from chalkplot.ui.figures.axes import axis, axis_around, chart, log_axis
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.marks import dots, each_point, guide, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, GREY, HELD_OUT, INK
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 PENALTIES = np.array(log_stops(0.001, 1000))
 RIDGE_DATA = Picker("twins", ("twins", "wide"), "number", "any", 300, n=30, seed=3)
@@ -142,7 +142,7 @@ def draw_ridge(s: Settings) -> Scene:
                 recipe.code,
                 """
                 import numpy as np
-                from core.models import LeastSquares
+                from chalkplot.core.models import LeastSquares
                 fit = LeastSquares(alpha).fit(data.X, data.y)
                 """,
             ),

@@ -1,6 +1,6 @@
 """Logistic regression: the probability field, Newton's method, and the coefficient table."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .field import FIELD
 from .newton import NEWTON

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from ui.controls import Scale, Toggle, log_stops
-from ui.lesson import Equation
-from ui.settings import Settings
+from chalkplot.core.arrays import Floats
+from chalkplot.ui.controls import Scale, Toggle, log_stops
+from chalkplot.ui.lesson import Equation
+from chalkplot.ui.settings import Settings
 
 STEPS = np.arange(21)
 SEPARATED = (

@@ -2,30 +2,30 @@
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data.plane import Plane, on_plane
-from core.maths.geometry import Box, join, length, strip
-from core.models.least_squares import with_ones
-from core.models.logistic import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.maths.geometry import Box, join, length, strip
+from chalkplot.core.models.least_squares import with_ones
+from chalkplot.core.models.logistic import (
     LogisticRegression,
     is_separated,
     newton_step,
     odds_ratio,
     probability,
 )
-from core.models.robust import cross_entropy, log_odds
-from ui.figures.axes import axis, chart, steps_axis
-from ui.figures.classes import POINTS, class_dots, points_panel
-from ui.figures.coefficients import left_out_notes
-from ui.figures.marks import guide, line, wash, xy
-from ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.models.robust import cross_entropy, log_odds
+from chalkplot.ui.figures.axes import axis, chart, steps_axis
+from chalkplot.ui.figures.classes import POINTS, class_dots, points_panel
+from chalkplot.ui.figures.coefficients import left_out_notes
+from chalkplot.ui.figures.marks import guide, line, wash, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import PENALISED, PENALTY, SEPARATED, STEPS, padded
 
@@ -152,7 +152,7 @@ def draw_field(s: Settings) -> Scene:
                 recipe.code,
                 f"""
                 import numpy as np
-                from core.models import LogisticRegression
+                from chalkplot.core.models import LogisticRegression
                 fit = LogisticRegression({f"C={C!r}" if s.penalise else ""}).fit(data.X, data.y)
                 weights = fit.path_[min(step, len(fit.path_) - 1)]
                 """,

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from core import InputError
-from core.data import standardise
-from core.maths.geometry import Box
-from core.maths.optimizers import Tuning, descend, gradient_descent
-from core.models.least_squares import with_ones
-from core.models.logistic import LogLoss, is_separated, newton, newton_step, probability
-from ui.controls import Number, Scale, log_stops
-from ui.figures.axes import axis, chart, log_axis, steps_axis
-from ui.figures.classes import class_dots
-from ui.figures.landscape import Trail, contour_panel
-from ui.figures.marks import line, xy
-from ui.figures.palette import GREEN, PURPLE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.data import standardise
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.maths.optimizers import Tuning, descend, gradient_descent
+from chalkplot.core.models.least_squares import with_ones
+from chalkplot.core.models.logistic import LogLoss, is_separated, newton, newton_step, probability
+from chalkplot.ui.controls import Number, Scale, log_stops
+from chalkplot.ui.figures.axes import axis, chart, log_axis, steps_axis
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.landscape import Trail, contour_panel
+from chalkplot.ui.figures.marks import line, xy
+from chalkplot.ui.figures.palette import GREEN, PURPLE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import PENALISED, PENALTY, SEPARATED, STEPS, padded
 
@@ -140,8 +140,8 @@ def draw_newton(s: Settings) -> Scene:
                 recipe.code,
                 f"""
                 import numpy as np
-                from core.models.least_squares import with_ones
-                from core.models.logistic import LogLoss, newton
+                from chalkplot.core.models.least_squares import with_ones
+                from chalkplot.core.models.logistic import LogLoss, newton
                 A = with_ones(data.X[:, 0] + {s.shift})
                 loss = LogLoss(A, data.y, penalty=np.array({penalty}))
                 path = newton(loss, np.array({start.tolist()}), most_steps=step)

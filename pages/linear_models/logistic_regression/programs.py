@@ -1,10 +1,10 @@
 """The views of this lesson in standard libraries."""
 
-from core.data import standardise
-from core.data.plane import on_plane
-from ui.programs import Program, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data import standardise
+from chalkplot.core.data.plane import on_plane
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .field import FIELD_DATA
 from .newton import NEWTON_DATA

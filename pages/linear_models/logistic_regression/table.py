@@ -1,22 +1,22 @@
 """The table of coefficients, on any columns."""
 
-from core.data.categories import Encoded
-from core.models.logistic import LogisticRegression
-from core.models.robust import cross_entropy
-from core.stats.coefficients import coefficient_table
-from ui.figures.coefficients import (
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.models.logistic import LogisticRegression
+from chalkplot.core.models.robust import cross_entropy
+from chalkplot.core.stats.coefficients import coefficient_table
+from chalkplot.ui.figures.coefficients import (
     coefficient_listing,
     coefficient_panels,
     column_counts,
     left_out_notes,
 )
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 TABLE_DATA = Picker("default", (), "two classes", "any", 200_000)
 
@@ -80,7 +80,7 @@ def draw_table(s: Settings) -> Scene:
             (
                 recipe.code,
                 """
-                from core.models import LogisticRegression
+                from chalkplot.core.models import LogisticRegression
                 fit = LogisticRegression().fit(data.X[:, :columns], data.y)
                 """,
             ),

@@ -1,6 +1,6 @@
 """Principal components: a line through a cloud, a real table, and digits rebuilt."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .digits import REBUILD
 from .line import LINE

@@ -1,9 +1,9 @@
 """What the views of this lesson share."""
 
-from core import InputError
-from core.arrays import Floats
-from core.models import PCA
-from ui.controls import Toggle
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.models import PCA
+from chalkplot.ui.controls import Toggle
 
 STANDARDISE = Toggle(
     "scale",

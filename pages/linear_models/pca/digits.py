@@ -4,21 +4,21 @@ from functools import cache
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import select
-from core.models import PCA
-from core.models.projection import busiest_columns, random_axes, rebuild, share_lost
-from ui.controls import Choice, Number
-from ui.figures.axes import axis
-from ui.figures.palette import GREEN, GREY, INK, MISTAKE, ORANGE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.recipe import Recipe
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.sources import table_source
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import select
+from chalkplot.core.models import PCA
+from chalkplot.core.models.projection import busiest_columns, random_axes, rebuild, share_lost
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.palette import GREEN, GREY, INK, MISTAKE, ORANGE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.sources import table_source
 
 from .figures import digits_panel
 
@@ -27,19 +27,19 @@ AXES = {
     "pca": (
         "Principal components",
         INK,
-        "from core.models import PCA\naxes = PCA().fit(X).components_",
+        "from chalkplot.core.models import PCA\naxes = PCA().fit(X).components_",
     ),
     "pixels": (
         "The busiest pixels",
         ORANGE,
-        "from core.models.projection import busiest_columns\naxes = busiest_columns(X)",
+        "from chalkplot.core.models.projection import busiest_columns\naxes = busiest_columns(X)",
     ),
     "random": (
         "Random directions",
         GREY,
         """
         import numpy as np
-        from core.models.projection import random_axes
+        from chalkplot.core.models.projection import random_axes
         axes = random_axes(64, np.random.default_rng(0))
         """,
     ),
@@ -67,8 +67,8 @@ def draw_digits(s: Settings) -> Scene:
     ]
     up = axis("Variance lost", 0, 1.02, ".0%")
     code = """
-        from core.data import load_table
-        from core.models.projection import share_lost
+        from chalkplot.core.data import load_table
+        from chalkplot.core.models.projection import share_lost
         X = load_table("digits").drop(columns="digit").to_numpy()
         """
     return Scene(

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.data import Dataset
-from core.maths.geometry import Box, tight_box
-from core.models import PCA
-from ui.figures.axes import axis, axis_around, bare, chart, needing, plane, space
-from ui.figures.classes import class_dots
-from ui.figures.marks import area, boxes, dots, field, label, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER
-from ui.scene import DragFrame, Moving, Panel
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box, tight_box
+from chalkplot.core.models import PCA
+from chalkplot.ui.figures.axes import axis, axis_around, bare, chart, needing, plane, space
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import area, boxes, dots, field, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER
+from chalkplot.ui.scene import DragFrame, Moving, Panel
 
-MOST_LOADINGS = 13
+MAX_LOADINGS = 13
 
 
 def scores_panel(data: Dataset, pca: PCA, dimensions: int) -> Panel:
@@ -56,7 +56,7 @@ def scree_panel(shares: Floats) -> Panel:
 def loadings_panel(loadings: Floats, columns: Sequence[str]) -> Panel:
     """In frame k, row k of `loadings` (frames, p) as bars."""
     weight = (loadings[:3] ** 2).max(axis=0)
-    shown = np.sort(np.argsort(-weight, kind="stable")[:MOST_LOADINGS])
+    shown = np.sort(np.argsort(-weight, kind="stable")[:MAX_LOADINGS])
     rows = -np.arange(len(shown))
     names = [name if len(name) < 20 else f"{name[:18]}…" for name in (columns[j] for j in shown)]
     traces = [

@@ -5,24 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.plane import Plane, on_plane, shrink_to_fit
-from core.data.shapes import SHAPES
-from core.maths.geometry import direction, line_angle, segments
-from core.models import PCA
-from core.models.projection import project_on_line
-from core.models.whitening import covariance
-from ui.controls import Control
-from ui.figures.axes import axis
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.marks import area, arrow, between, dots, label, line
-from ui.figures.palette import GREEN, INK, MISTAKE, PURPLE
-from ui.figures.trend import Series, angle_axis, angles_through, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, DragFrame, Grid, Moving, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data.plane import Plane, on_plane, shrink_to_fit
+from chalkplot.core.data.shapes import SHAPES
+from chalkplot.core.maths.geometry import direction, line_angle, segments
+from chalkplot.core.models import PCA
+from chalkplot.core.models.projection import project_on_line
+from chalkplot.core.models.whitening import covariance
+from chalkplot.ui.controls import Control
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.marks import area, arrow, between, dots, label, line
+from chalkplot.ui.figures.palette import GREEN, INK, MISTAKE, PURPLE
+from chalkplot.ui.figures.trend import Series, angle_axis, angles_through, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, DragFrame, Grid, Moving, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import STANDARDISE, fitted
 
@@ -84,8 +84,8 @@ def draw_line(s: Settings) -> Scene:
     }
     S = covariance(data.X)
     code = """
-        from core.maths.geometry import direction
-        from core.models.projection import project_on_line
+        from chalkplot.core.maths.geometry import direction
+        from chalkplot.core.models.projection import project_on_line
         shadow = project_on_line(data.X, direction(angle))
         """
     return Scene(

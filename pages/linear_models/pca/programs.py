@@ -1,9 +1,9 @@
 """The views of this lesson in standard libraries."""
 
-from core.data.plane import on_plane, shrink_to_fit
-from ui.programs import Program, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import on_plane, shrink_to_fit
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .line import CLOUD
 from .table import TABLE

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.data import Dataset
-from core.models import PCA
-from ui.controls import Toggle
-from ui.figures.palette import GREEN
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.models import PCA
+from chalkplot.ui.controls import Toggle
+from chalkplot.ui.figures.palette import GREEN
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import STANDARDISE, fitted
 from .figures import loadings_panel, scores_panel, scree_panel
@@ -32,7 +32,7 @@ def draw_table(s: Settings) -> Scene:
     if s.solid and len(shares) < 3:
         notes.append("3-D needs three components, and there are two.")
     code = """
-        from core.models import PCA
+        from chalkplot.core.models import PCA
         pca = PCA(n_components=k).fit(data.X)
         """
     return Scene(

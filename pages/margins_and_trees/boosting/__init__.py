@@ -1,6 +1,6 @@
 """Boosting: the loop itself, LightGBM's two shortcuts, CatBoost's two remedies, and a race."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .catboost import CATBOOST
 from .lightgbm import LIGHTGBM

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.boosting.gradient import LOSSES, boost
-from core.boosting.ordered import (
+from chalkplot.core.boosting.gradient import LOSSES, boost
+from chalkplot.core.boosting.ordered import (
     category_tables,
     leaky_statistic,
     ordered_boosting,
     ordered_statistic,
     target_statistic,
 )
-from core.data import make_shape
-from core.data.dataset import count
-from core.evaluation.roc import auc
-from ui.controls import Choice, Control, Number
-from ui.figures.axes import axis, chart, steps_axis
-from ui.figures.bars import name_axis
-from ui.figures.marks import area, boxes, dots, each_point, guide, line, xy
-from ui.figures.palette import (
+from chalkplot.core.data import make_shape
+from chalkplot.core.data.dataset import count
+from chalkplot.core.evaluation.roc import auc
+from chalkplot.ui.controls import Choice, Control, Number
+from chalkplot.ui.figures.axes import axis, chart, steps_axis
+from chalkplot.ui.figures.bars import name_axis
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, guide, line, xy
+from chalkplot.ui.figures.palette import (
     BLUE,
     GREEN,
     GREY,
@@ -28,13 +28,13 @@ from ui.figures.palette import (
     ORANGE,
     TRAINING,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .catboost_figures import statistics_panel
 
@@ -128,7 +128,7 @@ def _draw_statistics(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.boosting.ordered import category_tables, ordered_statistic
+                from chalkplot.core.boosting.ordered import category_tables, ordered_statistic
                 rng, signal = np.random.default_rng({s.seed}), {s.signal / 100}
                 categories, y = category_tables(200, {TABLE_ROWS}, {s.levels}, signal, rng)
                 """,
@@ -230,8 +230,8 @@ def _draw_gradients(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 f"""
-                from core.boosting.ordered import ordered_boosting
-                from core.data import make_shape
+                from chalkplot.core.boosting.ordered import ordered_boosting
+                from chalkplot.core.data import make_shape
                 rows = make_shape("wave", 430, 0.4, {s.seed}).to_numpy()
                 X, y = rows[:row, :1], rows[:row, 1]  # later rows play no part
                 residuals, _ = ordered_boosting(X, y, X, trees={s.rounds}, rate=0.3, depth=3)

@@ -4,12 +4,12 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.maths.geometry import Box
-from ui.figures.axes import blank
-from ui.figures.marks import area, boxes, label, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, MISTAKE, ORANGE
-from ui.scene import DragFrame, Moving, Panel
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.figures.axes import blank
+from chalkplot.ui.figures.marks import area, boxes, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, MISTAKE, ORANGE
+from chalkplot.ui.scene import DragFrame, Moving, Panel
 
 
 def statistics_panel(categories: Ints, y: Ints, leaky: Floats, ordered: Floats) -> Panel:

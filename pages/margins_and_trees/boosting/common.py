@@ -1,6 +1,6 @@
 """What the views of this lesson share."""
 
-from ui.controls import Scale
+from chalkplot.ui.controls import Scale
 
 RATE = Scale(
     "rate",

@@ -4,27 +4,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
-from core.boosting.goss import gain_errors, goss_weights, largest, split_gains, uniform_weights
-from core.boosting.gradient import LOSSES, boost
-from core.data import make_shape
-from ui.cache import kept
-from ui.controls import Choice, Control, Number
-from ui.figures.axes import axis, chart, log_axis, steps_axis
-from ui.figures.marks import guide, line, xy
-from ui.figures.palette import (
+from chalkplot.core.boosting.bundles import merge, plan_bundles, sparse_table, unmerge
+from chalkplot.core.boosting.goss import (
+    gain_errors,
+    goss_weights,
+    largest,
+    split_gains,
+    uniform_weights,
+)
+from chalkplot.core.boosting.gradient import LOSSES, boost
+from chalkplot.core.data import make_shape
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import Choice, Control, Number
+from chalkplot.ui.figures.axes import axis, chart, log_axis, steps_axis
+from chalkplot.ui.figures.marks import guide, line, xy
+from chalkplot.ui.figures.palette import (
     GREEN,
     INK,
     MISTAKE,
     PURPLE,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .lightgbm_figures import FLIGHT, bundle_panel, sample_panel
 
@@ -121,9 +127,9 @@ def _draw_goss(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.boosting.goss import gain_errors
-                from core.boosting.gradient import LOSSES, boost
-                from core.data import make_shape
+                from chalkplot.core.boosting.goss import gain_errors
+                from chalkplot.core.boosting.gradient import LOSSES, boost
+                from chalkplot.core.data import make_shape
                 rows = make_shape("moons", 1000, 1.0, {s.seed})
                 X, y = rows[["x1", "x2"]].to_numpy(), (rows["class"] == "B").to_numpy(int)
                 gradients = boost(X, y, LOSSES["log"], trees + 1, 0.3, 3).stages[-1].residuals
@@ -185,7 +191,7 @@ def _draw_bundles(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.boosting.bundles import merge, plan_bundles, sparse_table
+                from chalkplot.core.boosting.bundles import merge, plan_bundles, sparse_table
                 X, names = sparse_table(14, {s.filled / 100}, np.random.default_rng({s.seed}))
                 plan = plan_bundles(X, most_conflicts={s.conflicts})[: int(moved)]
                 """,

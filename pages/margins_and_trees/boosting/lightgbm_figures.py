@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.boosting.bundles import Placing
-from core.maths.geometry import Box, box_around
-from ui.figures.axes import blank, plane
-from ui.figures.marks import area, boxes, dots, label, line, xy
-from ui.figures.palette import CLASS_COLOURS, GREEN, GREY, INK, MISTAKE
-from ui.scene import Moving, Panel
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.boosting.bundles import Placing
+from chalkplot.core.maths.geometry import Box, box_around
+from chalkplot.ui.figures.axes import blank, plane
+from chalkplot.ui.figures.marks import area, boxes, dots, label, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, GREEN, GREY, INK, MISTAKE
+from chalkplot.ui.scene import Moving, Panel
 
 FLIGHT = 4  # frames that a column takes to reach its bundle
 

@@ -1,12 +1,12 @@
 """The views of this lesson in standard libraries."""
 
-from core.boosting.race import TREES
-from core.data import load_table
-from core.data.dataset import hold_out
-from ui.programs import Program, assigned, pictures, rows_code
-from ui.programs.tables import TABLES
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.boosting.race import TREES
+from chalkplot.core.data import load_table
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.ui.programs import Program, assigned, pictures, rows_code
+from chalkplot.ui.programs.tables import TABLES
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .trees import COUNTS, _picker
 

@@ -2,26 +2,26 @@
 
 import numpy as np
 
-from core.boosting.gradient import boost
-from core.boosting.race import TREES, absent_libraries, race, run_one
-from core.data import load_table
-from core.data.dataset import count
-from ui.controls import Number
-from ui.figures.axes import axis_around, steps_axis
-from ui.figures.bars import bar_panel
-from ui.figures.palette import (
+from chalkplot.core.boosting.gradient import boost
+from chalkplot.core.boosting.race import TREES, absent_libraries, race, run_one
+from chalkplot.core.data import load_table
+from chalkplot.core.data.dataset import count
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis_around, steps_axis
+from chalkplot.ui.figures.bars import bar_panel
+from chalkplot.ui.figures.palette import (
     BLUE,
     GREEN,
     INK,
     ORANGE,
 )
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 from .common import RATE
 
@@ -91,8 +91,8 @@ def draw_race(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 f"""
-                from core.boosting.race import run_one
-                from core.data import load_table
+                from chalkplot.core.boosting.race import run_one
+                from chalkplot.core.data import load_table
                 ours = run_one("Ours", load_table("wages"), "wage", {s.rate}, {s.levels_deep})
                 """,
             ),

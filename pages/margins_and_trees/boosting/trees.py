@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core import InputError
-from core.boosting.gradient import LOSSES, Ensemble, Stage, boost
-from core.data import Dataset
-from core.data.dataset import hold_out
-from core.maths.geometry import loose_box
-from core.models.logistic import probability
-from core.models.trees import top_nodes
-from ui.controls import Choice, Control, Number
-from ui.figures.axes import axis, axis_around, chart, plane, steps_axis
-from ui.figures.classes import class_dots
-from ui.figures.marks import dots, guide, line, wash, xy
-from ui.figures.palette import (
+from chalkplot.core import InputError
+from chalkplot.core.boosting.gradient import LOSSES, Ensemble, Stage, boost
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.core.maths.geometry import loose_box
+from chalkplot.core.models.logistic import probability
+from chalkplot.core.models.trees import top_nodes
+from chalkplot.ui.controls import Choice, Control, Number
+from chalkplot.ui.figures.axes import axis, axis_around, chart, plane, steps_axis
+from chalkplot.ui.figures.classes import class_dots
+from chalkplot.ui.figures.marks import dots, guide, line, wash, xy
+from chalkplot.ui.figures.palette import (
     BLUE,
     HELD_OUT,
     INK,
@@ -24,14 +24,14 @@ from ui.figures.palette import (
     PAPER,
     TRAINING,
 )
-from ui.figures.tree_diagram import Drawing, question, tree_panel
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.picker import COLUMN_SETTINGS, Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.tree_diagram import Drawing, question, tree_panel
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.picker import COLUMN_SETTINGS, Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import RATE
 
@@ -246,7 +246,7 @@ def draw_trees(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.boosting.gradient import LOSSES, boost
+                from chalkplot.core.boosting.gradient import LOSSES, boost
                 (train, test), loss = data, LOSSES[{name!r}]
                 model = boost(train.X, train.y, loss, trees, {s.rate}, {s.depth}, {s.subsample})
                 """,

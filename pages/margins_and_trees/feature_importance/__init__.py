@@ -1,6 +1,6 @@
 """Feature importance: by impurity, by shuffling, and the traps in both."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .impurity import IMPURITY
 from .permutation import PERMUTATION

@@ -1,18 +1,18 @@
 """What the views of this lesson share."""
 
-from core.data.categories import Encoded
-from core.data.dataset import need_two_classes
-from ui.controls import Number
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.settings import Settings
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.ui.controls import Number
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.settings import Settings
 
 DATA = Picker("titanic", (), "classes", "any", 1100, fewest_rows=4, usual_columns=8)
 TREES = 30
 DRAW = Number("draw", "Random draw", 0, "Another split, forest and shuffle.", 0, 99)
 SETUP = """
     import numpy as np
-    from core.models.forest import grow_forest, halves
+    from chalkplot.core.models.forest import grow_forest, halves
     train, test = halves(data, {0})
     forest = grow_forest(train.X, train.y, {1}, {0})
     """

@@ -5,17 +5,17 @@ from textwrap import wrap
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data.categories import Encoded
-from core.maths.geometry import Box, segments
-from ui.figures.axes import axis_around, blank, chart
-from ui.figures.bars import name_axis, shortened
-from ui.figures.marks import area, boxes, label, line, xy
-from ui.figures.palette import GREY, HELD_OUT, INK, MISTAKE
-from ui.numbers import show
-from ui.scene import Moving, Panel
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.figures.axes import axis_around, blank, chart
+from chalkplot.ui.figures.bars import name_axis, shortened
+from chalkplot.ui.figures.marks import area, boxes, label, line, xy
+from chalkplot.ui.figures.palette import GREY, HELD_OUT, INK, MISTAKE
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Moving, Panel
 
-MOST_BARS, ROWS, COLUMNS = 20, 12, 4
+MAX_BARS, ROWS, COLUMNS = 20, 12, 4
 
 
 def ranking_panel(
@@ -36,9 +36,9 @@ def ranking_panel(
 
     `lit` (frames,) picks out a name in each frame.
     """
-    shown = np.sort(np.argsort(-np.nan_to_num(values[-1]), kind="stable")[:MOST_BARS])
+    shown = np.sort(np.argsort(-np.nan_to_num(values[-1]), kind="stable")[:MAX_BARS])
     if len(shown) < len(names):
-        title += f": the largest {MOST_BARS}"
+        title += f": the largest {MAX_BARS}"
     values, rows, red = values[:, shown], -np.arange(len(shown)), np.isin(shown, marked)
     spread = np.zeros_like(values) if errors is None else errors[:, shown]
     traces = [line(xy(0, [1, -len(shown)]), GREY, 1)]

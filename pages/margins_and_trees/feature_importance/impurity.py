@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from core import InputError
-from core.data.categories import Encoded
-from core.evaluation.importance import by_group, impurity_decreases, impurity_importance
-from core.models.forest import class_tree, grow_forest, halves
-from core.models.trees import top_nodes
-from ui.figures.bars import shortened
-from ui.figures.palette import TRAINING
-from ui.figures.tree_diagram import Drawing, question, tree_panel
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.evaluation.importance import by_group, impurity_decreases, impurity_importance
+from chalkplot.core.models.forest import class_tree, grow_forest, halves
+from chalkplot.core.models.trees import top_nodes
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.palette import TRAINING
+from chalkplot.ui.figures.tree_diagram import Drawing, question, tree_panel
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import DATA, DRAW, TREES, recipe_of, tree_notes
 from .figures import ranking_panel
@@ -128,9 +128,9 @@ def draw_impurity(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.evaluation.importance import impurity_decreases
-                from core.models.forest import class_tree, halves
-                from core.models.trees import top_nodes
+                from chalkplot.core.evaluation.importance import impurity_decreases
+                from chalkplot.core.models.forest import class_tree, halves
+                from chalkplot.core.models.trees import top_nodes
                 train, _ = halves(data, {s.draw})
                 nodes = class_tree(train.X, train.y, max_depth=3)
                 splits = [node for node in top_nodes(nodes, 3).values() if nodes.feature[node] >= 0]

@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
-from core.evaluation.importance import join_correlated, permutation_importance, shuffled
-from core.models.forest import grow_forest, halves
-from ui.controls import Toggle
-from ui.figures.palette import HELD_OUT
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.core.evaluation.importance import join_correlated, permutation_importance, shuffled
+from chalkplot.core.models.forest import grow_forest, halves
+from chalkplot.ui.controls import Toggle
+from chalkplot.ui.figures.palette import HELD_OUT
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 from .common import DATA, DRAW, SETUP, TREES, recipe_of, tree_notes
 from .figures import ranking_panel, shuffle_panel
@@ -101,7 +101,7 @@ def draw_permutation(s: Settings) -> Scene:
                 recipe.code,
                 SETUP.format(s.draw, TREES),
                 f"""
-                from core.evaluation.importance import permutation_importance{extra}
+                from chalkplot.core.evaluation.importance import permutation_importance{extra}
                 groups, rng = list({joined}.values()), np.random.default_rng({s.draw})
                 falls = permutation_importance(
                     lambda X: forest.accuracy(X, test.y), test.X, groups, rng, {REPEATS}

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from core.arrays import Ints
-from core.evaluation.importance import join_correlated
-from core.models.forest import class_tree, halves, plant_noise
-from core.models.trees import top_nodes
-from ui.programs import Program, assigned, pictures, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.arrays import Ints
+from chalkplot.core.evaluation.importance import join_correlated
+from chalkplot.core.models.forest import class_tree, halves, plant_noise
+from chalkplot.core.models.trees import top_nodes
+from chalkplot.ui.programs import Program, assigned, pictures, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import TREES, recipe_of
 

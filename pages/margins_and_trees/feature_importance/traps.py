@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats, Ints
-from core.data.categories import Encoded
-from core.evaluation.importance import retraining_importance, three_measures
-from core.models.forest import halves, plant_noise, plant_twins
-from core.progress import part
-from ui.controls import Toggle
-from ui.figures.palette import GREEN, HELD_OUT, TRAINING
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.categories import Encoded
+from chalkplot.core.evaluation.importance import retraining_importance, three_measures
+from chalkplot.core.models.forest import halves, plant_noise, plant_twins
+from chalkplot.core.progress import part
+from chalkplot.ui.controls import Toggle
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT, TRAINING
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 from .common import DATA, DRAW, SETUP, TREES, recipe_of, tree_notes
 from .figures import ranking_panel
@@ -123,12 +123,12 @@ def draw_traps(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.models.forest import plant_twins
+                from chalkplot.core.models.forest import plant_twins
                 data = plant_twins(data, {own[strongest]!r}, twins)
                 """,
                 SETUP.format(s.draw, TREES),
                 """
-                from core.evaluation.importance import impurity_importance
+                from chalkplot.core.evaluation.importance import impurity_importance
                 shares = np.mean([impurity_importance(nodes) for nodes in forest.trees], axis=0)
                 """,
             ),

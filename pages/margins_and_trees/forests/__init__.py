@@ -1,6 +1,6 @@
 """Many trees: bagging, the random forest and AdaBoost."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .adaboost import ADABOOST
 from .bagging import BAGGING

@@ -2,25 +2,32 @@
 
 import numpy as np
 
-from core import InputError
-from core.data.plane import FIRST_ADDED, Measured
-from core.maths.geometry import segments
-from core.models.adaboost import AdaBoost, Round
-from core.models.trees import cells, vote_of
-from ui.figures.axes import steps_axis
-from ui.figures.classes import POINTS, editable
-from ui.figures.growing import HELD_OUT_MEANS, TRAINING_MEANS, cut_plane, lacking_a_class
-from ui.figures.marks import NOWHERE, dots, layer, line
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, HELD_OUT, INK, MISTAKE, TRAINING
-from ui.figures.tree_diagram import question
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.data.plane import FIRST_ADDED, Measured
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.models.adaboost import AdaBoost, Round
+from chalkplot.core.models.trees import cells, vote_of
+from chalkplot.ui.figures.axes import steps_axis
+from chalkplot.ui.figures.classes import POINTS, editable
+from chalkplot.ui.figures.growing import HELD_OUT_MEANS, TRAINING_MEANS, cut_plane, lacking_a_class
+from chalkplot.ui.figures.marks import NOWHERE, dots, layer, line
+from chalkplot.ui.figures.palette import (
+    CLASS_COLOURS,
+    CLASS_SYMBOLS,
+    HELD_OUT,
+    INK,
+    MISTAKE,
+    TRAINING,
+)
+from chalkplot.ui.figures.tree_diagram import question
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import SHAPES, places, shading, split_recipe
 
@@ -162,7 +169,7 @@ def draw_adaboost(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                "from core.models import AdaBoost\ntrain, test = data\nmodel = "
+                "from chalkplot.core.models import AdaBoost\ntrain, test = data\nmodel = "
                 "AdaBoost(stumps).fit(train.X, train.y)",
             ),
             "1 - model.score(test.X, test.y)",

@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data.dataset import count
-from core.data.plane import Measured
-from core.models.forest import Forest, grow_forest
-from core.models.voting import tallies, vote_error
-from ui.controls import Scale
-from ui.figures.axes import bare, chart, steps_axis
-from ui.figures.classes import POINTS
-from ui.figures.growing import HELD_OUT_MEANS, cut_plane, held_out_dots, lacking_a_class
-from ui.figures.marks import dots, layer
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, GREY, HELD_OUT
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.dataset import count
+from chalkplot.core.data.plane import Measured
+from chalkplot.core.models.forest import Forest, grow_forest
+from chalkplot.core.models.voting import tallies, vote_error
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.axes import bare, chart, steps_axis
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.growing import HELD_OUT_MEANS, cut_plane, held_out_dots, lacking_a_class
+from chalkplot.ui.figures.marks import dots, layer
+from chalkplot.ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, GREY, HELD_OUT
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import SHAPES, places, shading, split_recipe
 
@@ -118,8 +118,8 @@ def draw_bagging(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.models.forest import grow_forest
-                from core.models.voting import vote_error
+                from chalkplot.core.models.forest import grow_forest
+                from chalkplot.core.models.voting import vote_error
                 train, test = data
                 forest = grow_forest(train.X, train.y, trees, columns=None, depth={s.depth})
                 """,

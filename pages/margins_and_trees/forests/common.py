@@ -1,14 +1,14 @@
 """What the views of this lesson share."""
 
-from core.arrays import Floats
-from core.data.plane import Measured, hold_out_in_own_units
-from core.models.trees import fit_for_trees
-from ui.figures.marks import layer, wash
-from ui.figures.palette import BLUE, ORANGE, PAPER
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.scene import Spec
-from ui.settings import Settings
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data.plane import Measured, hold_out_in_own_units
+from chalkplot.core.models.trees import fit_for_trees
+from chalkplot.ui.figures.marks import layer, wash
+from chalkplot.ui.figures.palette import BLUE, ORANGE, PAPER
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Spec
+from chalkplot.ui.settings import Settings
 
 SHAPES = ("moons", "circles", "quarters", "overlap", "cigars")
 FINE = 48

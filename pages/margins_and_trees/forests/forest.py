@@ -7,28 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.data import Dataset
-from core.data.dataset import need_two_classes
-from core.models.forest import grow_forest, train_on_few
-from core.models.trees import fit_for_trees
-from core.models.voting import Likeness, likeness, out_of_bag_error, vote_error
-from ui.cache import kept
-from ui.controls import Control, Scale
-from ui.figures.axes import axis, chart, log_axis, steps_axis
-from ui.figures.growing import HELD_OUT_MEANS
-from ui.figures.marks import dots, layer, line, xy
-from ui.figures.palette import GREEN, GREY, HELD_OUT, ORANGE
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.scene import Bar, DragSpot, Grid, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.models.forest import grow_forest, train_on_few
+from chalkplot.core.models.trees import fit_for_trees
+from chalkplot.core.models.voting import Likeness, likeness, out_of_bag_error, vote_error
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import Control, Scale
+from chalkplot.ui.figures.axes import axis, chart, log_axis, steps_axis
+from chalkplot.ui.figures.growing import HELD_OUT_MEANS
+from chalkplot.ui.figures.marks import dots, layer, line, xy
+from chalkplot.ui.figures.palette import GREEN, GREY, HELD_OUT, ORANGE
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 DATA = Picker("digits", (), "classes", "any", 2000, usual_columns=64)
 TREES = np.arange(1, 81)
@@ -215,8 +215,8 @@ def draw_forest(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.models.forest import grow_forest
-                from core.models.voting import vote_error
+                from chalkplot.core.models.forest import grow_forest
+                from chalkplot.core.models.voting import vote_error
                 train, test = data
                 forest = grow_forest(train.X, train.y, trees, columns={s.tried})
                 """,

@@ -1,6 +1,6 @@
 """Kernels: a lift into 3-D, curved boundaries, one prediction taken apart, and C against gamma."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .boundary import BOUNDARY
 from .lift import LIFT

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core import InputError
-from core.data.plane import Plane, on_plane
-from core.models.kernels import (
+from chalkplot.core import InputError
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.models.kernels import (
     KernelFit,
     even_folds,
     fold_errors,
@@ -12,19 +12,19 @@ from core.models.kernels import (
     polynomial,
     rbf,
 )
-from ui.figures.axes import log_axis
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.learned import places
-from ui.figures.marks import (
+from chalkplot.ui.figures.axes import log_axis
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.learned import places
+from chalkplot.ui.figures.marks import (
     dots,
 )
-from ui.figures.palette import HELD_OUT, INK, TRAINING
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.palette import HELD_OUT, INK, TRAINING
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import (
     GAMMAS,

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box
-from core.models.kernels import (
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.models.kernels import (
     polynomial,
     rbf,
 )
-from ui.controls import Choice, Control, Number, Scale, log_stops
-from ui.figures.learned import score_marks
-from ui.picker import Picker
-from ui.scene import Spec
-from ui.settings import Settings
+from chalkplot.ui.controls import Choice, Control, Number, Scale, log_stops
+from chalkplot.ui.figures.learned import score_marks
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Spec
+from chalkplot.ui.settings import Settings
 
 SHAPES = ("circles", "quarters", "moons", "spirals", "overlap")
 RINGS = Picker("circles", SHAPES, "two classes", "two", 200, n=80, noise=0.8)
@@ -63,7 +63,7 @@ def fit_code(s: Settings, gamma: object) -> str:
     name, extra = ("rbf", "") if s.kernel == "rbf" else ("polynomial", f", degree={s.degree}")
     return f"""
         from functools import partial
-        from core.models.kernels import kernel_svm, {name}
+        from chalkplot.core.models.kernels import kernel_svm, {name}
         kernel = partial({name}, gamma={gamma}{extra})
         fit = kernel_svm(kernel(data.X, data.X), data.y, C={s.C})
         """

@@ -4,27 +4,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.plane import Plane, on_plane
-from core.models.kernels import (
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.models.kernels import (
     kernel_svm,
     lift,
     lift_kernel,
 )
-from ui.controls import Choice
-from ui.figures.axes import axis, axis_around, space
-from ui.figures.classes import class_dots, points_panel
-from ui.figures.learned import places
-from ui.figures.marks import (
+from chalkplot.ui.controls import Choice
+from chalkplot.ui.figures.axes import axis, axis_around, space
+from chalkplot.ui.figures.classes import class_dots, points_panel
+from chalkplot.ui.figures.learned import places
+from chalkplot.ui.figures.marks import (
     dots,
     label,
     sheet,
 )
-from ui.figures.palette import GREEN, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.palette import GREEN, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import (
     LIFTS,
@@ -132,7 +132,7 @@ def draw_lift(s: Settings) -> Scene:
             (
                 f"""
                 import numpy as np
-                from core.models.kernels import lift
+                from chalkplot.core.models.kernels import lift
                 P, Q = lift(np.array({pair.tolist()}), {s.lift!r}, h)
                 """,
             ),

@@ -4,31 +4,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data.plane import Plane, on_plane
-from core.maths.geometry import Box
-from core.models.kernels import (
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.models.kernels import (
     error_map,
     even_folds,
     fold_errors,
     kernel_svm,
     rbf,
 )
-from ui.cache import kept
-from ui.controls import Number
-from ui.figures.axes import chart, power_axis
-from ui.figures.classes import points_panel
-from ui.figures.learned import places
-from ui.figures.marks import (
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import chart, power_axis
+from chalkplot.ui.figures.classes import points_panel
+from chalkplot.ui.figures.learned import places
+from chalkplot.ui.figures.marks import (
     field,
     label,
 )
-from ui.figures.palette import GREEN, HELD_OUT, PAPER
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.turns import progress
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT, PAPER
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.turns import progress
 
 from .common import MOONS, UNSETTLED, field_marks
 
@@ -115,7 +115,7 @@ def draw_map(s: Settings) -> Scene:
             (
                 recipe.code,
                 f"""
-                from core.models.kernels import even_folds, fold_errors, rbf
+                from chalkplot.core.models.kernels import even_folds, fold_errors, rbf
                 K = rbf(data.X, data.X, gamma=10**{s.log_gamma})
                 errors = fold_errors(K, data.y, 10**{s.log_c}, even_folds(data.y))
                 """,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.data.plane import on_plane
-from ui.programs import Program, pictures, rows_code
-from ui.recipe import Recipe
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import on_plane
+from chalkplot.ui.programs import Program, pictures, rows_code
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import MOONS, RINGS
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core import InputError
-from core.data.plane import Plane, on_plane
-from core.models.kernels import (
+from chalkplot.core import InputError
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.models.kernels import (
     KernelFit,
     kernel_svm,
 )
-from ui.controls import Scale
-from ui.figures.axes import axis_around, chart, steps_axis
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.learned import places
-from ui.figures.marks import (
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.axes import axis_around, chart, steps_axis
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.learned import places
+from chalkplot.ui.figures.marks import (
     area,
     boxes,
     dots,
@@ -21,12 +21,12 @@ from ui.figures.marks import (
     line,
     xy,
 )
-from ui.figures.palette import BLUE, INK, ORANGE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragFrame, DragSpot, Grid, Growing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.palette import BLUE, INK, ORANGE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragFrame, DragSpot, Grid, Growing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import (
     GAMMAS,

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import InputError
-from core.data.plane import FIRST_ADDED, Plane, on_plane
-from core.maths.geometry import direction, line_angle
-from core.models.svm import (
+from chalkplot.core import InputError
+from chalkplot.core.data.plane import FIRST_ADDED, Plane, on_plane
+from chalkplot.core.maths.geometry import direction, line_angle
+from chalkplot.core.models.svm import (
     Margin,
     cross_validated_error,
     gap_across,
@@ -15,19 +15,19 @@ from core.models.svm import (
     separable,
     soft_margin,
 )
-from ui.controls import log_stops
-from ui.figures.axes import axis, log_axis
-from ui.figures.classes import POINTS, points_panel
-from ui.figures.palette import GREEN, HELD_OUT, TRAINING
-from ui.figures.trend import Series, angles_through, share_axis, trend
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity
-from ui.packing import pack_edits
-from ui.picker import Picker
-from ui.recipe import Recipe
-from ui.scene import Bar, Grid, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import log_stops
+from chalkplot.ui.figures.axes import axis, log_axis
+from chalkplot.ui.figures.classes import POINTS, points_panel
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT, TRAINING
+from chalkplot.ui.figures.trend import Series, angles_through, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, Grid, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .figures import gap_panel, hard_margin_panel, point_listing, soft_margin_panel
 
@@ -130,7 +130,7 @@ def draw_soft(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                "from core.models.svm import soft_margin",
+                "from chalkplot.core.models.svm import soft_margin",
                 "fit = soft_margin(data.X, data.y, C)",
             ),
             "fit.width",
@@ -192,8 +192,8 @@ def draw_hard(s: Settings) -> Scene:
             (
                 recipe.code,
                 """
-                from core.maths.geometry import direction
-                from core.models.svm import gap_across
+                from chalkplot.core.maths.geometry import direction
+                from chalkplot.core.models.svm import gap_across
                 low, high = gap_across(data.X, data.y, normal=direction(angle + 90))
                 """,
             ),

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.arrays import Flags, Floats
-from core.data.plane import Plane
-from core.maths.geometry import Box, join, segments, strip
-from core.models.svm import Margin, margin_feet
-from ui.figures.axes import axis_around
-from ui.figures.classes import points_panel
-from ui.figures.marks import NOWHERE, area, boxes, dots, label, layer, line, xy
-from ui.figures.palette import GREEN, GREY, INK, MISTAKE
-from ui.figures.trend import Series, angle_axis, trend
-from ui.scene import Listing, Moving, Panel, Spec
+from chalkplot.core.arrays import Flags, Floats
+from chalkplot.core.data.plane import Plane
+from chalkplot.core.maths.geometry import Box, join, segments, strip
+from chalkplot.core.models.svm import Margin, margin_feet
+from chalkplot.ui.figures.axes import axis_around
+from chalkplot.ui.figures.classes import points_panel
+from chalkplot.ui.figures.marks import NOWHERE, area, boxes, dots, label, layer, line, xy
+from chalkplot.ui.figures.palette import GREEN, GREY, INK, MISTAKE
+from chalkplot.ui.figures.trend import Series, angle_axis, trend
+from chalkplot.ui.scene import Listing, Moving, Panel, Spec
 
 
 def _band(strips: list[Floats], middles: list[Floats], name: str = "") -> list[Spec]:

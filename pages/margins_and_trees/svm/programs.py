@@ -1,10 +1,10 @@
 """The views of this lesson in scikit-learn."""
 
-from core.data.plane import on_plane
-from ui.programs import Program, rows_code
-from ui.programs.pictures import CLASSES
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import on_plane
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.programs.pictures import CLASSES
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import HARD_DATA, SOFT_DATA
 

@@ -1,6 +1,6 @@
 """Decision trees: one split, growing, and pruning."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .grow import GROW
 from .prune import PRUNE

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Flags, Floats, Ints
-from core.data.plane import Measured
-from core.maths.geometry import segments
-from core.models.trees import cells
-from ui.figures.marks import area, boxes, layer, line
-from ui.figures.palette import CLASS_COLOURS, INK
-from ui.picker import Picker
-from ui.scene import Moving, Spec
+from chalkplot.core.arrays import Flags, Floats, Ints
+from chalkplot.core.data.plane import Measured
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.models.trees import cells
+from chalkplot.ui.figures.marks import area, boxes, layer, line
+from chalkplot.ui.figures.palette import CLASS_COLOURS, INK
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Moving, Spec
 
 SHAPES = ("quarters", "overlap", "cigars", "moons", "circles")
 CLASSES = Picker("penguins", SHAPES, "classes", "two", most_rows=150, most_classes=3)

@@ -6,28 +6,28 @@ from typing import Any
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Flags, Floats, Ints
-from core.data.dataset import count, need_two_classes
-from core.data.plane import Measured, in_own_units, target_as_height
-from core.models.forest import class_tree
-from core.models.pruning import answers, growth, stops
-from core.models.trees import cells, fit_for_trees, grow, leaves_of, top_nodes
-from ui.controls import Choice, Control, Number
-from ui.figures.bars import shortened
-from ui.figures.classes import POINTS
-from ui.figures.growing import TRAINING_MEANS, cut_plane, lacking_a_class
-from ui.figures.marks import area, boxes, dots, each_point, label, layer, line, xy
-from ui.figures.palette import BLUE, GREY, INK, ORANGE, TRAINING
-from ui.figures.tree_diagram import Drawing, question, tree_panel
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, digits_for, show
-from ui.packing import pack_edits
-from ui.picker import COLUMN_SETTINGS, Picker
-from ui.recipe import Recipe
-from ui.scene import Bar, DragPoints, DragSpot, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Flags, Floats, Ints
+from chalkplot.core.data.dataset import count, need_two_classes
+from chalkplot.core.data.plane import Measured, in_own_units, target_as_height
+from chalkplot.core.models.forest import class_tree
+from chalkplot.core.models.pruning import answers, growth, stops
+from chalkplot.core.models.trees import cells, fit_for_trees, grow, leaves_of, top_nodes
+from chalkplot.ui.controls import Choice, Control, Number
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.growing import TRAINING_MEANS, cut_plane, lacking_a_class
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, label, layer, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, ORANGE, TRAINING
+from chalkplot.ui.figures.tree_diagram import Drawing, question, tree_panel
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, digits_for, show
+from chalkplot.ui.packing import pack_edits
+from chalkplot.ui.picker import COLUMN_SETTINGS, Picker
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, DragPoints, DragSpot, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES, class_regions, cut_lines, leaf_flags
 
@@ -256,12 +256,12 @@ def draw_grow(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                "from core.models.forest import class_tree"
+                "from chalkplot.core.models.forest import class_tree"
                 if classify
-                else "from core.models.trees import grow",
+                else "from chalkplot.core.models.trees import grow",
                 f"""
-                from core.models.pruning import answers, growth, stops
-                from core.models.trees import leaves_of
+                from chalkplot.core.models.pruning import answers, growth, stops
+                from chalkplot.core.models.trees import leaves_of
                 X, y = {"data.X[:, :1], data.X[:, 1]" if curve else "data.X, data.y"}
                 nodes = {code}
                 ends = stops(nodes, growth(nodes))[splits, leaves_of(nodes, X)]

@@ -5,30 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Flags, Ints
-from core.data.dataset import need_two_classes
-from core.data.plane import hold_out_in_own_units
-from core.maths.geometry import Box, segments
-from core.models.forest import class_tree
-from core.models.pruning import PrunedTree, answers, branches, stops, weakest_links
-from core.models.trees import fit_for_trees, leaves_of
-from ui.figures.axes import axis, blank
-from ui.figures.classes import POINTS
-from ui.figures.growing import (
+from chalkplot.core.arrays import Flags, Ints
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.data.plane import hold_out_in_own_units
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.core.models.forest import class_tree
+from chalkplot.core.models.pruning import PrunedTree, answers, branches, stops, weakest_links
+from chalkplot.core.models.trees import fit_for_trees, leaves_of
+from chalkplot.ui.figures.axes import axis, blank
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.growing import (
     HELD_OUT_MEANS,
     TRAINING_MEANS,
     cut_plane,
     held_out_dots,
     lacking_a_class,
 )
-from ui.figures.marks import dots, layer, line, xy
-from ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, HELD_OUT, INK, TRAINING
-from ui.figures.trend import Series, share_axis, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.figures.marks import dots, layer, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, CLASS_SYMBOLS, HELD_OUT, INK, TRAINING
+from chalkplot.ui.figures.trend import Series, share_axis, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES, class_regions, leaf_flags
 
@@ -148,9 +148,9 @@ def draw_prune(s: Settings) -> Scene:
             (
                 recipe.code,
                 """
-                from core.models.forest import class_tree
-                from core.models.pruning import answers, stops, weakest_links
-                from core.models.trees import leaves_of
+                from chalkplot.core.models.forest import class_tree
+                from chalkplot.core.models.pruning import answers, stops, weakest_links
+                from chalkplot.core.models.trees import leaves_of
                 train, test = data
                 nodes = class_tree(train.X, train.y)
                 prices, trees = weakest_links(nodes)

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data.dataset import need_two_classes
-from core.data.plane import Measured, in_own_units
-from core.maths.geometry import Box
-from core.models.splits import Splits, entropy, every_split, gini
-from ui.controls import Choice
-from ui.figures.axes import axis, blank, chart
-from ui.figures.bars import shortened
-from ui.figures.classes import POINTS
-from ui.figures.growing import cut_plane, lacking_a_class
-from ui.figures.marks import area, boxes, dots, each_point, label, layer, line, xy
-from ui.figures.palette import CLASS_COLOURS, GREEN, GREY, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragFrame, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.data.plane import Measured, in_own_units
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.models.splits import Splits, entropy, every_split, gini
+from chalkplot.ui.controls import Choice
+from chalkplot.ui.figures.axes import axis, blank, chart
+from chalkplot.ui.figures.bars import shortened
+from chalkplot.ui.figures.classes import POINTS
+from chalkplot.ui.figures.growing import cut_plane, lacking_a_class
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, label, layer, line, xy
+from chalkplot.ui.figures.palette import CLASS_COLOURS, GREEN, GREY, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragFrame, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import CLASSES
 
@@ -191,7 +191,7 @@ def draw_split(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 recipe.code,
-                f"from core.models.splits import every_split, {s.measure}\nsplits = "
+                f"from chalkplot.core.models.splits import every_split, {s.measure}\nsplits = "
                 f"every_split(data.X[:, {j}], data.y, {K})",
             ),
             f"splits.gains({s.measure})[splits.thresholds == threshold][0]",

@@ -1,6 +1,6 @@
 """Activations: their shapes and slopes, softmax, and bends that add up to a curve."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .hinges import HINGES
 from .shapes import SHAPES

@@ -1,5 +1,5 @@
 """What the views of this lesson share."""
 
-from core.neural.activations import ACTIVATIONS
+from chalkplot.core.neural.activations import ACTIVATIONS
 
 TITLES = {name: each.title for name, each in ACTIVATIONS.items()}

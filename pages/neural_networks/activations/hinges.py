@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.data.shapes import TRUE_CURVES
-from core.maths.geometry import join
-from core.neural.activations import fit_units
-from ui.controls import Choice, Number
-from ui.figures.axes import axis, axis_around, chart, steps_axis
-from ui.figures.marks import dots, line, xy
-from ui.figures.palette import GREY, INK, MISTAKE, ORANGE
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.maths.geometry import join
+from chalkplot.core.neural.activations import fit_units
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import axis, axis_around, chart, steps_axis
+from chalkplot.ui.figures.marks import dots, line, xy
+from chalkplot.ui.figures.palette import GREY, INK, MISTAKE, ORANGE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import TITLES
 
@@ -97,8 +97,8 @@ def draw_hinges(s: Settings) -> Scene:
             (
                 """
                 import numpy as np
-                from core.data.shapes import TRUE_CURVES
-                from core.neural.activations import fit_units
+                from chalkplot.core.data.shapes import TRUE_CURVES
+                from chalkplot.core.neural.activations import fit_units
                 x = np.linspace(-1, 1, 121)
                 """,
                 f"y = TRUE_CURVES[{s.curve!r}](x)\nbias, _, parts = fit_units(x, y, units, "

@@ -1,10 +1,10 @@
 """The views of this lesson in standard libraries."""
 
-from ui.programs import Program
-from ui.programs.networks import ACTIVATIONS, IMPORTS
-from ui.programs.tables import CURVES
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.ui.programs import Program
+from chalkplot.ui.programs.networks import ACTIVATIONS, IMPORTS
+from chalkplot.ui.programs.tables import CURVES
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .softmax import LOGITS
 

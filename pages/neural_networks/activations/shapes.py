@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core.neural.activations import ACTIVATIONS, activations
-from ui.controls import Choice, Number, Several
-from ui.figures.axes import axis
-from ui.figures.marks import line, xy
-from ui.figures.palette import BLUE, GREEN, INK, ORANGE, PURPLE, TEAL
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, Moving, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.neural.activations import ACTIVATIONS, activations
+from chalkplot.ui.controls import Choice, Number, Several
+from chalkplot.ui.figures.axes import axis
+from chalkplot.ui.figures.marks import line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, INK, ORANGE, PURPLE, TEAL
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Moving, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import TITLES
 
@@ -80,7 +80,7 @@ def draw_shapes(s: Settings) -> Scene:
             ),
         },
         snippet=Snippet(
-            ("import numpy as np\nfrom core.neural.activations import ACTIVATIONS",),
+            ("import numpy as np\nfrom chalkplot.core.neural.activations import ACTIVATIONS",),
             f"ACTIVATIONS[{s.focus!r}].slope(np.array(z))",
             "slope",
             "z",

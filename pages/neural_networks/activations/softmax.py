@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.neural.activations import cross_entropy, softmax
-from ui.controls import Number, log_stops
-from ui.figures.axes import axis, chart
-from ui.figures.marks import area, boxes, guide, label, xy
-from ui.figures.palette import BLUE, CLASS_COLOURS, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Moving, Panel, Scene, nearest
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.neural.activations import cross_entropy, softmax
+from chalkplot.ui.controls import Number, log_stops
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.marks import area, boxes, guide, label, xy
+from chalkplot.ui.figures.palette import BLUE, CLASS_COLOURS, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Moving, Panel, Scene, nearest
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 TEMPERATURES = np.array(log_stops(0.1, 10, "1 1.2 1.5 2 2.5 3 4 5 6 8"))
 LOGITS = {"cat": 2.0, "dog": 1.0, "fox": 0.2, "owl": -1.0}
@@ -85,7 +85,7 @@ def draw_softmax(s: Settings) -> Scene:
         },
         snippet=Snippet(
             (
-                "import numpy as np\nfrom core.neural.activations import softmax",
+                "import numpy as np\nfrom chalkplot.core.neural.activations import softmax",
                 f"logits = np.array({logits.round(6).tolist()})",
             ),
             "softmax(logits / temperature)[0]",

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.maths.geometry import segments
-from core.neural.activations import ACTIVATIONS
-from core.neural.graph import (
+from chalkplot.core.maths.geometry import segments
+from chalkplot.core.neural.activations import ACTIVATIONS
+from chalkplot.core.neural.graph import (
     WEIGHTS,
     Node,
     Step,
@@ -17,16 +17,16 @@ from core.neural.graph import (
     updated,
     weighted_sum,
 )
-from ui.controls import Choice, Number, Toggle
-from ui.figures.axes import axis, chart
-from ui.figures.bars import name_axis
-from ui.figures.marks import arrow, guide, xy
-from ui.figures.palette import MISTAKE
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, DragSpot, Grid, Listing, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import Choice, Number, Toggle
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.bars import name_axis
+from chalkplot.ui.figures.marks import arrow, guide, xy
+from chalkplot.ui.figures.palette import MISTAKE
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Listing, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .figures import Sheet, graph_panel
 
@@ -90,7 +90,7 @@ def _weights_panel(given: dict[str, float], after: dict[str, float], sheets: lis
 def _checks(s: Settings, given: dict[str, float]) -> dict[str, dict[str, float]]:
     checks = {"Finite difference": {k: finite_difference(given, s.activation, k) for k in WEIGHTS}}
     if s.torch:
-        from core.neural.network import graph_gradients  # torch takes seconds to import
+        from chalkplot.core.neural.network import graph_gradients  # torch takes seconds to import
 
         checks["torch"] = graph_gradients(given, s.activation)
     return checks
@@ -190,7 +190,7 @@ def draw(s: Settings) -> Scene:
         snippet=Snippet(
             (
                 f"""
-                from core.neural.graph import forward, gradients
+                from chalkplot.core.neural.graph import forward, gradients
                 given = {given}
                 nodes = forward(given, {s.activation!r})
                 """,

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, segments
-from ui.figures.axes import blank
-from ui.figures.marks import area, arrow, boxes, key, label, line, xy
-from ui.figures.palette import BLUE, GREY, INK, MISTAKE, PAPER
-from ui.numbers import show
-from ui.scene import Moving, Panel
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.figures.axes import blank
+from chalkplot.ui.figures.marks import area, arrow, boxes, key, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, MISTAKE, PAPER
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import Moving, Panel
 
 PLACES = {
     "w1": (1, 3.5), "w2": (2.4, 3.5), "x1": (0, 1.5), "z1": (2.4, 1.5), "h1": (4.5, 1.5),

@@ -1,6 +1,6 @@
 """Deep networks: vanishing gradients, residual connections and batch normalisation."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .batch import BATCH
 from .curves import CURVES

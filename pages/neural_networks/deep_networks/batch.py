@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.neural.depth import normalising_moves, unit_batches
-from core.neural.layers import batch_norm, running_statistics
-from ui.controls import Choice, Number, Scale
-from ui.figures.axes import axis, chart
-from ui.figures.marks import area, boxes, dots, guide, xy
-from ui.figures.palette import BLUE, CLASS_COLOURS, GREY, INK
-from ui.lesson import Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.neural.depth import normalising_moves, unit_batches
+from chalkplot.core.neural.layers import batch_norm, running_statistics
+from chalkplot.ui.controls import Choice, Number, Scale
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.marks import area, boxes, dots, guide, xy
+from chalkplot.ui.figures.palette import BLUE, CLASS_COLOURS, GREY, INK
+from chalkplot.ui.lesson import Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import NORM, SEED
 
@@ -117,8 +117,9 @@ def draw_batch(s: Settings) -> Scene:
         },
         snippet=Snippet(
             (
-                "from core.neural.depth import unit_batches\nfrom core.neural.layers import "
-                "batch_norm" + ", running_statistics" * (not training),
+                "from chalkplot.core.neural.depth import unit_batches",
+                "from chalkplot.core.neural.layers import batch_norm"
+                + ", running_statistics" * (not training),
                 f"batches = unit_batches({s.batch}, {s.seed})",
                 f"out, _ = batch_norm(batches[0], {s.gamma}, "
                 f"{s.beta}{', running_statistics(batches)' * (not training)})",

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from core.arrays import Floats
-from core.neural.activations import ACTIVATIONS
-from ui.controls import Choice, Number
-from ui.figures.axes import log_axis
-from ui.figures.palette import GREEN, GREY, ORANGE
-from ui.lesson import Equation
-from ui.picker import seed_control
-from ui.scene import Spec
+from chalkplot.core.arrays import Floats
+from chalkplot.core.neural.activations import ACTIVATIONS
+from chalkplot.ui.controls import Choice, Number
+from chalkplot.ui.figures.axes import log_axis
+from chalkplot.ui.figures.palette import GREEN, GREY, ORANGE
+from chalkplot.ui.lesson import Equation
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.scene import Spec
 
 COLOURS = {"plain": GREY, "normalised": GREEN, "residual": ORANGE}
 

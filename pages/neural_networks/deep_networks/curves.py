@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.data.dataset import hold_out
-from core.maths.geometry import loose_box
-from core.neural.plan import Plan
-from ui.controls import Number, Scale, log_stops
-from ui.figures.learned import loss_panel, places, twin_panel
-from ui.figures.trend import Series
-from ui.lesson import Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import Picker
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.twins import checkpoints, failures, history, run_snippet, twin_runs
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.core.maths.geometry import loose_box
+from chalkplot.core.neural.plan import Plan
+from chalkplot.ui.controls import Number, Scale, log_stops
+from chalkplot.ui.figures.learned import loss_panel, places, twin_panel
+from chalkplot.ui.figures.trend import Series
+from chalkplot.ui.lesson import Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import checkpoints, failures, history, run_snippet, training_runs
 
 from .common import (
     ACTIVATION,
@@ -25,7 +25,7 @@ from .common import (
     SKIP,
 )
 
-EPOCHS, MOST_STEPS = 30, 1200
+EPOCHS, MAX_STEPS = 30, 1200
 RINGS = Picker("circles", ("circles",), "two classes", "two", 450, n=450)
 
 
@@ -48,8 +48,8 @@ def draw_curves(s: Settings) -> Scene:
         "normalised": replace(plain, normalise=True),
         "residual": replace(plain, residual=True),
     }
-    epochs = checkpoints(min(EPOCHS, MOST_STEPS // (len(training.y) // s.batch)))
-    runs, box = twin_runs(s, recipe, plans, epochs), loose_box(training.X)
+    epochs = checkpoints(min(EPOCHS, MAX_STEPS // (len(training.y) // s.batch)))
+    runs, box = training_runs(s, recipe, plans, epochs), loose_box(training.X)
     scores = {name: history(run, epochs) for name, run in runs.items()}
     learned = [
         [name for name, own in scores.items() if own[2, t] > 0.9] for t in range(len(epochs))
@@ -87,7 +87,7 @@ def draw_curves(s: Settings) -> Scene:
         notes=[
             *failures(runs),
             "All three have the same starting weights and the same batches, and use plain SGD.",
-            *[f"Training is capped at {MOST_STEPS:,} steps."] * bool(epochs[-1] < EPOCHS),
+            *[f"Training is capped at {MAX_STEPS:,} steps."] * bool(epochs[-1] < EPOCHS),
         ],
         snippet=run_snippet([recipe.code], plans["normalised"], runs["normalised"], "loss"),
     )
@@ -159,5 +159,5 @@ CURVES = View(
         ),
         SKIP,
     ],
-    code=[Plan, "core.neural.network.Network", "core.neural.network.epoch"],
+    code=[Plan, "chalkplot.core.neural.network.Network", "chalkplot.core.neural.network.epoch"],
 )

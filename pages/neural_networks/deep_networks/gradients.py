@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box, join
-from core.neural.depth import gradient_sizes
-from core.neural.layers import dense, residual
-from ui.figures.axes import blank, chart, steps_axis
-from ui.figures.marks import boxes, dots, field, label, line, xy
-from ui.figures.palette import GREY, MISTAKE, ORANGE, PAPER
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box, join
+from chalkplot.core.neural.depth import gradient_sizes
+from chalkplot.core.neural.layers import dense, residual
+from chalkplot.ui.figures.axes import blank, chart, steps_axis
+from chalkplot.ui.figures.marks import boxes, dots, field, label, line, xy
+from chalkplot.ui.figures.palette import GREY, MISTAKE, ORANGE, PAPER
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import ACTIVATION, COLOURS, SCALE, SEED, SKIP, powers
 
@@ -122,7 +122,7 @@ def draw_gradients(s: Settings) -> Scene:
         ],
         snippet=Snippet(
             (
-                "from core.neural.depth import gradient_sizes",
+                "from chalkplot.core.neural.depth import gradient_sizes",
                 f"sizes = gradient_sizes(depth, {s.activation!r}, {s.scale}, skip=False, "
                 f"seed={s.seed})",
             ),

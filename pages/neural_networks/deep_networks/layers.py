@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from core.neural.depth import signals
-from core.neural.layers import batch_norm
-from ui.figures.axes import axis, chart, steps_axis
-from ui.figures.marks import area, between
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core.neural.depth import signals
+from chalkplot.core.neural.layers import batch_norm
+from chalkplot.ui.figures.axes import axis, chart, steps_axis
+from chalkplot.ui.figures.marks import area, between
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .common import ACTIVATION, COLOURS, NORM, SCALE, SEED, powers
 
@@ -83,7 +83,7 @@ def draw_layers(s: Settings) -> Scene:
         },
         snippet=Snippet(
             (
-                "from core.neural.depth import signals",
+                "from chalkplot.core.neural.depth import signals",
                 f"seen = signals(layer, {s.activation!r}, {s.scale}, normalise=False, "
                 f"seed={s.seed})",
             ),

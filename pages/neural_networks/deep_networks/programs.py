@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from core.data.dataset import hold_out
-from core.neural.depth import ROWS, WIDTH
-from core.neural.plan import Plan
-from ui.programs import Program, rows_code
-from ui.programs.networks import ACTIVATIONS, CURVES, IMPORTS, training_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.core.neural.depth import ROWS, WIDTH
+from chalkplot.core.neural.plan import Plan
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.programs.networks import ACTIVATIONS, CURVES, IMPORTS, training_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .curves import RINGS
 from .gradients import DEPTHS

@@ -1,6 +1,6 @@
 """Gradient descent: a race, one update taken apart, SGD on real data, and a map of tunings."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .map import MAP
 from .race import RACE

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.maths import optimizers
-from core.maths.formula import ALLOWED, LONGEST
-from core.maths.optimizers import Optimizer, Path, Tuning, descend
-from core.maths.surfaces import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths import optimizers
+from chalkplot.core.maths.formula import ALLOWED, LONGEST
+from chalkplot.core.maths.optimizers import Optimizer, Path, Tuning, descend
+from chalkplot.core.maths.surfaces import (
     SURFACES,
     WIDE,
     Surface,
     typed_surface,
 )
-from ui.controls import Choice, Control, Number, Scale, Text, log_stops
-from ui.figures.landscape import Trail
-from ui.figures.palette import class_marker
-from ui.scene import DragSpot
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.ui.controls import Choice, Control, Number, Scale, Text, log_stops
+from chalkplot.ui.figures.landscape import Trail
+from chalkplot.ui.figures.palette import class_marker
+from chalkplot.ui.scene import DragSpot
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 
 class Runner(NamedTuple):
@@ -128,8 +128,8 @@ def snippet_of(s: Settings, surface: Surface, key: str, result: str, shows: str)
     name = RUNNERS[key].optimizer.__name__
     tuning = ", ".join(f"{name}={value!r}" for name, value in tuning_of(s, key).items())
     code = f"""
-        from core.maths.formula import Formula
-        from core.maths.optimizers import Tuning, {", ".join(sorted([name, "descend"]))}
+        from chalkplot.core.maths.formula import Formula
+        from chalkplot.core.maths.optimizers import Tuning, {", ".join(sorted([name, "descend"]))}
         f = Formula({surface.formula.text!r})
         path = descend(f.gradient, {[s.x0, s.y0]}, {name}, Tuning({tuning}), steps)
         """

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.data import Dataset
-from core.maths.geometry import Box, direction, length, segments
-from core.maths.optimizers import Path
-from core.maths.sgd import Training
-from ui.figures.axes import axis, axis_around, blank, chart, log_axis
-from ui.figures.marks import arrow, cursor, dots, field, key, label, line, xy
-from ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
-from ui.figures.trend import Series, trend
-from ui.scene import DragFrame, DragSpot, Moving, Panel, Spec
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box, direction, length, segments
+from chalkplot.core.maths.optimizers import Path
+from chalkplot.core.maths.sgd import Training
+from chalkplot.ui.figures.axes import axis, axis_around, blank, chart, log_axis
+from chalkplot.ui.figures.marks import arrow, cursor, dots, field, key, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY, INK, MISTAKE, ORANGE, PAPER, PURPLE
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.scene import DragFrame, DragSpot, Moving, Panel, Spec
 
 TINY = 1e-8  # log axes stop here
 

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.maths import optimizers
-from core.maths.geometry import Box
-from core.maths.surfaces import (
+from chalkplot.core.maths import optimizers
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.maths.surfaces import (
     largest_stable_rate,
     tuning_map,
 )
-from ui.controls import Control, Number
-from ui.figures.landscape import contour_panel
-from ui.figures.marks import xy
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, DragSpot, Scene
-from ui.settings import Settings
+from chalkplot.ui.controls import Control, Number
+from chalkplot.ui.figures.landscape import contour_panel
+from chalkplot.ui.figures.marks import xy
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, DragSpot, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import (
     COURSES,

@@ -2,10 +2,10 @@
 
 import ast
 
-from core.maths.formula import CONSTANTS
-from ui.programs import Program, rows_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.maths.formula import CONSTANTS
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import TITLES, surface_of
 from .sgd import PENGUINS

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats
-from core.maths import optimizers
-from core.maths.optimizers import descend
-from core.maths.surfaces import (
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths import optimizers
+from chalkplot.core.maths.optimizers import descend
+from chalkplot.core.maths.surfaces import (
     largest_stable_rate,
 )
-from ui.controls import Control, Several, Toggle
-from ui.figures.landscape import contour_panel, solid_panel
-from ui.figures.trend import Series
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
+from chalkplot.ui.controls import Control, Several, Toggle
+from chalkplot.ui.figures.landscape import contour_panel, solid_panel
+from chalkplot.ui.figures.trend import Series
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import (
     SHADING,

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from core.data import select, standardise
-from core.maths.geometry import Box
-from core.maths.sgd import line_loss, sgd
-from ui.controls import Choice, Number, Scale, Toggle, log_stops
-from ui.figures.landscape import Trail, contour_panel
-from ui.figures.marks import dots, xy
-from ui.figures.palette import BLUE, INK
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.picker import seed_control
-from ui.recipe import Recipe
-from ui.scene import Bar, DragSpot, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
-from ui.sources import table_source
+from chalkplot.core.data import select, standardise
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.maths.sgd import line_loss, sgd
+from chalkplot.ui.controls import Choice, Number, Scale, Toggle, log_stops
+from chalkplot.ui.figures.landscape import Trail, contour_panel
+from chalkplot.ui.figures.marks import dots, xy
+from chalkplot.ui.figures.palette import BLUE, INK
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import seed_control
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, DragSpot, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
+from chalkplot.ui.sources import table_source
 
 from .figures import (
     batch_panel,
@@ -81,7 +81,7 @@ def draw_sgd(s: Settings) -> Scene:
     )
     code = f"""
         import numpy as np
-        from core.maths.sgd import sgd
+        from chalkplot.core.maths.sgd import sgd
         how = {how}
         run = sgd(data.X[:, 0], data.y, {start}, **how, rng=np.random.default_rng({s.seed}))
         """

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths import optimizers
-from ui.controls import Choice, Control, Toggle
-from ui.figures.landscape import contour_panel
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity, show
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths import optimizers
+from chalkplot.ui.controls import Choice, Control, Toggle
+from chalkplot.ui.figures.landscape import contour_panel
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity, show
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
 
 from .common import (
     TITLES,

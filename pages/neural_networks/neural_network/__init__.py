@@ -6,38 +6,54 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core import InputError
-from core.arrays import Floats, Ints
-from core.data.dataset import need_two_classes
-from core.data.plane import Plane, on_plane
-from core.neural.activations import ACTIVATIONS, softmax
-from core.neural.plan import FEATURES, Plan, features, heights_on_plane, split_points, with_features
-from ui.cache import kept
-from ui.controls import Choice, Control, Counter, Number, Scale, Several, Toggle, log_stops
-from ui.figures.axes import plane
-from ui.figures.classes import POINTS, class_dots, editable
-from ui.figures.learned import learned_marks, loss_panel, places
-from ui.figures.marks import dots, key
-from ui.figures.palette import BLUE, GREY, HELD_OUT, ORANGE, TRAINING
-from ui.figures.trend import Series
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity
-from ui.picker import COLUMN_SETTINGS, Picker, seed_control
-from ui.recipe import Recipe
-from ui.scene import Bar, Download, Grid, Panel, Scene
-from ui.settings import Settings
-from ui.sources import UPLOAD
-from ui.turns import progress
-from ui.twins import checkpoints, history, run_snippet
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.data.dataset import need_two_classes
+from chalkplot.core.data.plane import Plane, on_plane
+from chalkplot.core.neural.activations import ACTIVATIONS, softmax
+from chalkplot.core.neural.plan import (
+    FEATURES,
+    Plan,
+    features,
+    heights_on_plane,
+    split_points,
+    with_features,
+)
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import (
+    Choice,
+    Control,
+    Counter,
+    Number,
+    Scale,
+    Several,
+    Toggle,
+    log_stops,
+)
+from chalkplot.ui.figures.axes import plane
+from chalkplot.ui.figures.classes import POINTS, class_dots, editable
+from chalkplot.ui.figures.learned import learned_marks, loss_panel, places
+from chalkplot.ui.figures.marks import dots, key
+from chalkplot.ui.figures.palette import BLUE, GREY, HELD_OUT, ORANGE, TRAINING
+from chalkplot.ui.figures.trend import Series
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import COLUMN_SETTINGS, Picker, seed_control
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Bar, Download, Grid, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import UPLOAD
+from chalkplot.ui.training_runs import checkpoints, history, run_snippet
+from chalkplot.ui.turns import progress
 
 from .figures import TILE, network_panel
 
 if TYPE_CHECKING:
-    from core.neural.training import Moment, Run
+    from chalkplot.core.neural.training import Moment, Run
 
 SHAPES = ("circles", "quarters", "moons", "spirals", "apart", "unlike", "clumps")
-MOST_ROUNDS, MOST_FRAMES = 4, 56
-MOST_WORK = 30_000  # steps times their cost, which is about 2 plus 1 for each hidden layer
+MAX_ROUNDS, MAX_FRAMES = 4, 56
+MAX_WORK = 30_000  # steps times their cost, which is about 2 plus 1 for each hidden layer
 FIRST: dict[str, Any] = {
     "data": "circles", "n": 200, "layers": 1, "width": 4, "inputs": ("x1", "x2"),
     "activation": "tanh", "rate": 0.03, "batch": 30, "epochs": 100,
@@ -118,7 +134,7 @@ def _controls(s: Settings) -> Iterator[Control]:
         "Train on",
         0,
         "As many epochs again, from where it stopped.",
-        MOST_ROUNDS,
+        MAX_ROUNDS,
         onward=True,
     )
     if s.task == "classes":
@@ -136,7 +152,7 @@ def _run(s: Settings, recipe: Recipe, stops: list[tuple[int, ...]]) -> "Run":
     """Each round goes on from the one before, which is most likely still in the cache."""
 
     def go_on() -> "Run":
-        from core.neural.training import Run
+        from chalkplot.core.neural.training import Run
 
         before = _run(s, recipe, stops[:-1]) if stops[1:] else Run(_plan(s), *recipe.run())
         return before.trained_on(stops[-1], progress)
@@ -146,7 +162,7 @@ def _run(s: Settings, recipe: Recipe, stops: list[tuple[int, ...]]) -> "Run":
 
 def _stops(s: Settings, rows: int) -> tuple[list[tuple[int, ...]], list[str]]:
     """The epochs to remember in each round, and a note if the cap has cut them short."""
-    steps = MOST_WORK // (2 + s.layers) // 100 * 100
+    steps = MAX_WORK // (2 + s.layers) // 100 * 100
     most = steps // max(rows // s.batch, 1)
     later = (s.epochs * (k + np.arange(1, 11) / 10) for k in range(1, s.more + 1))
     rounds = [checkpoints(min(s.epochs, most), 41), *(own.round().clip(max=most) for own in later)]
@@ -202,7 +218,9 @@ def _captions(run: "Run", training: Floats, held_out: Floats, dead: Ints) -> lis
 
 
 def draw(s: Settings) -> Scene:
-    from core.neural.script import torch_script  # torch is slow to import, and may be absent
+    from chalkplot.core.neural.script import (
+        torch_script,  # torch is slow to import, and may be absent
+    )
 
     recipe, classes = _picker(s).recipe(s), s.task == "classes"
     if classes:
@@ -216,7 +234,7 @@ def draw(s: Settings) -> Scene:
     recipe = recipe.then(split_points, s.held / 100).then(with_features, s.inputs)
     stops, notes = _stops(s, len(training.y))
     run = _run(s, recipe, stops)
-    shown = np.unique(np.linspace(0, len(run.moments) - 1, MOST_FRAMES).round().astype(int))
+    shown = np.unique(np.linspace(0, len(run.moments) - 1, MAX_FRAMES).round().astype(int))
     moments = [run.moments[i] for i in shown]
     epochs = np.array([moment.epoch for moment in moments])
     loss, held_out, score = history(run, epochs)
@@ -362,7 +380,7 @@ LESSON = Lesson(
             experiments=EXPERIMENTS,
             maths=MATHS,
             code=[
-                f"core.neural.network.{name}"
+                f"chalkplot.core.neural.network.{name}"
                 for name in ("Network", "loss_of", "epoch", "hold_back")
             ],
         )

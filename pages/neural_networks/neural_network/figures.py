@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Flags, Floats
-from core.maths.geometry import Box, segments
-from ui.figures.axes import blank
-from ui.figures.learned import SHADES
-from ui.figures.marks import boxes, dots, label, line, threads, tiles, xy
-from ui.figures.palette import BLUE, GREY, INK, MISTAKE, ORANGE
-from ui.scene import Moving, Panel
+from chalkplot.core.arrays import Flags, Floats
+from chalkplot.core.maths.geometry import Box, segments
+from chalkplot.ui.figures.axes import blank
+from chalkplot.ui.figures.learned import SHADES
+from chalkplot.ui.figures.marks import boxes, dots, label, line, threads, tiles, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, MISTAKE, ORANGE
+from chalkplot.ui.scene import Moving, Panel
 
 TILE = 20  # cells along a map's side
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.data.plane import on_plane
-from core.neural.plan import heights_on_plane, outputs_for, split_points, with_features
-from ui.programs import Program, assigned, pictures, rows_code
-from ui.programs.networks import training_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.data.plane import on_plane
+from chalkplot.core.neural.plan import heights_on_plane, outputs_for, split_points, with_features
+from chalkplot.ui.programs import Program, assigned, pictures, rows_code
+from chalkplot.ui.programs.networks import training_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from . import LESSON, _picker, _plan
 

@@ -1,6 +1,6 @@
 """Regularization: weight decay, dropout, early stopping and data augmentation."""
 
-from ui.lesson import Lesson
+from chalkplot.ui.lesson import Lesson
 
 from .augmentation import AUGMENTATION
 from .decay import DECAY

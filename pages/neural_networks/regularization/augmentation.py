@@ -4,22 +4,22 @@ from functools import partial
 
 import numpy as np
 
-from core.data import Dataset
-from core.maths.geometry import Box
-from core.neural.augment import SIDE, few_digits, jostle
-from core.neural.plan import Plan
-from core.progress import part
-from ui.cache import kept
-from ui.controls import Number, Scale, Toggle
-from ui.figures.axes import axis, blank, steps_axis
-from ui.figures.marks import boxes, label, line, tiles, xy
-from ui.figures.palette import GREY, INK, PAPER
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.scene import Bar, Grid, Panel, Scene
-from ui.settings import Settings
-from ui.turns import progress
-from ui.twins import history, run_snippet
+from chalkplot.core.data import Dataset
+from chalkplot.core.maths.geometry import Box
+from chalkplot.core.neural.augment import SIDE, few_digits, jostle
+from chalkplot.core.neural.plan import Plan
+from chalkplot.core.progress import part
+from chalkplot.ui.cache import kept
+from chalkplot.ui.controls import Number, Scale, Toggle
+from chalkplot.ui.figures.axes import axis, blank, steps_axis
+from chalkplot.ui.figures.marks import boxes, label, line, tiles, xy
+from chalkplot.ui.figures.palette import GREY, INK, PAPER
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.scene import Bar, Grid, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import history, run_snippet
+from chalkplot.ui.turns import progress
 
 from .common import COLOURS, DATA, EPOCHS, TWINS, gaps
 
@@ -55,7 +55,7 @@ def _pictures_panel(s: Settings, training: Dataset, frames: int) -> Panel:
 
 
 def draw_augmentation(s: Settings) -> Scene:
-    from core.neural.training import train  # torch is slow to import, and may be absent
+    from chalkplot.core.neural.training import train  # torch is slow to import, and may be absent
 
     data, plan, stops = (
         few_digits(s.each, s.sloppy, s.seed),
@@ -77,7 +77,7 @@ def draw_augmentation(s: Settings) -> Scene:
     series = [Series(own, colour) for own, colour in zip(right, COLOURS, strict=False)]
     setup = f"""
         import numpy as np
-        from core.neural.augment import few_digits, jostle
+        from chalkplot.core.neural.augment import few_digits, jostle
         data = few_digits({s.each}, sloppy={s.sloppy}, seed={s.seed})
         rng = np.random.default_rng({s.seed})
         """

@@ -6,24 +6,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints
-from core.data import Dataset
-from core.data.dataset import hold_out
-from core.maths.geometry import Box, loose_box
-from core.neural.plan import Plan
-from ui.controls import Number, Scale
-from ui.figures.learned import loss_panel, places, twin_panel
-from ui.figures.palette import BLUE, GREEN, GREY
-from ui.figures.trend import Series
-from ui.numbers import Quantity
-from ui.picker import Picker, seed_control
-from ui.recipe import Recipe
-from ui.scene import Panel
-from ui.settings import Settings
-from ui.twins import checkpoints, history
+from chalkplot.core.arrays import Ints
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.core.maths.geometry import Box, loose_box
+from chalkplot.core.neural.plan import Plan
+from chalkplot.ui.controls import Number, Scale
+from chalkplot.ui.figures.learned import loss_panel, places, twin_panel
+from chalkplot.ui.figures.palette import BLUE, GREEN, GREY
+from chalkplot.ui.figures.trend import Series
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.picker import Picker, seed_control
+from chalkplot.ui.recipe import Recipe
+from chalkplot.ui.scene import Panel
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import checkpoints, history
 
 if TYPE_CHECKING:
-    from core.neural.training import Run
+    from chalkplot.core.neural.training import Run
 
 MOONS = Picker("moons", ("moons",), "two classes", "two", 600, n=600, noise=2.0)
 EPOCHS = checkpoints(300)

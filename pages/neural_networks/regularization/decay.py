@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ui.controls import Choice, Scale, log_stops
-from ui.figures.axes import axis_around, steps_axis
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.twins import failures, run_snippet, twin_runs
+from chalkplot.ui.controls import Choice, Scale, log_stops
+from chalkplot.ui.figures.axes import axis_around, steps_axis
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import failures, run_snippet, training_runs
 
 from .common import COLOURS, DATA, EPOCHS, TWINS, gaps, setting_of, stories, twin_panels
 
@@ -24,7 +24,7 @@ def draw_decay(s: Settings) -> Scene:
         "L2": replace(plain, l2=s.strength),
         "decay": replace(plain, decay=s.strength),
     }
-    runs = twin_runs(s, setting.recipe, plans, EPOCHS)
+    runs = training_runs(s, setting.recipe, plans, EPOCHS)
     losses, numbers = gaps(runs, EPOCHS)
     sizes = [run.weight_lengths(run.at(EPOCHS)) for run in runs.values()]
     series = [
@@ -140,5 +140,5 @@ DECAY = View(
             "The weights' length is {decay_size}",
         ),
     ],
-    code=["core.neural.network.hold_back", "core.neural.network.epoch"],
+    code=["chalkplot.core.neural.network.hold_back", "chalkplot.core.neural.network.epoch"],
 )

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.neural.layers import dropout
-from ui.controls import Number
-from ui.figures.axes import axis, axis_around, chart
-from ui.figures.marks import area, boxes, dots, line, xy
-from ui.figures.palette import GREEN, INK, MISTAKE
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Moving, Panel, Scene
-from ui.settings import Settings
-from ui.twins import run_snippet, twin_runs
+from chalkplot.core.neural.layers import dropout
+from chalkplot.ui.controls import Number
+from chalkplot.ui.figures.axes import axis, axis_around, chart
+from chalkplot.ui.figures.marks import area, boxes, dots, line, xy
+from chalkplot.ui.figures.palette import GREEN, INK, MISTAKE
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Moving, Panel, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import run_snippet, training_runs
 
 from .common import DATA, EPOCHS, TWINS, gaps, setting_of, stories, twin_panels
 
@@ -21,7 +21,7 @@ from .common import DATA, EPOCHS, TWINS, gaps, setting_of, stories, twin_panels
 def draw_dropout(s: Settings) -> Scene:
     setting = setting_of(s)
     plans = {"plain": setting.plan, "dropout": replace(setting.plan, dropout=s.p)}
-    runs = twin_runs(s, setting.recipe, plans, EPOCHS)
+    runs = training_runs(s, setting.recipe, plans, EPOCHS)
     losses, numbers = gaps(runs, EPOCHS)
     units = runs["dropout"].outputs(runs["dropout"].at(EPOCHS), setting.training.X[:1])[0][:, 0]
     units = units[:, np.sort(np.argsort(-units[-1])[:12])].astype(float)
@@ -147,5 +147,5 @@ DROPOUT = View(
             "1 / (1 − {p}) = {factor}",
         )
     ],
-    code=[dropout, "core.neural.network.Network"],
+    code=[dropout, "chalkplot.core.neural.network.Network"],
 )

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from core.neural.augment import few_digits
-from core.neural.plan import Plan
-from ui.programs import Program, rows_code
-from ui.programs.networks import CURVES, training_code
-from ui.programs.rows import split_by_class_code
-from ui.scene import Scene
-from ui.settings import Settings
+from chalkplot.core.neural.augment import few_digits
+from chalkplot.core.neural.plan import Plan
+from chalkplot.ui.programs import Program, rows_code
+from chalkplot.ui.programs.networks import CURVES, training_code
+from chalkplot.ui.programs.rows import split_by_class_code
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
 
 from .common import setting_of
 

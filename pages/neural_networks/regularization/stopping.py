@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.neural.plan import saved_by, stop_early
-from ui.controls import Scale
-from ui.figures.learned import loss_panel, places, twin_panel
-from ui.figures.marks import area, boxes, dots, each_point, xy
-from ui.figures.palette import GREEN, HELD_OUT, TRAINING
-from ui.figures.trend import Series
-from ui.lesson import Equation, Experiment, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.twins import checkpoints, history, run_snippet, twin_runs
+from chalkplot.core.neural.plan import saved_by, stop_early
+from chalkplot.ui.controls import Scale
+from chalkplot.ui.figures.learned import loss_panel, places, twin_panel
+from chalkplot.ui.figures.marks import area, boxes, dots, each_point, xy
+from chalkplot.ui.figures.palette import GREEN, HELD_OUT, TRAINING
+from chalkplot.ui.figures.trend import Series
+from chalkplot.ui.lesson import Equation, Experiment, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.training_runs import checkpoints, history, run_snippet, training_runs
 
 from .common import DATA, setting_of
 
@@ -22,7 +22,7 @@ from .common import DATA, setting_of
 def draw_stopping(s: Settings) -> Scene:
     setting, every = setting_of(s), np.arange(201)
     plan = replace(setting.plan, rate=0.01)
-    run = twin_runs(s, setting.recipe, {"plain": plan}, every)["plain"]
+    run = training_runs(s, setting.recipe, {"plain": plan}, every)["plain"]
     training, held_out, right = history(run, every)
     best, stop = stop_early(held_out, s.patience)
     stopped = stop - best >= s.patience

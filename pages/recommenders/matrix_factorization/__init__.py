@@ -6,25 +6,25 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from core import InputError
-from core.arrays import Floats, Ints
-from core.recommend import MatrixFactorization, Recommender
-from core.recommend.als import ridge_for_each_row
-from core.recommend.films import load_movielens
-from core.recommend.ratings import Method, Ratings
-from core.recommend.scoring import liked, ndcg, some_people, top_ten_score
-from core.recommend.simple import Popularity
-from ui.controls import Choice, Control, Number, Scale
-from ui.figures.axes import axis, axis_around
-from ui.figures.bars import bar_panel
-from ui.figures.marks import guide, label, xy
-from ui.figures.palette import GREY, HELD_OUT, TRAINING
-from ui.figures.trend import Series, trend
-from ui.lesson import Equation, Experiment, Lesson, Setup, View
-from ui.numbers import Quantity
-from ui.scene import Bar, Grid, Scene
-from ui.settings import Settings
-from ui.snippet import Snippet
+from chalkplot.core import InputError
+from chalkplot.core.arrays import Floats, Ints
+from chalkplot.core.recommend import MatrixFactorization, Recommender
+from chalkplot.core.recommend.als import ridge_for_each_row
+from chalkplot.core.recommend.films import load_movielens
+from chalkplot.core.recommend.ratings import Method, Ratings
+from chalkplot.core.recommend.scoring import liked, ndcg, some_people, top_ten_score
+from chalkplot.core.recommend.simple import Popularity
+from chalkplot.ui.controls import Choice, Control, Number, Scale
+from chalkplot.ui.figures.axes import axis, axis_around
+from chalkplot.ui.figures.bars import bar_panel
+from chalkplot.ui.figures.marks import guide, label, xy
+from chalkplot.ui.figures.palette import GREY, HELD_OUT, TRAINING
+from chalkplot.ui.figures.trend import Series, trend
+from chalkplot.ui.lesson import Equation, Experiment, Lesson, Setup, View
+from chalkplot.ui.numbers import Quantity
+from chalkplot.ui.scene import Bar, Grid, Scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.snippet import Snippet
 
 from .figures import grid_panel, parts_panel
 
@@ -81,7 +81,7 @@ def draw_grid(s: Settings) -> Scene:
     known = np.where(given > 0, given, np.nan).reshape(len(PEOPLE), -1)
     code = f"""
         import numpy as np
-        from core.recommend import MatrixFactorization
+        from chalkplot.core.recommend import MatrixFactorization
         import pandas as pd
         grid = np.array({given.reshape(known.shape).tolist()})  # 0 is a hole
         user, item = grid.nonzero()
@@ -148,7 +148,7 @@ def draw_grid(s: Settings) -> Scene:
 @cache
 def _movielens() -> tuple[Ratings, Ratings, float, dict[str, float]]:
     """The split, the error of biases alone, and the top tens to compare with."""
-    from core.recommend.embedding import train_embedding
+    from chalkplot.core.recommend.embedding import train_embedding
 
     train, test = Ratings.of(load_movielens()).split()
     seen = train.matrix()
@@ -170,7 +170,7 @@ def _top_tens(scores_of: Callable[[Ints], Floats], train: Ratings, test: Ratings
 
 
 def draw_movielens(s: Settings) -> Scene:
-    from core.recommend.embedding import train_embedding  # torch may be absent
+    from chalkplot.core.recommend.embedding import train_embedding  # torch may be absent
 
     train, test, biases, rivals = _movielens()
     hidden = 16 if s.model == "deep" else 0
@@ -185,9 +185,9 @@ def draw_movielens(s: Settings) -> Scene:
     up = axis_around("RMSE, in stars", np.concatenate([[0.7], run.training, run.held_out]))
     lowest = np.minimum.accumulate(run.held_out)
     code = f"""
-        from core.recommend.embedding import train_embedding
-        from core.recommend.films import load_movielens
-        from core.recommend.ratings import Ratings
+        from chalkplot.core.recommend.embedding import train_embedding
+        from chalkplot.core.recommend.films import load_movielens
+        from chalkplot.core.recommend.ratings import Ratings
         train, test = Ratings.of(load_movielens()).split()
         run = train_embedding(train, test, {s.size}, {s.strength}, hidden={hidden}, epochs=epochs)
         """
@@ -420,8 +420,8 @@ MOVIELENS = View(
         ),
     ],
     code=[
-        "core.recommend.embedding.EmbeddingModel",
-        "core.recommend.embedding.train_embedding",
+        "chalkplot.core.recommend.embedding.EmbeddingModel",
+        "chalkplot.core.recommend.embedding.train_embedding",
         ndcg,
     ],
 )

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.maths.geometry import Box
-from ui.figures.axes import axis, chart
-from ui.figures.bars import name_axis
-from ui.figures.marks import area, boxes, field, label, line, xy
-from ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
-from ui.numbers import show
-from ui.scene import DragSpot, Moving, Panel
+from chalkplot.core.arrays import Floats
+from chalkplot.core.maths.geometry import Box
+from chalkplot.ui.figures.axes import axis, chart
+from chalkplot.ui.figures.bars import name_axis
+from chalkplot.ui.figures.marks import area, boxes, field, label, line, xy
+from chalkplot.ui.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from chalkplot.ui.numbers import show
+from chalkplot.ui.scene import DragSpot, Moving, Panel
 
 
 def grid_panel(

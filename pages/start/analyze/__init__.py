@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from core import InputError
-from ui.server.housekeeping import presence
-from ui.settings import Settings
-from ui.shell.layout import show_heading, workspace
-from ui.shell.session import form_of, of_this_visit
-from ui.shell.text import say, say_all
-from ui.shell.uploads import current_file, failed_file, upload_box
-from ui.shell.widgets import show_controls
-from ui.workbench.arrivals import notice_upload
-from ui.workbench.bench import Bench
+from chalkplot.core import InputError
+from chalkplot.ui.hosts.server.housekeeping import presence
+from chalkplot.ui.hosts.streamlit.layout import show_heading, workspace
+from chalkplot.ui.hosts.streamlit.session import form_of, of_this_visit
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.hosts.streamlit.uploads import current_file, failed_file, upload_box
+from chalkplot.ui.hosts.streamlit.widgets import show_controls
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.arrivals import notice_upload
+from chalkplot.ui.workbench.bench import Bench
 
 from . import address, goals, projects, shaping
 from .lessons import LESSONS

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core import InputError
-from core.analysis.project import Project, read_project
-from ui.settings import Settings
-from ui.shell.component import set_address
-from ui.shell.session import arriving_at
-from ui.sources import UPLOAD
-from ui.state.links import ADD
-from ui.workbench.bench import SAMPLES, Bench, Kept
+from chalkplot.core import InputError
+from chalkplot.core.analysis.project import Project, read_project
+from chalkplot.ui.hosts.streamlit.component import set_address
+from chalkplot.ui.hosts.streamlit.session import arriving_at
+from chalkplot.ui.links import ADD
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import UPLOAD
+from chalkplot.ui.workbench.bench import SAMPLES, Bench, Kept
 
 from .steps import PATHS, STEPS, go
 

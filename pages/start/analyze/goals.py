@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui.shell.text import say
-from ui.shell.widgets import held
-from ui.workbench.bench import Bench
+from chalkplot.ui.hosts.streamlit.text import say
+from chalkplot.ui.hosts.streamlit.widgets import held
+from chalkplot.ui.workbench.bench import Bench
 
 from . import shaping
 from .steps import PATHS, go

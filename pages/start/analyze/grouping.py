@@ -5,20 +5,20 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 import streamlit as st
 
-from core import InputError
-from core.analysis.clusters import Clusters, find_clusters
-from core.analysis.differences import Comparison, compare_groups
-from core.analysis.differences.words import details
-from core.analysis.row_names import naming_column
-from core.notes import Note
-from ui.settings import Settings
-from ui.shell.doubts import show_doubts
-from ui.shell.text import say, say_all
-from ui.stage.wire import stage_ready
-from ui.workbench.bench import Bench
-from ui.workbench.clusters import portray
-from ui.workbench.differences import difference_scene, difference_tables
-from ui.workbench.group_questions import contrast_of, grouping_of
+from chalkplot.core import InputError
+from chalkplot.core.analysis.clusters import Clusters, find_clusters
+from chalkplot.core.analysis.differences import Comparison, compare_groups
+from chalkplot.core.analysis.differences.words import details
+from chalkplot.core.analysis.row_names import naming_column
+from chalkplot.core.notes import Note
+from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.protocol.encoding import encode_scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.clusters import portray
+from chalkplot.ui.workbench.differences import difference_scene, difference_tables
+from chalkplot.ui.workbench.group_questions import contrast_of, grouping_of
 
 from .lessons import learn
 from .parts import show, warn
@@ -57,7 +57,7 @@ def differences(bench: Bench, s: Settings) -> None:
     _doubts_about(bench, found.contrast.target, found.contrast.by)
     warn(bench, warnings)
     scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
-    show(f"differences/{s.value}/{s.across}", stage_ready(scene))
+    show(f"differences/{s.value}/{s.across}", encode_scene(scene))
     say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
 
     roles = (
@@ -83,8 +83,8 @@ def _tables(label: str, make: Callable[[], Mapping[str, pd.DataFrame]]) -> None:
 def _doubts_about(bench: Bench, *names: str) -> None:
     file, used = bench.table.file, bench.shaped.sources(names)
     with st.container(gap="xsmall"):
-        if any(note.column is None or note.column in used for note in file.doubts()):
-            show_doubts(file, "groups")
+        if any(note.column is None or note.column in used for note in file.warnings()):
+            show_file_warnings(file, "groups")
 
 
 def clusters(bench: Bench, s: Settings) -> None:
@@ -92,7 +92,7 @@ def clusters(bench: Bench, s: Settings) -> None:
     _doubts_about(bench, *found.columns)
     warn(bench, [note for note in found.notes if note.level == "warning"])
     shown = portray(found, shaped.frame, shaped.columns)
-    show(f"clusters/{s.measures}", stage_ready(shown.scene))
+    show(f"clusters/{s.measures}", encode_scene(shown.scene))
     say_all(shown.sentences)
     takeaway = bench.takeaway()
     st.download_button(

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from ui.shell.site import lesson_link
-from ui.state.links import ADD
+from chalkplot.ui.hosts.streamlit.site import lesson_link
+from chalkplot.ui.links import ADD
 
 # The lesson, and the view of it, that explains each result.
 LESSONS = {

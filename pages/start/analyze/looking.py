@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from core.analysis.row_names import naming_column
-from core.data.dataset import count
-from core.data.reading import doubts
-from core.notes import Note
-from ui.server.housekeeping import how_long_a_table_is_kept
-from ui.settings import Settings
-from ui.shell.doubts import show_doubts
-from ui.shell.text import say, say_all
-from ui.shell.uploads import failed_file
-from ui.workbench import look as draw
-from ui.workbench.bench import Bench
-from ui.workbench.findings import picture
-from ui.workbench.questions import name_of
+from chalkplot.core.analysis.row_names import naming_column
+from chalkplot.core.data.dataset import count
+from chalkplot.core.data.reading import warnings_in
+from chalkplot.core.notes import Note
+from chalkplot.ui.hosts.server.housekeeping import how_long_a_table_is_kept
+from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.hosts.streamlit.uploads import failed_file
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench import look as draw
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.findings import picture
+from chalkplot.ui.workbench.questions import name_of
 
 from .lessons import learn
 from .parts import show
@@ -28,11 +28,11 @@ def read(bench: Bench, s: Settings) -> None:
             say(words, "notice")
         if file.problem:
             say(f"{file.problem} The table below is the last that could be read.", "problem")
-        show_doubts(file, "read")
+        show_file_warnings(file, "read")
     start = draw.readable(frame.iloc[:100, :100])
     st.dataframe(start, hide_index=True, height=290, placeholder="?")
     say(f"The start of {count(len(frame), 'row')} and {count(frame.shape[1], 'column')}.", "small")
-    doubted = set(doubts(file.table.notes))
+    doubted = set(warnings_in(file.table.notes))
     say_all([note for note in file.table.notes if note not in doubted])
     if s.private:
         say(how_long_a_table_is_kept(), "small")

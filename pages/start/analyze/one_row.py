@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core import InputError
-from core.analysis import Explanation
-from core.analysis.columns import kind_of, model_inputs, ordered_labels
-from core.analysis.effects import outcome_of
-from core.analysis.predictions import doubts_about
-from core.analysis.reasons import background_of, reasons_for, usual_row
-from core.analysis.row_names import find_row, row_names
-from ui.settings import Settings
-from ui.shell.text import say_all
-from ui.shell.widgets import held
-from ui.workbench.bench import Bench
-from ui.workbench.explanations import reasons_scene
-from ui.workbench.findings import picture
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.columns import kind_of, model_inputs, ordered_labels
+from chalkplot.core.analysis.effects import outcome_of
+from chalkplot.core.analysis.predictions import warnings_about
+from chalkplot.core.analysis.reasons import background_of, reasons_for, usual_row
+from chalkplot.core.analysis.row_names import find_row, row_names
+from chalkplot.ui.hosts.streamlit.text import say_all
+from chalkplot.ui.hosts.streamlit.widgets import held
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.explanations import reasons_scene
+from chalkplot.ui.workbench.findings import picture
 
 from .parts import plain, show
 
-IN_SIGHT, MOST_INPUTS, MOST_LABELS = 4, 24, 200
+IN_SIGHT, MAX_INPUTS, MAX_LABELS = 4, 24, 200
 
 
 def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequence[str]) -> None:
@@ -32,7 +32,7 @@ def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequenc
     wanted = int(s.row) - 1 if s.row.isdecimal() else -1
     index = wanted if wanted in shaped.frame.index else usual_row(found)
     # A derived column follows from the columns that it is made of, so those are what is changed.
-    names = list(dict.fromkeys(n for own in ranked[:MOST_INPUTS] for n in shaped.sources([own])))
+    names = list(dict.fromkeys(n for own in ranked[:MAX_INPUTS] for n in shaped.sources([own])))
     real, changed = shaped.frame.loc[[index]], shaped.base.loc[[index]].copy()
     what_if = {name: value for name, value in bench.what_if.items() if name in names}
     for name, value in what_if.items():
@@ -56,7 +56,7 @@ def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequenc
         for name in names[:IN_SIGHT]:
             _input(bench, changed[name])
     with st.container():
-        say_all([words for words, _, warning in doubts_about(found, row) if warning], "notice")
+        say_all([words for words, _, warning in warnings_about(found, row) if warning], "notice")
 
     background = bench.work.latest("background", found, lambda: background_of(found))
 
@@ -95,7 +95,7 @@ def _input(bench: Bench, cell: pd.Series) -> None:
     label, key = f"What if {plain(name)} is", f"what-if-{id(bench.shaped)}-{cell.index[0]}-{name}"
     change = partial(bench.what_if.__setitem__, name)
     if kind == "category":
-        labels = ordered_labels(column[:50_000].value_counts().index[:MOST_LABELS].to_series())[1]
+        labels = ordered_labels(column[:50_000].value_counts().index[:MAX_LABELS].to_series())[1]
         labels += [value] * (value is not None and value not in labels)
         place = None if value is None else labels.index(value)
         st.selectbox(label, labels, placeholder="missing", **held(key, value, change, index=place))

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.analysis.compare import Progress
-from core.notes import Note
-from ui.shell.component import show_still
-from ui.shell.text import say, say_all
-from ui.stage.wire import Staged
-from ui.workbench.bench import Bench
-from ui.workbench.job import Job
-from ui.workbench.look import readable
+from chalkplot.core.analysis.compare import Progress
+from chalkplot.core.notes import Note
+from chalkplot.ui.hosts.streamlit.component import show_still
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.protocol.encoding import EncodedScene
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.job import Job
+from chalkplot.ui.workbench.look import readable
 
 MARKUP = r"[\\`*\[\]<>$~:&@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|(?<=-)-"
 # The words on the button for each remedy that one press can take.
@@ -27,8 +27,8 @@ REMEDIES = {
 }
 
 
-def show(key: str, content: Staged | pd.DataFrame | list[str]) -> None:
-    if isinstance(content, Staged):
+def show(key: str, content: EncodedScene | pd.DataFrame | list[str]) -> None:
+    if isinstance(content, EncodedScene):
         show_still("analyze", key, content)
     elif isinstance(content, pd.DataFrame):
         st.dataframe(readable(content), hide_index=True, placeholder="")

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from core.analysis import Explanation
-from core.analysis.compare import Progress
-from core.analysis.models import MODELS
-from ui.settings import Settings
-from ui.shell.doubts import show_doubts
-from ui.shell.text import say, say_all
-from ui.stage.wire import stage_ready
-from ui.workbench import look, results
-from ui.workbench.bench import Bench
-from ui.workbench.findings import Finding, picture
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.compare import Progress
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.protocol.encoding import encode_scene
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench import look, results
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.findings import Finding, picture
 
 from .lessons import learn
 from .parts import show, warn, while_running
@@ -22,7 +22,7 @@ from .parts import show, warn, while_running
 def target(bench: Bench, s: Settings) -> None:
     say("Say what to predict, and from what. Any warning decides whether the scores mean anything.")
     with st.container(gap="xsmall"):
-        show_doubts(bench.table.file, "target")
+        show_file_warnings(bench.table.file, "target")
     study = bench.work.study(s, bench.shaped)
     warn(bench, study.warnings)
     say_all([*study.plan(), *study.routine])
@@ -34,7 +34,7 @@ def compare(bench: Bench, s: Settings) -> None:
     say("Each model is cross-validated on the training rows, beside a baseline that knows nothing.")
     _comparing(bench, s)
     so_far = bench.work.results(s, bench.shaped)
-    show(f"compare/{s.metric}", stage_ready(results.comparison_scene(so_far, s.metric)))
+    show(f"compare/{s.metric}", encode_scene(results.comparison_scene(so_far, s.metric)))
     show("table", results.comparison_table(so_far, s.metric))
     if absent := [model.title for model in MODELS.values() if not model.installed]:
         say(

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core import InputError
-from core.analysis.columns import listed
-from core.analysis.project import read_project
-from ui.server.housekeeping import how_long_a_table_is_kept
-from ui.shell.text import say
-from ui.workbench.arrivals import open_project
-from ui.workbench.bench import Bench
+from chalkplot.core import InputError
+from chalkplot.core.analysis.columns import listed
+from chalkplot.core.analysis.project import read_project
+from chalkplot.ui.hosts.server.housekeeping import how_long_a_table_is_kept
+from chalkplot.ui.hosts.streamlit.text import say
+from chalkplot.ui.workbench.arrivals import open_project
+from chalkplot.ui.workbench.bench import Bench
 
 
 def opener(bench: Bench) -> None:

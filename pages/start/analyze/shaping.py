@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from core import InputError
-from core.analysis.columns import class_labels
-from core.analysis.shaping import Derive, Keep, Relabel, Step
-from ui.shell.text import say
-from ui.shell.widgets import held
-from ui.workbench.bench import Bench
+from chalkplot.core import InputError
+from chalkplot.core.analysis.columns import class_labels
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Step
+from chalkplot.ui.hosts.streamlit.text import say
+from chalkplot.ui.hosts.streamlit.widgets import held
+from chalkplot.ui.workbench.bench import Bench
 
 KINDS = ("Keep rows", "Derive a column", "Join or rename labels")
-MOST_LABELS = 1000
+MAX_LABELS = 1000
 HINTS = {
     KINDS[0]: "Use = != < <= > >=, and, or, not, in (a, b), is missing. Write names and labels as "
     "they are, spaces and all, and dates as 2024-01-31.",
@@ -52,7 +52,7 @@ def _form(bench: Bench) -> None:
     key = f"shape-{bench.forms_sent}"  # a step that was taken leaves an empty form
     column, labels = "", list[str]()
     if kind == KINDS[2]:
-        able = [c for c in columns if c.kind != "date" and c.distinct <= MOST_LABELS]
+        able = [c for c in columns if c.kind != "date" and c.distinct <= MAX_LABELS]
         able.sort(key=lambda own: own.kind != "category")
         if not (column := st.selectbox("Column", [own.name for own in able]) or ""):
             return

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ui.settings import Settings
-from ui.workbench.bench import Bench
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.bench import Bench
 
 from . import grouping, looking, predicting, taking, understanding
 

@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.analysis import Explanation
-from core.analysis.models import MODELS
-from core.analysis.predictions import predict_table
-from core.analysis.script import needs, packages_of
-from core.data import read_table
-from core.data.dataset import count
-from core.data.reading import doubts
-from core.data.writing import safe_csv
-from ui.settings import Settings
-from ui.shell.session import of_this_visit
-from ui.shell.text import say, say_all
-from ui.workbench.bench import Bench
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.predictions import predict_table
+from chalkplot.core.analysis.script import needs, packages_of
+from chalkplot.core.data import read_table
+from chalkplot.core.data.dataset import count
+from chalkplot.core.data.reading import warnings_in
+from chalkplot.core.data.writing import safe_csv
+from chalkplot.ui.hosts.streamlit.session import of_this_visit
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.bench import Bench
 
 from .grouping import clusters_of, comparison_of
 from .parts import show
@@ -103,7 +103,7 @@ def _second_file(bench: Bench, found: Explanation) -> None:
     predicted, notes = latest(
         "new rows", (found, asked), lambda: predict_table(found, table, bench.shaped)
     )
-    warnings = doubts(notes)
+    warnings = warnings_in(notes)
     say_all(warnings, "notice")
     about = f"One line for each row of {name}, in order: {count(len(predicted), 'row')}."
     _offer("New predictions", "new_predictions.csv", lambda: safe_csv(predicted), about)

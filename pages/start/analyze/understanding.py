@@ -5,15 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis import Explanation
-from core.analysis.effects import effect_of
-from ui.settings import Settings
-from ui.shell.text import say, say_all
-from ui.shell.widgets import held
-from ui.workbench.bench import Bench
-from ui.workbench.explanations import effect_scene
-from ui.workbench.findings import picture
-from ui.workbench.questions import key_of, name_of
+from chalkplot.core.analysis import Explanation
+from chalkplot.core.analysis.effects import effect_of
+from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.hosts.streamlit.widgets import held
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.explanations import effect_scene
+from chalkplot.ui.workbench.findings import picture
+from chalkplot.ui.workbench.questions import key_of, name_of
 
 from .lessons import learn
 from .one_row import explain_a_row

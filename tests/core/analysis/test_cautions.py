@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.analysis import Question, explain, prepare
-from core.analysis.labels import same_labels
-from core.analysis.summary import summarise
-from core.data import load_table
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.analysis.labels import same_labels
+from chalkplot.core.analysis.summary import summarise
+from chalkplot.core.data import load_table
 
 
 def warned(study, kind):

@@ -4,10 +4,10 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from core.analysis.clusters import Grouping, find_clusters
-from core.analysis.columns import describe_all
-from core.analysis.profiles import labelled_rows, portraits, profiles, verdict
-from core.data import load_table
+from chalkplot.core.analysis.clusters import Grouping, find_clusters
+from chalkplot.core.analysis.columns import describe_all
+from chalkplot.core.analysis.profiles import labelled_rows, portraits, profiles, verdict
+from chalkplot.core.data import load_table
 
 CLOUDS = {
     "bell": lambda rng: rng.normal(size=(400, 2)),

@@ -9,19 +9,19 @@ from sklearn.cluster import KMeans
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from core.analysis import Question, Result, compare, explain, prepare
-from core.analysis.compare import beats_baseline
-from core.analysis.metrics import Predictions, score
-from core.analysis.models import MODELS, estimator, preparation
-from core.analysis.predictions import new_predictions, own_predictions
-from core.analysis.summary import summarise
-from core.data import read_table
-from core.data.reading import Options
-from core.data.writing import safe_csv
-from core.models.kmeans import k_means
+from chalkplot.core.analysis import Question, Result, compare, explain, prepare
+from chalkplot.core.analysis.compare import beats_baseline
+from chalkplot.core.analysis.metrics import Predictions, score
+from chalkplot.core.analysis.models import MODELS, estimator, preparation
+from chalkplot.core.analysis.predictions import new_predictions, own_predictions
+from chalkplot.core.analysis.summary import summarise
+from chalkplot.core.data import read_table
+from chalkplot.core.data.reading import Options
+from chalkplot.core.data.writing import safe_csv
+from chalkplot.core.models.kmeans import k_means
 
 RICH = Question("rich", ignore=["pay", "band"])
-COMPARE = importlib.import_module("core.analysis.compare")
+COMPARE = importlib.import_module("chalkplot.core.analysis.compare")
 
 
 def results_of(study, *how):

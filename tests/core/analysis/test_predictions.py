@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError
-from core.analysis import Question, explain, prepare
-from core.analysis.predictions import new_predictions, predict_table
-from core.analysis.shaping import Derive, Keep, Relabel, shape
-from core.data import read_table
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.analysis.predictions import new_predictions, predict_table
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, shape
+from chalkplot.core.data import read_table
 
 SIZES = "id,size,cut,price\n" + "".join(
     f"r{i},{40 + i % 21},{['fair', 'good'][i % 2]},{10 * (40 + i % 21) + 7 * (i % 2)}\n"

@@ -5,11 +5,11 @@ import sys
 import pandas as pd
 import pytest
 
-from core.analysis import Question, explain, prepare
-from core.analysis.models import MODELS
-from core.analysis.script import reading_code, script
-from core.analysis.shaping import Derive, Keep, Relabel, shape
-from core.data import read_table
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.script import reading_code, script
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, shape
+from chalkplot.core.data import read_table
 
 TARGETS = {"rich": ["pay", "band"], "band": ["pay", "rich"], "pay": ["rich", "band"]}
 

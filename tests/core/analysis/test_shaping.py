@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError
-from core.analysis import Question, prepare
-from core.analysis.shaping import Derive, Keep, Relabel, shape
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question, prepare
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, shape
 
 NAN = np.nan
 TABLE = pd.DataFrame(

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError
-from core.analysis import Question, prepare
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question, prepare
 
 RICH = {"target": "rich", "ignore": ["pay", "band"]}
 

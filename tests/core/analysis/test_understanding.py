@@ -9,15 +9,15 @@ import pytest
 from sklearn.inspection import partial_dependence
 from sklearn.pipeline import Pipeline
 
-from core import InputError
-from core.analysis import Question, explain, prepare
-from core.analysis.columns import describe_all
-from core.analysis.effects import effect_of, effect_sentence, outcome_of
-from core.analysis.predictions import with_predictions
-from core.analysis.reasons import REST, background_of, reasons_for
-from core.analysis.regression import regression_of
-from core.analysis.row_names import find_row, naming_column, row_names
-from core.data import load_table
+from chalkplot.core import InputError
+from chalkplot.core.analysis import Question, explain, prepare
+from chalkplot.core.analysis.columns import describe_all
+from chalkplot.core.analysis.effects import effect_of, effect_sentence, outcome_of
+from chalkplot.core.analysis.predictions import with_predictions
+from chalkplot.core.analysis.reasons import REST, background_of, reasons_for
+from chalkplot.core.analysis.regression import regression_of
+from chalkplot.core.analysis.row_names import find_row, naming_column, row_names
+from chalkplot.core.data import load_table
 
 IGNORED = {"rich": ["pay", "band"], "band": ["pay", "rich"], "pay": ["rich", "band"]}
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
-from core.data import (
+from chalkplot.core import InputError
+from chalkplot.core.data import (
     Dataset,
     as_classes,
     as_two_classes,
@@ -15,9 +15,9 @@ from core.data import (
     select,
     standardise,
 )
-from core.data.dataset import class_shares, split_by_class
-from core.data.plane import FIRST_ADDED, move_means, on_plane
-from core.data.tables import TABLES
+from chalkplot.core.data.dataset import class_shares, split_by_class
+from chalkplot.core.data.plane import FIRST_ADDED, move_means, on_plane
+from chalkplot.core.data.tables import TABLES
 
 TABLE = pd.DataFrame(
     {

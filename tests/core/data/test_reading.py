@@ -9,9 +9,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core import InputError
-from core.data import read_table
-from core.data.reading import doubts
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.core.data.reading import warnings_in
 
 NAN = None
 PLAIN = {
@@ -204,7 +204,7 @@ def test_utf_16_without_its_mark_must_be_named(encoding):
 )
 def test_a_guessed_code_page_shows_its_words_and_offers_the_right_one(encoding, names):
     table = read_table(raw := f"{names}\n1,2\n3,4\n".encode(encoding))
-    (doubt,) = doubts(table.notes)
+    (doubt,) = warnings_in(table.notes)
     assert table.frame.columns[0].split()[0] in doubt
     assert names.split(",") in [list(cells(raw, encoding=page)) for page in doubt.offers.values()]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.data import read_table
-from core.data.reading import doubts
+from chalkplot.core.data import read_table
+from chalkplot.core.data.reading import warnings_in
 
 PEOPLE, CARS = [820, 800, 310, 455, 978, 120, 640], [298, 325, 101, 230, 511, 47, 333]
 TOWNS = [f"Town {i},{a},{b}" for i, (a, b) in enumerate(zip(PEOPLE, CARS, strict=True))]
@@ -44,7 +44,7 @@ def test_a_gradebook_s_top_marks_are_no_pupil(label):
     pupils = [f"Pupil {i},{4000 + 7 * i},A,{i}.00,{60 + i}.50" for i in range(12)]
     table = read("Student,ID,Section,Quiz,Final Score", f"{label},,,10.00,(read only)", *pupils)
     assert table.frame["Final Score"].tolist() == [60.5 + i for i in range(12)]
-    assert label.strip() in doubts(table.notes)[0]
+    assert label.strip() in warnings_in(table.notes)[0]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_numbered_samples_are_a_header():
 def test_na_is_a_code_among_codes_and_missing_among_answers():
     codes, notes = values("DE", "NO", "NA", "FR")
     assert codes == ["DE", "NO", "NA", "FR"]
-    assert doubts(notes)[0].offers == {"Count NA as missing": "NA"}
+    assert warnings_in(notes)[0].offers == {"Count NA as missing": "NA"}
     assert values("YES", "NO", "NA")[0] == ["YES", "NO", None]
 
 

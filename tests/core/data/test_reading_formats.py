@@ -8,9 +8,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from core import InputError
-from core.data import read_table
-from core.data.reading import doubts
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from chalkplot.core.data.reading import warnings_in
 
 
 def cells(raw, **options):
@@ -42,7 +42,7 @@ COVERS = {
 def test_a_cover_sheet_is_passed_over_and_offered(name):
     table = read_table(workbook(**{name: COVERS[name], "Crops": DATA}))
     assert table.frame.shape == (9, 2)
-    assert set(doubts(table.notes)[0].offers.values()) == {name, "Crops"}
+    assert set(warnings_in(table.notes)[0].offers.values()) == {name, "Crops"}
 
 
 def test_a_hidden_sheet_is_read_only_when_asked_for():
@@ -114,7 +114,7 @@ def test_arff_s_dates_comments_and_weights():
     )
     days = [*pd.to_datetime(["2020-02-01", "2020-02-03", "2020-02-05"]), None]
     assert cells(raw) == {"day": days, "k": ["x", "5%", "x", "x"]}
-    assert [note.kind for note in doubts(read_table(raw).notes)] == ["weights"]
+    assert [note.kind for note in warnings_in(read_table(raw).notes)] == ["weights"]
 
 
 MEANT = {"x": [1.5, None, 3.0], "group": ["a", "b", "é"]}
@@ -148,7 +148,7 @@ def test_value_labels(tmp_path, form):
         frame, path := tmp_path / "t", variable_value_labels=labels
     )
     assert cells(path) == {"sex": ["man", "woman", "man", "woman", None], "mood": [1, 2, 3, 4, 5]}
-    assert [note.column for note in doubts(read_table(path).notes)] == ["mood"]
+    assert [note.column for note in warnings_in(read_table(path).notes)] == ["mood"]
     assert cells(path, kinds={"sex": "number", "mood": "category"}) == {
         "sex": [1, 2, 1, 2, None],
         "mood": ["low", "2", "3", "4", "high"],

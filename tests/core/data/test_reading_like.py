@@ -6,8 +6,8 @@ import pickle
 import pandas as pd
 import pytest
 
-from core.data import read_table
-from core.data.reading import doubts
+from chalkplot.core.data import read_table
+from chalkplot.core.data.reading import warnings_in
 
 
 def second(first, text, **options):
@@ -81,6 +81,6 @@ def test_a_workbook_s_numbers_need_no_decimal_mark():
 
 def test_notes_are_records():
     table = pickle.loads(pickle.dumps(read_table(b"ambiguous;v\na;1,234\n;5,678\n")))
-    (doubt,) = doubts(table.notes)
+    (doubt,) = warnings_in(table.notes)
     assert (doubt.kind, doubt.column, doubt.remedy) == ("decimal mark", "v", "decimal")
     assert all(note.kind for note in table.notes)

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from core import InputError
-from core.data import read_table
-from tools.swelling import FILES, MOST_MEMORY, read_under_caps
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
+from tools.swelling import FILES, MAX_MEMORY, read_under_caps
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no caps on a process")
@@ -15,7 +15,7 @@ def test_a_swelling_file_is_refused_under_a_cap_on_memory_and_time(tmp_path, nam
     (path := tmp_path / "table").write_bytes(FILES[name]())
     refusal, _, memory = read_under_caps(path, classroom=False)
     assert "over 400 MB of memory" in refusal
-    assert memory < MOST_MEMORY
+    assert memory < MAX_MEMORY
 
 
 def test_a_classroom_has_a_lower_limit(monkeypatch):

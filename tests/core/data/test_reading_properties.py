@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import InputError
-from core.data import read_table
+from chalkplot.core import InputError
+from chalkplot.core.data import read_table
 
 LABELS = ["red", "dark, blue", 'say "hi"', "two\nlines", "größe", "a;b", "None", "x|y"]
 DATES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d.%m.%Y"]

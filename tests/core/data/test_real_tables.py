@@ -5,7 +5,7 @@ import json
 import pytest
 from pandas.api.types import is_numeric_dtype
 
-from core.data import read_table
+from chalkplot.core.data import read_table
 
 
 def test_each_comes_out_right_with_no_options(shared, subtests):

@@ -5,11 +5,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core import InputError
-from core.data.shapes import TRUE_CURVES
-from core.evaluation.axes import error_by_axes
-from core.evaluation.bias_variance import decompose, learning_curve
-from core.models import LDA, PCA, curves
+from chalkplot.core import InputError
+from chalkplot.core.data.shapes import TRUE_CURVES
+from chalkplot.core.evaluation.axes import error_by_axes
+from chalkplot.core.evaluation.bias_variance import decompose, learning_curve
+from chalkplot.core.models import LDA, PCA, curves
 
 WAVE = TRUE_CURVES["wave"]
 

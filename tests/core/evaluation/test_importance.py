@@ -3,9 +3,9 @@ import pytest
 from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
-from core.data import as_classes, load_table
-from core.data.categories import encode
-from core.evaluation import importance
+from chalkplot.core.data import as_classes, load_table
+from chalkplot.core.data.categories import encode
+from chalkplot.core.evaluation import importance
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(600, 4))

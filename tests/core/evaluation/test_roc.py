@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from core import InputError
-from core.data import Dataset
-from core.evaluation.roc import auc, cheapest_threshold, confusion, pair_credit, roc_curve
-from core.evaluation.scoring import coarsen, held_out_scores, thresholds_for
+from chalkplot.core import InputError
+from chalkplot.core.data import Dataset
+from chalkplot.core.evaluation.roc import auc, cheapest_threshold, confusion, pair_credit, roc_curve
+from chalkplot.core.evaluation.scoring import coarsen, held_out_scores, thresholds_for
 
 # Few different scores, so that ties are common. Both classes are always present.
 CASES = st.lists(st.tuples(st.integers(0, 1), st.integers(-3, 3)), max_size=30).map(

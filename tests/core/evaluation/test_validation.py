@@ -6,8 +6,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core.evaluation import search
-from core.evaluation.validation import (
+from chalkplot.core.evaluation import search
+from chalkplot.core.evaluation.validation import (
     coin_flips,
     deal_folds,
     right_when_held_out,

@@ -4,9 +4,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
-from core.maths.formula import Formula
-from core.maths.surfaces import typed_surface
+from chalkplot.core import InputError
+from chalkplot.core.maths.formula import Formula
+from chalkplot.core.maths.surfaces import typed_surface
 
 CASES = {
     "x^2*y - 3/x + 2": lambda x, y: x**2 * y - 3 / x + 2,

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.maths.geometry import (
+from chalkplot.core.maths.geometry import (
     Box,
     box_around,
     ellipse,

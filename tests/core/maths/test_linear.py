@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.linalg import sqrtm
 from sklearn.decomposition import PCA
 
-from core import InputError
-from core.maths.linear import determinant, eigen, power_iteration, svd, turn_between
-from core.models.whitening import correlation, covariance, standardising, whitening
+from chalkplot.core import InputError
+from chalkplot.core.maths.linear import determinant, eigen, power_iteration, svd, turn_between
+from chalkplot.core.models.whitening import correlation, covariance, standardising, whitening
 
 MATRICES = st.lists(st.integers(-5, 5), min_size=4, max_size=4).map(
     lambda v: np.reshape(v, (2, 2)) / 2

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from core.maths import optimizers
-from core.maths.optimizers import Tuning, descend
-from core.maths.sgd import SCHEDULES, line_loss, sgd
-from core.maths.surfaces import SURFACES, largest_stable_rate, tuning_map
+from chalkplot.core.maths import optimizers
+from chalkplot.core.maths.optimizers import Tuning, descend
+from chalkplot.core.maths.sgd import SCHEDULES, line_loss, sgd
+from chalkplot.core.maths.surfaces import SURFACES, largest_stable_rate, tuning_map
 
 TWINS = {
     optimizers.gradient_descent: lambda p, rate: torch.optim.SGD(p, rate),

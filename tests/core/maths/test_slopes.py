@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from core.maths.slopes import CURVES, chord_slope, contours, gradient, loss, penguins, walk
+from chalkplot.core.maths.slopes import (
+    CURVES,
+    chord_slope,
+    contours,
+    gradient,
+    loss,
+    penguins,
+    walk,
+)
 
 
 @pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)

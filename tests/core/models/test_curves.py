@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from core.models import curves
+from chalkplot.core.models import curves
 
 RNG = np.random.default_rng(0)
 X, Y, AT = RNG.uniform(-1, 1, 40), RNG.normal(size=40), RNG.uniform(-1, 1, 25)

@@ -7,12 +7,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from core import InputError
-from core.data import load_table
-from core.evaluation.roc import confusion
-from core.models import LDA, PCA, QDA
-from core.models.discriminant import nearness, part_sphering
-from core.models.projection import (
+from chalkplot.core import InputError
+from chalkplot.core.data import load_table
+from chalkplot.core.evaluation.roc import confusion
+from chalkplot.core.models import LDA, PCA, QDA
+from chalkplot.core.models.discriminant import nearness, part_sphering
+from chalkplot.core.models.projection import (
     busiest_columns,
     project_on_line,
     random_axes,

@@ -3,9 +3,9 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
-from core import InputError
-from core.data import make_shape
-from core.models import kernels
+from chalkplot.core import InputError
+from chalkplot.core.data import make_shape
+from chalkplot.core.models import kernels
 
 ROWS = make_shape("moons", 80, 1.5)
 X, Y = ROWS[["x1", "x2"]].to_numpy(), (ROWS["class"] == "B").to_numpy(int)

@@ -8,15 +8,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from core import InputError
-from core.data import load_table
-from core.models import Lasso
-from core.models.budgets import best_in_circle, best_in_diamond
-from core.models.lasso import cross_validated_errors, lasso_path, moments
+from chalkplot.core import InputError
+from chalkplot.core.data import load_table
+from chalkplot.core.models import Lasso
+from chalkplot.core.models.budgets import best_in_circle, best_in_diamond
+from chalkplot.core.models.lasso import cross_validated_errors, lasso_path, moments
 
 PLAYERS = load_table("hitters")
 X, Y = PLAYERS.iloc[:, :16].to_numpy(float), PLAYERS["log salary"].to_numpy()
-pytestmark = pytest.mark.filterwarnings("error::core.errors.FitWarning")
+pytestmark = pytest.mark.filterwarnings("error::chalkplot.core.errors.FitWarning")
 
 
 def theirs(alpha):

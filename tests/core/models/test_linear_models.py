@@ -5,14 +5,14 @@ from scipy import stats
 from sklearn import datasets, linear_model
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from core import InputError
-from core.data import load_table
-from core.data.categories import encode
-from core.errors import FitWarning
-from core.models import LeastSquares, LogisticRegression
-from core.models.least_squares import ridge_path, with_ones
-from core.models.logistic import LogLoss, newton
-from core.stats.coefficients import coefficient_table
+from chalkplot.core import InputError
+from chalkplot.core.data import load_table
+from chalkplot.core.data.categories import encode
+from chalkplot.core.errors import FitWarning
+from chalkplot.core.models import LeastSquares, LogisticRegression
+from chalkplot.core.models.least_squares import ridge_path, with_ones
+from chalkplot.core.models.logistic import LogLoss, newton
+from chalkplot.core.stats.coefficients import coefficient_table
 
 X, Y = datasets.load_diabetes(return_X_y=True, scaled=False)
 HIGH = (np.median(Y) < Y).astype(int)

@@ -4,9 +4,9 @@ from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from core import InputError
-from core.models import NaiveBayes
-from core.stats.bayes import crowd, posterior
+from chalkplot.core import InputError
+from chalkplot.core.models import NaiveBayes
+from chalkplot.core.stats.bayes import crowd, posterior
 
 X, Y = load_wine(return_X_y=True)
 

@@ -7,9 +7,9 @@ from sklearn.linear_model import QuantileRegressor
 from sklearn.metrics import hinge_loss, log_loss
 from sklearn.neighbors import KNeighborsClassifier
 
-from core.models import robust
-from core.models.neighbours import vote
-from core.models.next_character import CharacterCounts, right_guesses
+from chalkplot.core.models import robust
+from chalkplot.core.models.neighbours import vote
+from chalkplot.core.models.next_character import CharacterCounts, right_guesses
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -4,10 +4,10 @@ import pytest
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
-from core import InputError
-from core.data import as_two_classes, make_shape, select
-from core.maths.geometry import direction
-from core.models import libsvm, svm
+from chalkplot.core import InputError
+from chalkplot.core.data import as_two_classes, make_shape, select
+from chalkplot.core.maths.geometry import direction
+from chalkplot.core.models import libsvm, svm
 
 
 def _points(shape, seed):
@@ -33,7 +33,7 @@ def test_the_kkt_conditions_hold_and_there_is_no_duality_gap(C, seed):
 
 @pytest.mark.parametrize(("C", "book"), [(0.01, 170), (10_000, 124)])
 def test_support_points_of_esl_figure_12_2(shared, monkeypatch, C, book):
-    monkeypatch.setattr(svm, "MOST_ITERATIONS", -1)
+    monkeypatch.setattr(svm, "MAX_ITERATIONS", -1)
     table = pd.read_csv(shared / "textbook" / "mixture.csv")
     fit = svm.soft_margin(table[["x1", "x2"]].to_numpy(), table.y.to_numpy(), C, tolerance=1e-3)
     assert abs(fit.support.sum() - book) <= 2

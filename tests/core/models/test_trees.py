@@ -6,15 +6,15 @@ from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from core import InputError
-from core.data import load_table
-from core.maths.geometry import loose_box
-from core.models import AdaBoost, PrunedTree
-from core.models.forest import grow_forest
-from core.models.pruning import answers, growth, stops
-from core.models.splits import entropy, every_split, gini
-from core.models.trees import cells, grow, leaves_of
-from core.models.voting import likeness, out_of_bag_error, vote_error
+from chalkplot.core import InputError
+from chalkplot.core.data import load_table
+from chalkplot.core.maths.geometry import loose_box
+from chalkplot.core.models import AdaBoost, PrunedTree
+from chalkplot.core.models.forest import grow_forest
+from chalkplot.core.models.pruning import answers, growth, stops
+from chalkplot.core.models.splits import entropy, every_split, gini
+from chalkplot.core.models.trees import cells, grow, leaves_of
+from chalkplot.core.models.voting import likeness, out_of_bag_error, vote_error
 
 
 def noisy(seed, classes=2, n=120):

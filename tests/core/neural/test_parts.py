@@ -5,11 +5,11 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from core.neural import graph, layers
-from core.neural.activations import ACTIVATIONS, cross_entropy, fit_units, softmax
-from core.neural.augment import jostle
-from core.neural.network import activation_of, graph_gradients
-from core.neural.plan import stop_early
+from chalkplot.core.neural import graph, layers
+from chalkplot.core.neural.activations import ACTIVATIONS, cross_entropy, fit_units, softmax
+from chalkplot.core.neural.augment import jostle
+from chalkplot.core.neural.network import activation_of, graph_gradients
+from chalkplot.core.neural.plan import stop_early
 
 RNG = np.random.default_rng(0)
 X, G = RNG.normal(size=(2, 6, 4))

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from core.data import as_classes, make_shape, select
-from core.data.dataset import hold_out
-from core.neural.plan import Plan
-from core.neural.script import torch_script
-from core.neural.training import Run, train
+from chalkplot.core.data import as_classes, make_shape, select
+from chalkplot.core.data.dataset import hold_out
+from chalkplot.core.neural.plan import Plan
+from chalkplot.core.neural.script import torch_script
+from chalkplot.core.neural.training import Run, train
 
 DATA = hold_out(as_classes(select(make_shape("unlike", 90), ["x1", "x2"], "class")))
 PLAN = Plan((5, 5), batch=20, dropout=0.2, normalise=True, residual=True, l1=0.001)

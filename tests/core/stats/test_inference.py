@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.stats.intervals import (
+from chalkplot.core.stats.intervals import (
     POPULATIONS,
     bootstrap,
     bootstrap_interval,
@@ -11,7 +11,7 @@ from core.stats.intervals import (
     t_interval,
     z_interval,
 )
-from core.stats.tests import (
+from chalkplot.core.stats.tests import (
     any_false_alarm,
     bonferroni,
     ever_below,

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core import InputError
-from core.data import Dataset
-from core.data.plane import FIRST_ADDED, in_own_units
-from core.data.tables import anscombe
-from core.stats import spread
+from chalkplot.core import InputError
+from chalkplot.core.data import Dataset
+from chalkplot.core.data.plane import FIRST_ADDED, in_own_units
+from chalkplot.core.data.tables import anscombe
+from chalkplot.core.stats import spread
 
 
 @given(st.integers(0, 999), st.integers(3, 40), st.integers(-9, 9))

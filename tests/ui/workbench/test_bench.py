@@ -7,14 +7,14 @@ from threading import Event
 
 import pytest
 
-from core import InputError
-from core.analysis.project import read_project
-from core.analysis.shaping import Derive, Keep
-from core.data import load_table
-from ui.state.table_file import TableFile
-from ui.workbench.arrivals import notice_upload, open_project
-from ui.workbench.bench import Bench
-from ui.workbench.job import Job
+from chalkplot.core import InputError
+from chalkplot.core.analysis.project import read_project
+from chalkplot.core.analysis.shaping import Derive, Keep
+from chalkplot.core.data import load_table
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
+from chalkplot.ui.workbench.arrivals import notice_upload, open_project
+from chalkplot.ui.workbench.bench import Bench
+from chalkplot.ui.workbench.job import Job
 
 PENGUINS = load_table("penguins")
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 from scipy import stats
 
-from core.data import load_table, read_table
+from chalkplot.core.data import load_table, read_table
+from chalkplot.ui.workbench.command import analyze
 from tools.harness import ROOT
-from ui.workbench.command import analyze
 
 HEART = "--target target --categorical sex,cp,fbs,restecg,exang,slope,ca,thal --set C=0.1"
 

@@ -1,7 +1,6 @@
-"""The stage's own line to the server. It carries a link one way, and a scene the other.
+"""The protocol over a WebSocket, or over POST where none gets through.
 
-It keeps no state. One request is worked on at a time, and of those that wait, the newest wins.
-Where a WebSocket cannot get through, the same request can be posted.
+A socket works on one request at a time. Of those that wait, the newest wins.
 """
 
 import asyncio
@@ -15,43 +14,45 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.websockets import WebSocket
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.catalog import Entry, load_libraries
+from chalkplot.ui.protocol.messages import Reply, read_request
+from chalkplot.ui.turns import Watcher, watched
 
-from ..catalog import Entry, load_libraries
-from ..turns import Watcher, watched
 from .housekeeping import without_its_message
-from .sockets import MOST_BYTES, counted, is_our_own, messages, parsed, refusal, tell
+from .sockets import counted, is_our_own, messages, parsed, refusal, tell
 
-_threads = ThreadPoolExecutor(256, "line")  # nearly all of them are waiting, for a helper or a turn
+MAX_BYTES = 128_000  # a typed text of 5,000 characters fits, however it is escaped
+_threads = ThreadPoolExecutor(256, "request")  # nearly all are waiting, for a worker or a turn
 _log = logging.getLogger(__name__)
 _log.addFilter(without_its_message)
 
 
-class Line:
+class Endpoint:
     def __init__(self, lessons: Sequence[Entry]) -> None:
-        self.entries = {entry.slug: entry for entry in lessons}
+        self.lessons = {entry.slug: entry for entry in lessons}
 
-    def _work(self, message: Mapping[str, Any], watcher: Watcher) -> str:
-        load_libraries()
-        from .answers import answer, request_in
-
+    def _reply(self, message: Mapping[str, Any], watcher: Watcher) -> str:
         try:
+            request = read_request(message)
+            load_libraries()
+            from .scenes import reply_to
+
             with watched(watcher):
-                return answer(self.entries, request_in(message))
+                reply = reply_to(request, self.lessons)
         except InputError as error:
-            return refusal(error)
+            reply = Reply({"error": str(error)})
         except CancelledError:
             return ""
         except Exception as error:
             _log.error("A scene could not be drawn.", exc_info=error)
-            return refusal(InputError("This picture could not be drawn. Choose other settings."))
+            reply = Reply({"error": "This picture could not be drawn. Choose other settings."})
+        return reply.text(message.get("id"))
 
-    async def answer(self, message: Mapping[str, Any], watcher: Watcher = lambda *_: None) -> str:
-        """The answer carries the request's `number`. It is empty if the watcher gave up."""
+    async def reply(self, message: Mapping[str, Any], watcher: Watcher = lambda *_: None) -> str:
+        """Work out the reply's text on a thread. It is empty if the watcher gave up."""
         loop = asyncio.get_running_loop()
-        text = await loop.run_in_executor(_threads, self._work, message, watcher)
-        number = message.get("number")
-        return text and f'{{"number":{number if type(number) is int else "null"},{text[1:]}'
+        return await loop.run_in_executor(_threads, self._reply, message, watcher)
 
     async def socket(self, socket: WebSocket) -> None:
         loop, waiting = asyncio.get_running_loop(), list[Mapping[str, Any]]()
@@ -66,11 +67,11 @@ class Line:
 
         async def work() -> None:
             while waiting and not gone:
-                if text := await self.answer(waiting.pop(), watcher):
+                if text := await self.reply(waiting.pop(), watcher):
                     await tell(socket, text)
 
         try:
-            async for message in messages(socket):
+            async for message in messages(socket, MAX_BYTES):
                 waiting[:] = [message]
                 if working is None or working.done():
                     working = asyncio.create_task(work())
@@ -84,8 +85,8 @@ class Line:
             with counted(request):
                 body = b""
                 async for piece in request.stream():
-                    if len(body := body + piece) > MOST_BYTES:
+                    if len(body := body + piece) > MAX_BYTES:
                         break
-                return PlainTextResponse(await self.answer(parsed(body)))
+                return PlainTextResponse(await self.reply(parsed(body, MAX_BYTES)))
         except InputError as error:
             return PlainTextResponse(refusal(error), 400)

@@ -20,8 +20,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
 
-from ..stage.assets import ASSET_PATH, ASSETS, edition, modules_for
-from ..stage.plotly_script import plotly_file, plotly_script
+from chalkplot.ui.assets import ASSET_PATH, served_files, versioned_path
+from chalkplot.ui.plotly_script import plotly_file, plotly_script
 
 FOR_GOOD, ASK_AGAIN = "public, max-age=31536000, immutable", "no-cache"
 # Windows' registry can give these another type, and a browser then refuses the file.
@@ -70,25 +70,25 @@ def packed(path: Path) -> Packed:
 def files() -> dict[str, tuple[Path, str]]:
     """Every file that is served, by its address, and for how long a browser may keep it."""
 
-    def under(folder: Path) -> dict[str, Path]:
-        return {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
-
-    ours = under(ASSETS) | {"plotly/plotly.min.js": plotly_file()}
-    theirs = under(Path(get_static_dir()) / "static")  # their names change with their contents
+    ours, static = served_files(), Path(get_static_dir()) / "static"
+    # Streamlit's names change with their contents.
+    theirs = {p.relative_to(static).as_posix(): p for p in static.rglob("*") if p.is_file()}
     return (
         {f"static/{name}": (path, FOR_GOOD) for name, path in theirs.items()}
         | {f"{ASSET_PATH}/{name}": (path, ASK_AGAIN) for name, path in ours.items()}
-        | {f"{edition()}/{name}": (path, FOR_GOOD) for name, path in ours.items()}
+        | {f"{versioned_path()}/{name}": (path, FOR_GOOD) for name, path in ours.items()}
     )
 
 
-def starting(module: str, root: str = ".") -> str:
-    """Tags that run Plotly and one of our modules, and fetch all that it imports at once."""
-    folder = f"{root}/{edition()}"
-    links = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules_for(module)]
-    # As a script, unlike a preload, it is compiled on another thread while it arrives.
-    plotly = f'<script async id="plotly" src="{folder}/plotly/plotly.min.js"></script>'
-    return "".join([*links, plotly, f'<script type="module" src="{folder}/{module}"></script>'])
+def head_tags(bundle: str, root: str = ".") -> str:
+    """Write the tags that fetch our styles, and run Plotly and one of our bundles."""
+    folder = f"{root}/{versioned_path()}"
+    return (
+        f'<link rel="stylesheet" id="chalk-styles" href="{folder}/dist/styles.css">'
+        # As a script, unlike a preload, it is compiled on another thread while it arrives.
+        f'<script async id="plotly" src="{folder}/plotly/plotly.min.js" onerror="this.remove()">'
+        f'</script><script type="module" src="{folder}/dist/{bundle}.js"></script>'
+    )
 
 
 def _component_parts() -> list[Path]:
@@ -101,9 +101,9 @@ def _component_parts() -> list[Path]:
 
 
 @cache
-def _lessons_page(touring: bool) -> Packed:
+def _lessons_page() -> Packed:
     page = (Path(get_static_dir()) / "index.html").read_text("utf-8")
-    links = starting("tours/tour.js" if touring else "stage/component.js") + "".join(
+    links = head_tags("app") + "".join(
         f'<link rel="modulepreload" href="./static/js/{path.name}">' for path in _component_parts()
     )
     return pack(page.replace("</head>", f"{WHERE}{links}</head>").encode(), "text/html")
@@ -129,9 +129,7 @@ class PackedFiles:
         if scope["type"] == "http" and scope["method"] == "GET":
             address = scope["path"].removeprefix(f"{self.base}/")
             if address in self.lessons:
-                respond = _lessons_page(b"tour=" in scope["query_string"]).response(
-                    Headers(scope=scope), ASK_AGAIN
-                )
+                respond = _lessons_page().response(Headers(scope=scope), ASK_AGAIN)
             elif address in files():
                 path, keep = files()[address]
                 file = _packed.get(path) or await run_in_threadpool(packed, path)

@@ -20,9 +20,8 @@ from threading import Event, Semaphore, Thread
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
-from core import InputError
-
-from ..turns import TURN, stand_by
+from chalkplot.core import InputError
+from chalkplot.ui.turns import TURN, stand_by
 
 PLACES = 2  # in each lane
 QUICK, LONGEST, WARY = 0.4, 60, 30  # seconds
@@ -46,15 +45,15 @@ def _serve(pipe: Connection, prepare: Callable[[], object]) -> None:
             pipe.send(result)
 
 
-class Helper(NamedTuple):
+class WorkerProcess(NamedTuple):
     process: BaseProcess
     pipe: Connection
 
 
-class Helpers:
+class WorkerPool:
     def __init__(self) -> None:
         self.ready = False  # until then, the server draws for itself
-        self._idle: SimpleQueue[Helper] = SimpleQueue()
+        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
         self._quick, self._slow = ThreadPoolExecutor(PLACES), ThreadPoolExecutor(PLACES)
         self._slow_places = Semaphore(PLACES)
         self._wary_until: dict[Hashable, float] = {}  # kinds of work that overflowed the slow lane
@@ -81,52 +80,52 @@ class Helpers:
             theirs.close()
             with suppress(EOFError, OSError):
                 ours.recv()
-                self._idle.put(Helper(process, ours))
+                self._idle.put(WorkerProcess(process, ours))
                 self.ready = True
             process.join()
             self._running.remove(process)
             if not self._stopped.wait(0.2):
-                _log.warning("A helper ended with code %s. Starting another.", process.exitcode)
+                _log.warning("A worker ended with code %s. Starting another.", process.exitcode)
 
-    def _begin(self, job: Job) -> Helper:
+    def _begin(self, job: Job) -> WorkerProcess:
         while True:
-            helper = self._idle.get()
+            worker = self._idle.get()
             with suppress(OSError):  # it has died, and another is on its way
-                helper.pipe.send(job)
-                return helper
+                worker.pipe.send(job)
+                return worker
 
-    def _result(self, helper: Helper) -> Any:
-        if not helper.pipe.poll(LONGEST):
-            helper.process.kill()
+    def _result(self, worker: WorkerProcess) -> Any:
+        if not worker.pipe.poll(LONGEST):
+            worker.process.kill()
             return InputError(f"These settings take over {LONGEST} seconds. Choose others.")
         try:
-            result = helper.pipe.recv()
+            result = worker.pipe.recv()
         except (EOFError, OSError):
-            return ChildProcessError("A helper died at its work.")
-        self._idle.put(helper)
+            return ChildProcessError("A worker died at its work.")
+        self._idle.put(worker)
         return result
 
     def _quickly(self, kind: Hashable, job: Job) -> Any:
         """The result, or its future in the slow lane, or None if it must wait for a place there."""
         if monotonic() < self._wary_until.get(kind, 0):
             return None
-        helper = self._begin(job)
-        if helper.pipe.poll(QUICK):
-            return self._result(helper)
+        worker = self._begin(job)
+        if worker.pipe.poll(QUICK):
+            return self._result(worker)
         if self._slow_places.acquire(blocking=False):
-            return self._slow.submit(self._finish, helper)
-        helper.process.kill()  # and more of this kind must not cost a process each
+            return self._slow.submit(self._finish, worker)
+        worker.process.kill()  # and more of this kind must not cost a process each
         self._wary_until[kind] = monotonic() + WARY
         return None
 
-    def _finish(self, helper: Helper) -> Any:
+    def _finish(self, worker: WorkerProcess) -> Any:
         try:
-            return self._result(helper)
+            return self._result(worker)
         finally:
             self._slow_places.release()
 
     def run(self, kind: Hashable, function: Callable[..., T], *arguments: Any) -> T:
-        """What the function returns in a helper. If that one dies, it is tried once more."""
+        """What the function returns in a worker. If that one dies, it is tried once more."""
         for _ in range(2):
             result = self._run(kind, (function, arguments))
             if not isinstance(result, ChildProcessError):
@@ -151,4 +150,4 @@ def _awaited(future: Future[T]) -> T:
     return future.result()
 
 
-helpers = Helpers()
+workers = WorkerPool()

@@ -1,4 +1,4 @@
-"""Our own routes beside Streamlit's: the line, QR codes, and the page for an offline copy."""
+"""Our own routes beside Streamlit's: the protocol, QR codes, and the page for an offline copy."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,12 +10,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from ..catalog import Entry
-from ..export.document import document
-from ..stage.assets import ASSET_PATH
+from chalkplot.ui.assets import ASSET_PATH
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.site.document import document
+
+from .endpoint import Endpoint
 from .files import ASK_AGAIN, Packed, PackedFiles, pack
 from .housekeeping import NoteDepartures
-from .line import Line
 
 
 def base_path() -> str:
@@ -44,10 +45,10 @@ def _offline_page(request: Request) -> Response:
 
 
 def routes(lessons: Sequence[Entry]) -> list[BaseRoute]:
-    root, line = f"{base_path()}/{ASSET_PATH}", Line(lessons)
+    root, endpoint = f"{base_path()}/{ASSET_PATH}", Endpoint(lessons)
     return [
-        WebSocketRoute(f"{root}/line", line.socket),
-        Route(f"{root}/line", line.post, methods=["POST"]),
+        WebSocketRoute(f"{root}/line", endpoint.socket),
+        Route(f"{root}/line", endpoint.post, methods=["POST"]),
         Route(f"{root}/qr", _qr_code),
         Route(f"{root}/offline", _offline_page),
     ]

@@ -13,10 +13,9 @@ from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
-from core import InputError
+from chalkplot.core import InputError
 
-MOST_CONNECTIONS = 2000
-MOST_BYTES = 32_000  # in a message
+MAX_CONNECTIONS = 2000
 RATE, BURST = 120, 240  # messages a second on one connection, and at once
 REFUSED, BUSY = 1008, 1013  # the codes that a socket is closed with
 _open: set[int] = set()
@@ -29,8 +28,8 @@ def is_our_own(connection: HTTPConnection) -> bool:
 
 @contextmanager
 def counted(connection: HTTPConnection) -> Iterator[None]:
-    if len(_open) >= MOST_CONNECTIONS:
-        raise InputError(f"The server is full, at {MOST_CONNECTIONS:,} connections. Try later.")
+    if len(_open) >= MAX_CONNECTIONS:
+        raise InputError(f"The server is full, at {MAX_CONNECTIONS:,} connections. Try later.")
     _open.add(id(connection))
     try:
         yield
@@ -38,9 +37,9 @@ def counted(connection: HTTPConnection) -> Iterator[None]:
         _open.discard(id(connection))
 
 
-def parsed(text: str | bytes, most_bytes: int = MOST_BYTES) -> dict[str, Any]:
-    if len(text) > most_bytes:
-        raise InputError(f"The message is too long. The limit is {most_bytes:,} bytes.")
+def parsed(text: str | bytes, max_bytes: int) -> dict[str, Any]:
+    if len(text) > max_bytes:
+        raise InputError(f"The message is too long. The limit is {max_bytes:,} bytes.")
     with suppress(ValueError, RecursionError):
         if isinstance(message := json.loads(text), dict):
             return message
@@ -57,9 +56,7 @@ async def tell(socket: WebSocket, text: str) -> None:
         await socket.send_text(text)
 
 
-async def messages(
-    socket: WebSocket, most_bytes: int = MOST_BYTES
-) -> AsyncGenerator[dict[str, Any]]:
+async def messages(socket: WebSocket, max_bytes: int) -> AsyncGenerator[dict[str, Any]]:
     """Accept the socket, and yield each sound message until it closes. Refuse the others."""
     if not is_our_own(socket):
         await socket.close(REFUSED)
@@ -74,7 +71,7 @@ async def messages(
                 if allowance < 0:
                     raise InputError(f"Too many messages. The limit is {RATE} a second.")
                 try:
-                    message = parsed(event.get("text") or event.get("bytes") or "", most_bytes)
+                    message = parsed(event.get("text") or event.get("bytes") or "", max_bytes)
                 except InputError as error:
                     await tell(socket, refusal(error))
                 else:

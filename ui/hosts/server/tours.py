@@ -10,18 +10,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.assets import ASSET_PATH
+from chalkplot.ui.catalog import Entry, Trail, load_libraries, tour_files
+from chalkplot.ui.tours.format import Tour, read_tour
+from chalkplot.ui.tours.terms import named
+from chalkplot.ui.turns import watched
 
-from ..catalog import Entry, Trail, load_libraries, tour_files
-from ..stage.assets import ASSET_PATH
-from ..tours.format import Tour, read_tour
-from ..tours.terms import named
-from ..turns import watched
 from .files import ASK_AGAIN, Packed, pack
 from .routes import base_path
 
 if TYPE_CHECKING:
-    from ..tours.steps import Script
+    from chalkplot.ui.tours.steps import Script
 
 
 @cache
@@ -30,18 +30,21 @@ def _read(file: Path, _changed: int) -> Tour:
 
 
 def script_of(tour: Tour | Path, pages: Mapping[str, Entry]) -> "Script":
-    """Its scenes come from the server's cache and helpers."""
+    """Its scenes come from the server's cache and workers."""
     load_libraries()
-    from ..tours.steps import Script
-    from .scenes import staged
+    from chalkplot.ui.tours.steps import Script
+
+    from .scenes import cached_scene
 
     return Script(
-        _read(tour, tour.stat().st_mtime_ns) if isinstance(tour, Path) else tour, pages, staged
+        _read(tour, tour.stat().st_mtime_ns) if isinstance(tour, Path) else tour,
+        pages,
+        cached_scene,
     )
 
 
 def _definition(request: Request) -> Response:
-    from ..tours.words import definition
+    from chalkplot.ui.tours.words import definition
 
     if not (found := named(name := request.query_params.get("q", "")[:80])):
         return JSONResponse(
@@ -57,7 +60,7 @@ def tour_routes(pages: Sequence[Entry], trails: Sequence[Trail]) -> list[BaseRou
         script = script_of(file, entries)
         if not 1 <= number <= len(script.tour.steps):
             raise InputError(f"This tour has no step {number}.")
-        from ..cache import shared
+        from chalkplot.ui.cache import shared
 
         key = "step", file, file.stat().st_mtime_ns, number
         return shared.get(

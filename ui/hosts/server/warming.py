@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from functools import partial
 from threading import get_ident
 
-from ..catalog import Entry, load_libraries
+from chalkplot.ui.catalog import Entry, load_libraries
+
 from .files import pack_the_largest
 from .housekeeping import has_visitors
 
@@ -29,28 +30,29 @@ def making_a_page() -> Iterator[None]:
 
 
 def _open(entry: Entry) -> None:
-    from ..settings import Settings
-    from .scenes import staged
+    from chalkplot.ui.settings import Settings
+
+    from .scenes import cached_scene
 
     if entry.is_lesson:
         view = entry.lesson().views[0]
-        staged(entry, view, Settings(view.controls, {}))
+        cached_scene(entry, view, Settings(view.controls, {}))
     elif own := getattr(entry.module(), "warm_up", None):
         own()
 
 
-def prepare_a_helper(lessons: Sequence[Entry]) -> None:
-    from .scenes import drawn_here
+def prepare_a_worker(lessons: Sequence[Entry]) -> None:
+    from .scenes import draw_link
 
     for entry in lessons:
         if not entry.trains:
-            drawn_here(entry, None, {})
+            draw_link(entry, None, {})
     _load_tables()
     gc.freeze()
 
 
 def _load_tables() -> None:
-    from core.data.tables import TABLES, load_table
+    from chalkplot.core.data.tables import TABLES, load_table
 
     for name in TABLES:
         load_table(name)

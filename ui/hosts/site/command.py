@@ -8,33 +8,34 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.assets import ASSETS
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.protocol.handler import draw_scene
+from chalkplot.ui.protocol.offline_words import view_title, words_around
+from chalkplot.ui.tours.format import read_tour_file
+from chalkplot.ui.tours.pictures import Pictures, remembering
+from chalkplot.ui.tours.steps import Script
 
-from ..catalog import Entry
-from ..stage.assets import ASSETS
-from ..tours.format import read_tour_file
-from ..tours.pictures import Pictures, drawn_afresh, remembering
-from ..tours.steps import Script
 from .document import document, scripts, stage_html
-from .walks import walk_page
-from .words import view_title, words_around
+from .tour_page import tour_page
 
 SCRIPT = "chalkplot.js"
 
 
 def _page(lessons: Sequence[Entry], link: str, in_site: bool = False) -> str:
     picture = Pictures({entry.slug: entry for entry in lessons}).of(link)
-    title, lesson, view = picture.entry.title, picture.visit.lesson, picture.visit.view
+    title, lesson, view = picture.entry.title, picture.state.lesson, picture.state.view
     before, after = words_around(title, lesson, view, picture.settings)
     body = '<a href="index.html">All lessons</a>' * in_site + before
-    body += stage_html(picture.staged.wire, picture.frame, picture.visit.seek.look) + after
+    body += stage_html(picture.encoded.json, picture.frame, picture.state.look) + after
     return document(view_title(title, lesson, view), body, SCRIPT * in_site)
 
 
-def _walk(pages: Sequence[Entry], file: Path, in_site: bool = False) -> str:
-    draw = remembering(drawn_afresh)
+def _tour(pages: Sequence[Entry], file: Path, in_site: bool = False) -> str:
+    draw = remembering(draw_scene)
     script = Script(read_tour_file(file), {entry.slug: entry for entry in pages}, draw)
-    return walk_page(script, SCRIPT * in_site)
+    return tour_page(script, SCRIPT * in_site)
 
 
 def _site(pages: Sequence[Entry]) -> Iterator[tuple[str, str]]:
@@ -45,7 +46,7 @@ def _site(pages: Sequence[Entry]) -> Iterator[tuple[str, str]]:
         for entry in entries:
             links = []
             if file := entry.tour():
-                yield (name := f"{entry.slug}--tour.html"), _walk(pages, file, in_site=True)
+                yield (name := f"{entry.slug}--tour.html"), _tour(pages, file, in_site=True)
                 links.append(f'<a href="{name}">The tour</a>')
             for view in entry.lesson().views:
                 name = f"{entry.slug}--{view.key}.html"
@@ -93,7 +94,7 @@ def export(pages: Sequence[Entry], arguments: Sequence[str]) -> int:
         if flags.all:
             files = _site(pages)
         elif flags.link.lower().endswith(".toml") and "?" not in flags.link:
-            files = iter([(flags.out.name, _walk(pages, Path(flags.link)))])
+            files = iter([(flags.out.name, _tour(pages, Path(flags.link)))])
         else:
             files = iter([(flags.out.name, _page([e for e in pages if e.is_lesson], flags.link))])
         _write(flags.out, files, flags.all)

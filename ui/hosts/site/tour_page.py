@@ -2,17 +2,18 @@
 
 from html import escape
 
-from ..tours.steps import Script
-from .document import document, walk_html
+from chalkplot.ui.tours.steps import Script
+
+from .document import document, tour_html
 
 
-def walk_page(script: Script, shared_script: str = "") -> str:
-    tour, wires = script.tour, dict[str, str]()
+def tour_page(script: Script, shared_script: str = "") -> str:
+    tour, scenes = script.tour, dict[str, str]()
     steps = [script.step(number) for number in range(1, len(tour.steps) + 1)]
     for step in steps:
-        wires |= step.pop("wires")
+        scenes |= step.pop("scenes")
     body = f"<h1>{escape(tour.title)}</h1>"
-    body += walk_html({"outline": script.outline(), "steps": steps, "wires": wires})
+    body += tour_html({"outline": script.outline(), "steps": steps, "scenes": scenes})
     body += '<p class="small">A copy from Chalkplot. The bar works, but the settings are fixed.'
     if tour.table:
         body += f" This file contains data from {escape(tour.table['name'])}."

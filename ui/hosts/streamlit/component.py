@@ -1,19 +1,19 @@
-"""The stage, as a Streamlit component. Its code is in assets/stage/."""
+"""Streamlit components. Their code is in assets/src/hosts/."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from ..stage.assets import edition
-from ..stage.wire import Staged
+from chalkplot.ui.assets import versioned_path
+from chalkplot.ui.protocol.encoding import EncodedScene
 
 # The URL is relative, so it holds under any base path.
 LOADER = """
 export default function (component) {
-  const loaded = import(new URL("MODULE", location.href));
-  loaded.then((module) => module.show(component));
-  return () => loaded.then((module) => module.hide(component));
+  const loaded = import(new URL("BUNDLE", location.href)).then((bundle) => bundle.NAME);
+  loaded.then(({ show }) => show(component));
+  return () => loaded.then(({ hide }) => hide(component));
 }
 """
 ADDRESS = """
@@ -32,50 +32,30 @@ export default function ({ data: { page, query, keep, recall }, setTriggerValue 
   return () => watch.disconnect();
 }
 """
-Report = Callable[[Mapping[str, Any]], None]
 
 
 def show_component(
-    module: str, key: str, data: dict[str, Any] | list[Any], on_report: Report = lambda _: None
-) -> None:
-    """Mount a module that exports `show` and `hide`: one in assets/stage/, or `folder/name`."""
-    folder, _, module = module.rpartition("/")
-    loader = LOADER.replace("MODULE", f"{edition()}/{folder or 'stage'}/{module}.js")
-    component = st.components.v2.component(module, js=loader, isolate_styles=False)
-    key = f"{module}-{key}"
-    component(
+    name: str,
+    key: str,
+    data: dict[str, Any] | list[Any],
+    on_report: Callable[[Mapping[str, Any]], None] = lambda _: None,
+    bundle: str = "app",
+) -> Mapping[str, Any] | None:
+    """Mount a component that a bundle in assets/dist exports, and give its last report."""
+    loader = LOADER.replace("BUNDLE", f"{versioned_path()}/dist/{bundle}.js").replace("NAME", name)
+    component = st.components.v2.component(name, js=loader, isolate_styles=False)
+    key = f"{name}-{key}"
+    return component(
         key=key,
         data=data,
         on_report_change=lambda: on_report(st.session_state[key]["report"]),
-    )
+    ).get("report")
 
 
-def show_stage(key: str, staged: Staged, situation: Mapping[str, Any], on_report: Report) -> None:
-    """`situation` is the rest of `Delivery` in assets/stage/types.js."""
-    show_component(
-        "component", key, {"wire": staged.wire, "digest": staged.digest, **situation}, on_report
-    )
-
-
-def show_still(page: str, view: str, staged: Staged) -> None:
-    """A stage on a page that is not a lesson. It has no handles, and leaves the address alone."""
-    seek = {
-        "token": page,
-        "frame": None,
-        "look": "",
-        "glide": False,
-        "afresh": False,
-        "scroll": False,
-    }
-    situation: dict[str, Any] = {
-        "lesson": page,
-        "view": view,
-        "query": None,
-        "seek": seek,
-        "handled": 0,
-        "controls": [],
-    }
-    show_stage(f"stage-{page}", staged, situation, lambda _: None)
+def show_still(page: str, view: str, encoded: EncodedScene) -> None:
+    """Show a scene on a page that is not a lesson. Only its bar moves."""
+    data = {"page": page, "view": view, "scene": encoded.json, "digest": encoded.digest}
+    show_component("still", page, data)
 
 
 def set_address(

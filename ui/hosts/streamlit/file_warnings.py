@@ -8,34 +8,34 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from core.notes import Note
+from chalkplot.core.notes import Note
 
 from .text import say
 
 if TYPE_CHECKING:
-    from ..state.table_file import TableFile
+    from .table_file import TableFile
 
-IN_SIGHT, MOST = 3, 30
+IN_SIGHT, FOLDED = 3, 30
 
 
-def show_doubts(file: TableFile, key: str) -> None:
+def show_file_warnings(file: TableFile, key: str) -> None:
     """A press reads the file again, and can be undone. `key` tells apart two uses on one page."""
-    groups = _grouped(file.doubts())
+    groups = _grouped(file.warnings())
     for i, group in enumerate(groups[:IN_SIGHT]):
         _show(file, group, f"{key}-{i}")
     if rest := groups[IN_SIGHT:]:
-        with st.expander(f"More to check ({len(rest):,})", key=f"more-doubts-{key}"):
-            for i, group in enumerate(rest[:MOST], IN_SIGHT):
+        with st.expander(f"More to check ({len(rest):,})", key=f"more-warnings-{key}"):
+            for i, group in enumerate(rest[:FOLDED], IN_SIGHT):
                 _show(file, group, f"{key}-{i}")
-            if rest[MOST:]:
-                say(f"And {len(rest[MOST:]):,} more, which show as these are settled.", "small")
+            if rest[FOLDED:]:
+                say(f"And {len(rest[FOLDED:]):,} more, which show as these are settled.", "small")
     if file.accepted:
         with st.container(horizontal=True, vertical_alignment="center"):
             if file.problem:
                 say(f"That reading failed. {file.problem}", "problem")
             else:
                 say(f"You chose: {file.accepted[-1].label}.", "small")
-            st.button("Undo", key=f"undo-doubt-{key}", on_click=file.undo)
+            st.button("Undo", key=f"undo-warning-{key}", on_click=file.undo)
 
 
 def _grouped(notes: Sequence[Note]) -> list[list[Note]]:
@@ -51,7 +51,7 @@ def _show(file: TableFile, group: list[Note], key: str) -> None:
     note, *others = group
     names = ", ".join(f"“{other.column}”" for other in others[:3])
     more = f" and {len(others) - 3:,} more" if len(others) > 3 else ""
-    with st.container(key=f"doubt-{key}", gap="xsmall"):
+    with st.container(key=f"warning-{key}", gap="xsmall"):
         say(f"{note} The same goes for {names}{more}." if others else note, "notice")
         with st.container(horizontal=True, gap="xsmall"):
             for j, label in enumerate(note.offers):

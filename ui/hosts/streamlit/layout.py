@@ -1,4 +1,4 @@
-"""The parts that every page is laid out with."""
+"""The parts that the workbench and the recommender are laid out with."""
 
 from collections.abc import Callable, Mapping
 
@@ -9,15 +9,10 @@ from .widgets import held
 
 
 def show_heading(
-    title: str,
-    views: Mapping[str, str],
-    present: str,
-    switch: Callable[[str], None],
-    beside: Callable[[], None] = lambda: None,
+    title: str, views: Mapping[str, str], present: str, switch: Callable[[str], None]
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(title, anchor=False, width="content")
-        beside()
         if len(views) > 1:
             st.segmented_control(
                 "View",

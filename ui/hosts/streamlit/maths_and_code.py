@@ -9,10 +9,11 @@ from typing import Any
 
 import streamlit as st
 
-from ..lesson import Equation
-from ..scene import Scene
-from ..snippet import PACKAGE, WHERE
-from ..tours.terms import linked
+from chalkplot.ui.lesson import Equation
+from chalkplot.ui.protocol.encoding import EncodedScene
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.tours.terms import linked
+
 from .code_text import coloured, live
 
 
@@ -42,18 +43,18 @@ def _source(shown: Callable[..., Any]) -> str:
 
 
 def show_code(
-    shown: Sequence[Callable[..., Any]], scene: Scene, program: Callable[[], str]
+    shown: Sequence[Callable[..., Any]], encoded: EncodedScene, program: Callable[[], str]
 ) -> None:
     """`program` gives the HTML of the same work in standard libraries, if there is any."""
     st.header("Code", anchor=False)
-    if scene.snippet:
+    if (scene := encoded.scene).snippet:
         frame = scene.frame()
         before, after = map(coloured, scene.snippet.around_bar())
         value = live("exact", repr(scene.values(frame)["bar"]))
         result = live(scene.snippet.shows, scene.texts(frame)[scene.snippet.shows])
         st.html(
             "<p>This program works out one number in the picture. It follows your settings. "
-            f"Run it {WHERE}.</p>"
+            "Run it wherever Chalkplot is installed.</p>"
             '<div class="chalk-code"><button type="button" data-copy>Copy</button>'
             f'<pre tabindex="0">{before}{value}{after}'
             f'<span class="c1">  # on the page: {result}</span></pre></div>'
@@ -61,9 +62,12 @@ def show_code(
         if html := program():
             st.html(html)
     sources = "".join(
-        f"<details><summary><code>{each.__module__.replace('core', PACKAGE, 1)}.{each.__name__}"
+        f"<details><summary><code>{each.__module__}.{each.__name__}"
         f'</code></summary><div class="chalk-code"><pre tabindex="0">{_source(each)}</pre></div>'
         "</details>"
         for each in shown
     )
-    st.html(f'<div class="chalk-sources"><p>The code that draws the page:</p>{sources}</div>')
+    st.html(
+        f'<div class="chalk-sources" data-code-of="{encoded.digest}">'
+        f"<p>The code that draws the page:</p>{sources}</div>"
+    )

@@ -1,14 +1,15 @@
-"""A view's program in standard libraries. assets/stage/programs.js makes its downloads."""
+"""A view's program in standard libraries. assets/src/hosts/programs.js makes its downloads."""
 
 from html import escape
 
-from ..cache import kept
-from ..catalog import Entry
-from ..lesson import View
-from ..programs import Program, programs_of
-from ..programs.program import LIVE
-from ..scene import Scene
-from ..settings import Settings
+from chalkplot.ui.cache import kept
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.lesson import View
+from chalkplot.ui.programs import Program, programs_of
+from chalkplot.ui.programs.program import LIVE
+from chalkplot.ui.scene import Scene
+from chalkplot.ui.settings import Settings
+
 from .code_text import coloured, live
 
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 import streamlit as st
 
 if TYPE_CHECKING:
-    from ..state.form import Form
+    from chalkplot.ui.form import Form
 
 F = TypeVar("F", bound="Form")
 

@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from ..catalog import Entry, Trail, load_libraries
-from ..stage.assets import ASSETS
+from chalkplot.ui.assets import ASSETS
+from chalkplot.ui.catalog import Entry, Trail, load_libraries
+
 from .tour import show_tour
 
 HOME, START = "home", "Start"  # the first page, and the section that is no part of the course
@@ -75,7 +76,7 @@ def _show(entry: Entry) -> None:
         show_tour(ended.key, ended.review, entries(), "", None)
     elif entry.is_lesson:
         load_libraries()
-        from .page import show_lesson
+        from .lesson_page import show_lesson
 
         show_lesson(entry, partial(_offer_tour, entry, trail))
         _show_neighbours(entry, trail)

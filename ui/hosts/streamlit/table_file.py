@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
-from core import InputError
-from core.data import Table, read_table
-from core.data.reading.delimited import LONG_SEPARATORS, SEPARATORS
-from core.data.reading.encoding import CODE_PAGES
-from core.notes import Note
-
-from ..controls import Choice, Control, Text, Toggle
-from ..settings import Declared, Settings
-from ..sources import UPLOAD, Source, upload_source
-from .form import Form
+from chalkplot.core import InputError
+from chalkplot.core.data import Table, read_table
+from chalkplot.core.data.reading.delimited import LONG_SEPARATORS, SEPARATORS
+from chalkplot.core.data.reading.encoding import CODE_PAGES
+from chalkplot.core.notes import Note
+from chalkplot.ui.controls import Choice, Control, Text, Toggle
+from chalkplot.ui.form import Form
+from chalkplot.ui.settings import Declared, Settings
+from chalkplot.ui.sources import UPLOAD, Source, upload_source
 
 GUESS = "(guess)"
 ENCODINGS = {form: form.upper() for form in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")} | {
@@ -143,7 +142,7 @@ class TableFile(Form):
         self.accepted = []
         self.read()
 
-    def doubts(self) -> list[Note]:
+    def warnings(self) -> list[Note]:
         notes = self.table.notes if self.source else []
         return [note for note in notes if isinstance(note, Note) and note.level == "warning"]
 

@@ -1,14 +1,14 @@
-"""The page of a tour. The player is in assets/tours/, and fetches its own steps."""
+"""The page of a tour. The player is in assets/src/tours/, and fetches its own steps."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 import streamlit as st
 
-from core import InputError
+from chalkplot.core import InputError
+from chalkplot.ui.catalog import Entry
+from chalkplot.ui.hosts.server.tours import script_of
 
-from ..catalog import Entry
-from ..server.tours import script_of
 from .component import show_component
 from .session import arriving_at
 from .text import say
@@ -29,4 +29,4 @@ def show_tour(
         say(f"This tour cannot be shown. {error}", "problem")
         return
     data = {"name": name, "page": page, "outline": outline, "onward": onward}
-    show_component("tours/tour", name, data | {"step": st.query_params["tour"]})
+    show_component("tour", name, data | {"step": st.query_params["tour"]})

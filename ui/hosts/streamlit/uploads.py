@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ..catalog import load_libraries
-from .doubts import show_doubts
+from chalkplot.ui.catalog import load_libraries
+
+from .file_warnings import show_file_warnings
 from .session import forget_columns
 from .text import say, say_all
 
 if TYPE_CHECKING:
-    from ..sources import Source
-    from ..state.table_file import TableFile
+    from chalkplot.ui.sources import Source
+
+    from .table_file import TableFile
 
 
 def current_file() -> TableFile | None:
@@ -42,7 +44,7 @@ def _was_read(file: TableFile, before: Source | None) -> None:
 def _take(sent: UploadedFile) -> None:
     """This is no callback, since a click during a long read would cancel one and lose the file."""
     load_libraries()
-    from ..state.table_file import TableFile
+    from .table_file import TableFile
 
     file = TableFile(sent.name, sent.getvalue(), on_read=_was_read)
     with st.spinner("Waiting for another visitor's large file" if file.must_wait() else "Reading"):
@@ -73,7 +75,7 @@ def upload_box(key: str, with_notes: bool = True) -> None:
     say(upload.about, "small")
     if with_notes:
         if file := current_file():
-            show_doubts(file, key)
+            show_file_warnings(file, key)
         with st.expander("How the file was read"):
             say_all(upload.notes, "small")
             say("To overrule a guess, go to Analyze a table.", "small")

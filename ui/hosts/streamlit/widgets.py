@@ -1,4 +1,7 @@
-"""A Streamlit widget for each control. The form holds the values; a widget only shows one."""
+"""A Streamlit widget for each control of the workbench and the recommender.
+
+The form holds the values; a widget only shows one.
+"""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -6,46 +9,37 @@ from typing import Any
 
 import streamlit as st
 
-from ..controls import Choice, Control, Counter, Number, Points, Scale, Several, Text, Toggle
-from ..numbers import show
-from ..picker import DataChoice
-from ..settings import Settings
-from ..sources import UPLOAD
-from ..state.form import Form
+from chalkplot.ui.controls import (
+    Choice,
+    Control,
+    Number,
+    Scale,
+    Several,
+    Text,
+    Toggle,
+)
+from chalkplot.ui.form import Form
+from chalkplot.ui.numbers import show
+from chalkplot.ui.picker import DataChoice
+from chalkplot.ui.settings import Settings
+from chalkplot.ui.sources import UPLOAD
+
 from .session import of_this_visit
 from .text import say
 from .uploads import upload_box
 
 
-def show_controls(
-    form: Form,
-    settings: Settings,
-    only: Collection[str] | None = None,
-    fold: bool = True,
-    staged: bool = False,
-) -> None:
-    """With `staged`, a slider is only a place, which the stage fills with its own."""
-
-    def place(control: Control) -> None:
-        if staged and isinstance(control, Number | Scale):
-            st.html(f'<div class="chalk-slot" data-slot="{control.name}"></div>')
-        else:
-            _widget(form, settings, control)
-
+def show_controls(form: Form, settings: Settings, only: Collection[str] | None = None) -> None:
     controls = [
         c for c in settings.controls.values() if not c.hidden and (only is None or c.name in only)
     ]
     for control in controls:
-        if not (fold and control.more):
-            place(control)
-    if folded := [control for control in controls if fold and control.more]:
+        if not control.more:
+            _widget(form, settings, control)
+    if folded := [control for control in controls if control.more]:
         with st.expander("More settings", key=f"more-{type(form).__name__}"):
             for control in folded:
-                place(control)
-
-
-def reset_button(form: Form) -> None:
-    st.button("Reset", on_click=form.reset, help="Go back to the default settings.", key="reset")
+                _widget(form, settings, control)
 
 
 def held(
@@ -73,23 +67,6 @@ def _default(control: Control, value: Any) -> dict[str, Any]:
 
 def _widget(form: Form, settings: Settings, control: Control) -> None:
     value, label = settings.values[control.name], control.label
-    if isinstance(control, Points):
-        if value:
-            st.button(
-                label, on_click=lambda: form.change(settings, control.name, {}), help=control.help
-            )
-        return
-
-    if isinstance(control, Counter):
-        st.button(
-            label,
-            on_click=lambda: form.change(settings, control.name, min(value + 1, control.most)),
-            help=control.help,
-            disabled=value >= control.most,
-            width="stretch",
-        )
-        return
-
     # A control with other options is another widget, which must not inherit this one's value.
     key = f"{control.name}--{hash(repr(control)):x}"
     shown = list(value) if isinstance(control, Several) else value
@@ -121,8 +98,6 @@ def _widget(form: Form, settings: Settings, control: Control) -> None:
             st.multiselect(label, list(options), format_func=options.__getitem__, **common)
         case Toggle():
             st.toggle(label, **common)
-        case Text(prose=True):
-            st.text_area(label, height=150, **common)
         case Text():
             st.text_input(label, max_chars=control.longest, **common)
     if control.off:

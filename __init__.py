@@ -1,0 +1,1 @@
+"""Statistics and machine learning, taught with pictures that answer at once."""
