@@ -116,11 +116,19 @@ def new_page(browser: Browser, width: int = 1366, height: int = 768, **options: 
     return browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
 
 
+# On a lesson's page, Maths and Code follow the picture.
+SETTLED = """() => {
+    const found = (selector) => document.querySelector(selector);
+    if (found("[data-testid=stException]")) return "crashed";
+    const stage = found("[data-test-script-state=notRunning] [data-stage][data-frames]");
+    const code = `[data-code-of="${stage?.dataset.digest}"]`;
+    return stage?.matches(":not([data-busy])") && Boolean(!found(".lesson") || found(code));
+}"""
+
+
 def settled(page: Page) -> None:
-    """Wait until the server has finished its run and the stage has drawn."""
-    ends = "[data-stage][data-frames], [data-testid=stException]"
-    found = page.wait_for_selector(f"[data-test-script-state=notRunning] :is({ends})")
-    if found and found.get_attribute("data-testid"):
+    """Wait until the stage has drawn, and Streamlit has finished its run."""
+    if page.wait_for_function(SETTLED, polling=30).json_value() == "crashed":
         raise RuntimeError("The page crashed. The server's log says where.")
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
@@ -150,7 +158,7 @@ def step_shown(page: Page, number: int) -> None:
 
 def finish_step(page: Page) -> bool:
     """Take the help with a task, or answer a question. It says whether there was either."""
-    buttons = page.locator(".tour-doing button:enabled:visible")
+    buttons = page.locator(".tour-activity button:enabled:visible")
     if not buttons.count():
         return False
     while buttons.count():

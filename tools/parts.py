@@ -58,7 +58,7 @@ def _both_sizes(page: Page, wide: list[bytes], narrow: list[bytes]) -> None:
     for shots, width, height in ((narrow, 390, 760), (wide, 1366, 768)):
         page.set_viewport_size({"width": width, "height": height})
         page.wait_for_timeout(450)
-        page.evaluate("document.querySelector('.tour-doing').scrollIntoView({block: 'nearest'})")
+        page.evaluate("document.querySelector('.tour-activity').scrollIntoView({block: 'nearest'})")
         left = 212 * (width > 390)  # the sidebar
         shots.append(
             page.screenshot(clip={"x": left, "y": 0, "width": width - left, "height": height})

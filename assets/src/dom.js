@@ -33,6 +33,13 @@ export function button(label, action, ...children) {
   return element;
 }
 
+/** Make a button that is named by what it shows. @param {string} text @param {() => void} action */
+export function plainButton(text, action) {
+  const element = button(text, action, text);
+  for (const name of ["title", "aria-label"]) element.removeAttribute(name);
+  return element;
+}
+
 /** A function that runs `action` a little later, and only once however often it is called meanwhile.
  * @param {() => void} action @param {number} delay */
 export function soon(action, delay) {

@@ -84,7 +84,7 @@ def test_a_lesson_a_tour_and_a_class(me, drawn):
 
     me.open("kernels?at=0")
     flat = me.driver.execute_script(PICTURE)
-    me.find(".stage-transport input").send_keys(Keys.END)
+    me.find(".stage-bar input").send_keys(Keys.END)
     me.until(lambda: me.driver.execute_script(PICTURE) != flat)
 
     me.open("svm?tour=2")
@@ -105,7 +105,7 @@ def test_a_lesson_a_tour_and_a_class(me, drawn):
         teacher.send(json.dumps({"secret": secret, "lecture": lecture}))
         me.open(f"join/{code}")
         me.press("It falls")
-        me.shows(".tour-doing", "Your answer is in")
+        me.shows(".tour-activity", "Your answer is in")
         teacher.send('{"do": "reveal"}')
         me.shows(".tour-result", "Right.")
         me.shows("[data-readout=support]", drawn(SOFT).texts(24)["support"])

@@ -46,7 +46,10 @@ def handle(request: Request, context: Context) -> Reply:
     key = _act(request.action, state, entry, context)
     notices, settings = state.notices, state.apply(request.changes)
     draft = request.draft if request.moving else None
-    if request.moving:
+    # A view that trains is opened in two steps, so that its controls can end a long run.
+    if later := "open" in request.action and state.view.waits and not state.experiment:
+        scene = (encoded := encode_scene(Scene(""))).scene
+    elif request.moving:
         settings.draft = draft if state.view.drafts else None
         scene = state.view.scene(settings)
         encoded = encode_scene(scene if draft is None else one_frame(scene, draft))
@@ -75,7 +78,7 @@ def handle(request: Request, context: Context) -> Reply:
             ),
             "key": key,
         }
-    return Reply(fields, encoded.json)
+    return Reply(fields, "" if later else encoded.json)
 
 
 def describe(

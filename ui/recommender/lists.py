@@ -115,11 +115,10 @@ def top_list(library: Library, picks: Sequence[Pick], stars: dict[int, float], n
 
 
 def show_lists(key: str, viewer: Viewer, columns: Sequence[Sequence[Listed]]) -> None:
-    show_component("films", key, {"columns": columns, "handled": viewer.handled}, viewer.heard)
+    show_component("films", key, {"columns": columns, "received": viewer.received}, viewer.heard)
 
 
 def show_share(title: str, query: str, private: bool) -> None:
-    """The lessons' Share button. Its code is assets/stage/sharing.js."""
-    teaching = {"title": title, "address": os.environ.get(PUBLIC_URL, ""), "private": private}
-    delivery = {"lesson": "recommender", "query": query, "controls": [], "teaching": teaching}
-    show_component("sharing", "recommender", delivery, lambda _: None)
+    """Show the lessons' Share button. See `Shared` in assets/src/hosts/share.js."""
+    shared = {"page": "recommender", "title": title, "query": query, "private": private}
+    show_component("sharing", "recommender", shared | {"address": os.environ.get(PUBLIC_URL, "")})

@@ -81,7 +81,7 @@ class Viewer(Form):
         self.brought: Brought | None = None
         self.search = ""
         self.offered: list[int] = []
-        self.handled = 0
+        self.received = 0
         self.awaiting = False  # the browser has been asked for the ratings that it kept
         self.stopped = False  # long work, until the visitor asks for it again
 
@@ -166,7 +166,7 @@ class Viewer(Form):
         self.notices = []
 
     def heard(self, report: Mapping[str, Any]) -> None:
-        values, self.handled = dict(report["values"]), report["number"]
+        values, self.received = dict(report["values"]), report["number"]
         self.search = str(values.pop("query", self.search))
         if values:
             self.rate({int(place): stars for place, stars in values.items()})

@@ -1,8 +1,7 @@
 /** "Add to lecture", under a lesson's picture. */
 import { button, make } from "../dom.js";
 import { linkTo } from "../client/navigation.js";
-import { queryOf } from "../client/address.js";
-import { Desk, draft, keepDraft } from "./draft.js";
+import { DraftService, draft, saveDraft } from "./draft.js";
 
 /** @param {import("../render/stage.js").Stage} stage @returns {Promise<boolean>} */
 function agreed(stage) {
@@ -28,16 +27,18 @@ function agreed(stage) {
   );
 }
 
-/** It gives the new step's number, or null if the teacher thinks better of it.
- * @param {import("../render/stage.js").Stage} stage @param {import("../types.js").Delivery} delivery */
-async function add(stage, delivery) {
-  const { teaching, lesson, controls } = delivery;
-  if (!teaching?.linked) throw "Your text is too long for a link, so a lecture cannot hold it.";
+/** Add the picture on show to the draft. Give the step's number, or null if the teacher cancels.
+ * @param {import("../client/lesson_page.js").LessonPage} page */
+async function add(page) {
+  const { stage, session } = page.client;
+  const reply = /** @type {import("../types.js").Reply | null} */ (session.confirmed);
+  if (!reply || session.busy) throw "The picture is still being drawn. Press again in a moment.";
+  if (!reply.linked) throw "Your text is too long for a link, so a lecture cannot hold it.";
   if (!stage.scene.panels.length) throw "There is no picture to add.";
-  const desk = new Desk();
+  const drafts = new DraftService();
   const table =
-    teaching.upload &&
-    (await desk.ask("table", { upload: teaching.upload }).finally(() => desk.close()));
+    reply.private &&
+    (await drafts.ask("table", { upload: session.base.upload }).finally(() => drafts.close()));
   let lecture = draft();
   if (table && table.csv !== lecture.table?.csv) {
     if (lecture.step.some(({ link }) => link?.includes("data=upload")))
@@ -45,25 +46,22 @@ async function add(stage, delivery) {
     if (!(await agreed(stage))) return null;
     lecture = { ...draft(), table };
   }
-  const unfolded =
-    !teaching.only &&
-    document.querySelector(
-      ".st-key-controls details[open] [data-testid=stWidgetLabel], .st-key-controls details[open] [data-slot]",
-    );
-  const only = unfolded ? `&only=${controls.map(({ name }) => name)}` : "";
-  const title = teaching.trial?.right === null ? {} : { title: teaching.title };
-  lecture.step.push({ ...title, link: `${lesson}?${queryOf(stage, delivery)}${only}` });
-  keepDraft(lecture);
+  const { only, experiment } = page.lesson.state;
+  const all = !only && page.more.open ? `&only=${reply.controls.map(({ name }) => name)}` : "";
+  const title = experiment && !experiment.key ? {} : { title: page.view.fullTitle };
+  lecture.step.push({ ...title, link: `${reply.lesson}?${page.query}${all}` });
+  saveDraft(lecture);
   return lecture.step.length;
 }
 
-/** @param {import("../render/stage.js").Stage} stage @param {() => import("../types.js").Delivery} shown */
-export function addingButton(stage, shown) {
+/** @param {import("../client/lesson_page.js").LessonPage} page */
+export function addToLectureButton(page) {
+  const { stage } = page.client;
   const news = make("p", { class: "stage-added", role: "status" });
   stage.actions.element.parentElement?.after(news);
   const press = async () => {
     try {
-      const number = await add(stage, shown());
+      const number = await add(page);
       if (number)
         news.replaceChildren(`Added as step ${number}. `, linkTo("lecture", "Open the lecture"));
     } catch (error) {

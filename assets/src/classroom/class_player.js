@@ -3,26 +3,25 @@
  *
  * @typedef {import("./types.js").Showing} Showing
  */
-import { make } from "../dom.js";
-import { readLooks, writeLooks } from "../render/looks.js";
-import { loadPlotly } from "../render/plotly.js";
-import { verdictWith } from "../questions/card.js";
+import { loadPlotly } from "../hosts/loading.js";
+import { QuestionCard } from "../questions/card.js";
 import { Placing } from "../questions/placing.js";
+import { readZooms, writeZooms } from "../render/zooms.js";
 import { Player } from "../tours/player.js";
-import { paragraphs } from "../questions/words.js";
-import { bars, counted } from "./tallies.js";
+import { serverTransport } from "../transports/server.js";
+import { serverUrl } from "../transports/urls.js";
 
 export const CODE = document.body.dataset.room ?? "";
 
 /** @param {string} path */
-export const inRoom = (path) => new URL(`../../room/${CODE}/${path}`, import.meta.url);
+export const inRoom = (path) => serverUrl(`room/${CODE}/${path}`);
 
-export class Following {
+export class ClassPlayer {
   /** @param {boolean} leads It is the projector's, and so makes the moves that others follow. */
   constructor(leads) {
     this.leads = leads;
     const main = document.querySelector("main") ?? document.body;
-    this.player = new Player(main, loadPlotly(), true, CODE);
+    this.player = new Player(main, serverTransport(CODE), CODE, loadPlotly());
     this.player.root.classList.add("tour-wordy");
     /** @type {Showing | null} */
     this.showing = null;
@@ -30,8 +29,12 @@ export class Following {
     this.placing = null;
     /** @type {(answer: number[]) => void} */
     this.onPlaced = () => {};
-    this.hung = "";
-    this.wire = { name: "", text: Promise.resolve("") };
+    /** @type {QuestionCard | null} */
+    this.card = null;
+    /** @type {number | undefined} */
+    this.cardTurn = undefined;
+    this.shownKey = ""; // it changes when the picture must be shown afresh
+    this.download = { name: "", text: Promise.resolve("") };
   }
 
   /** @param {string} name */
@@ -41,8 +44,8 @@ export class Following {
       if (!reply.ok) throw new Error(reply.statusText);
       return reply.text();
     };
-    if (name !== this.wire.name) this.wire = { name, text: text() };
-    return this.wire.text;
+    if (name !== this.download.name) this.download = { name, text: text() };
+    return this.download.text;
   }
 
   /** @param {Showing} showing */
@@ -51,7 +54,7 @@ export class Following {
     const { step, number, count, turn, round, phase, tallies, title } = (this.showing = showing);
     document.title = title;
     if (turn !== before?.turn || showing.problem !== before.problem)
-      player.tell(step, number, count);
+      player.showWords(step, number, count);
     player.problem.textContent = showing.problem ?? "";
     const place = step.question?.place;
     if (number !== before?.number || round !== before.round)
@@ -60,22 +63,22 @@ export class Following {
       this.placing.open = !this.leads && phase === "open";
       this.placing.rounds = tallies ?? [];
     }
-    this.hang();
+    this.showPicture();
   }
 
-  async hang() {
+  async showPicture() {
     const { player, showing, placing, leads } = this;
     if (!showing) return;
     const { picture, step, turn, free, phase, upload, frame, look } = showing;
-    const hung = JSON.stringify([turn, !leads && free, !leads && !free && picture?.wire]);
+    const key = JSON.stringify([turn, !leads && free, !leads && !free && picture?.scene]);
     const asking = Boolean(step.question?.locks) && phase !== "revealed";
-    const { easel } = player;
-    if (hung === this.hung) {
-      if (easel?.live?.base) easel.live.base.upload = upload ?? undefined; // after a restart it is new
-      if (placing && !player.waiting) easel?.draw();
+    const { client } = player;
+    if (key === this.shownKey) {
+      if (client) client.session.base.upload = upload ?? undefined; // after a restart it is new
+      if (placing && !player.waiting) client?.draw();
       return this.follow();
     }
-    this.hung = hung;
+    this.shownKey = key;
     const there = picture && {
       ...picture,
       frame: frame ?? picture.frame,
@@ -85,15 +88,15 @@ export class Following {
     const locked = asking || !(leads || free);
     try {
       if (
-        await player.hang(there ?? null, picture ? this.fetched(picture.wire) : "", {
+        await player.showPicture(there ?? null, picture ? this.fetched(picture.scene) : "", {
           ...how,
           locked,
         })
       )
         this.follow();
     } catch {
-      if (this.hung === hung) [this.hung, this.wire.name] = ["", ""];
-      setTimeout(() => this.hang(), 1500);
+      if (this.shownKey === key) [this.shownKey, this.download.name] = ["", ""];
+      setTimeout(() => this.showPicture(), 1500);
     }
   }
 
@@ -105,43 +108,30 @@ export class Following {
   }
 
   follow() {
-    const [{ easel, waiting }, { showing }] = [this.player, this];
-    if (!easel || waiting || !showing || showing.free || this.leads) return;
-    const { stage } = easel;
+    const [{ client, waiting }, { showing }] = [this.player, this];
+    if (!client || waiting || !showing || showing.free || this.leads) return;
+    const { stage } = client;
     if (showing.frame !== null && showing.frame !== stage.frame) stage.scrub(showing.frame);
-    if (showing.look === null || showing.look === writeLooks(stage.memory.looks)) return;
-    stage.memory.looks = readLooks(showing.look);
-    stage.looked();
+    if (showing.look === null || showing.look === writeZooms(stage.viewState.zooms)) return;
+    stage.viewState.zooms = readZooms(showing.look);
+    stage.zoomed();
   }
 
-  /** The question and, once the voting has closed, the tally and the answer.
-   * @param {(Node | string)[]} whileOpen @param {number | null} [mine] */
-  question(whileOpen, mine = null) {
-    const { step, tallies, round } = this.showing ?? {};
-    if (!step?.question) return [];
-    const { question, key } = step;
-    const again =
-      (round ?? 1) > 1 && !tallies ? make("p", { class: "tour-small" }, `Round ${round}`) : "";
-    const asked = make("div", { class: "tour-question" }, again, ...paragraphs(question.words));
-    if (!tallies) return [asked, ...whileOpen];
-    const tally = question.place
-      ? make("p", {}, `The picture shows ${counted(tallies.at(-1)?.length ?? 0, "answer")}.`)
-      : bars(question.answers, tallies, key?.right ?? null, mine);
-    const marked = key && key.right !== null && mine !== null;
-    const verdict = !marked
-      ? []
-      : mine === key.right
-        ? verdictWith("Right.", "good", [])
-        : verdictWith("Not quite.", "bad", key.reasons[mine]);
-    return [
-      asked,
-      tally,
-      make(
-        "div",
-        { class: "tour-result", role: "status" },
-        ...verdict,
-        ...paragraphs(key?.because ?? []),
-      ),
-    ];
+  /** Draw the step's question as the class has it now, and give its card.
+   * @param {(choice: number) => void} [choose] @param {number | null} [mine] */
+  questionCard(choose, mine = null) {
+    const { step, tallies, round, turn } = this.showing ?? {};
+    if (!step?.question) return "";
+    if (!this.card || this.cardTurn !== turn)
+      [this.card, this.cardTurn] = [new QuestionCard(step.question, choose), turn];
+    const { key } = step;
+    this.card.show({
+      chosen: mine === null ? [] : [mine],
+      key,
+      revealed: Boolean(key),
+      tallies,
+      round,
+    });
+    return this.card.element;
   }
 }

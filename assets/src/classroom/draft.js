@@ -3,22 +3,23 @@
  *
  * @typedef {import("./types.js").Lecture} Lecture
  */
-import { keep, recall } from "../client/storage.js";
+import { saveItem, loadItem } from "../client/storage.js";
+import { serverUrl } from "../transports/urls.js";
 
 /** @returns {Lecture} */
 export const emptyDraft = () => ({ format: 1, title: "My lecture", step: [] });
 
 /** @returns {Lecture} */
-export const draft = () => recall("lecture") ?? emptyDraft();
+export const draft = () => loadItem("lecture") ?? emptyDraft();
 
 /** @param {Lecture} lecture */
-export function keepDraft(lecture) {
-  if (!keep("lecture", lecture))
+export function saveDraft(lecture) {
+  if (!saveItem("lecture", lecture))
     throw "This browser would not keep the draft. Download it before you leave.";
 }
 
-/** A line to ui/room/drafts.py. It opens when it is needed. What goes wrong is thrown as a sentence. */
-export class Desk {
+/** A socket to ui/classroom/drafts.py. It opens when it is needed. What goes wrong is thrown as a sentence. */
+export class DraftService {
   constructor() {
     /** @type {Promise<WebSocket> | null} */
     this.socket = null;
@@ -29,9 +30,7 @@ export class Desk {
   /** @returns {Promise<WebSocket>} */
   open() {
     return new Promise((opened) => {
-      const socket = new WebSocket(
-        new URL("../../lecture", import.meta.url).href.replace(/^http/, "ws"),
-      );
+      const socket = new WebSocket(serverUrl("lecture").href.replace(/^http/, "ws"));
       socket.onopen = () => opened(socket);
       socket.onmessage = ({ data }) => this.waiting.shift()?.(JSON.parse(data));
       socket.onclose = () => {

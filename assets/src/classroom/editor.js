@@ -3,17 +3,15 @@
  *
  * @typedef {import("./types.js").Lecture} Lecture
  */
-import { button, make, soon, write } from "../dom.js";
-import { keep, recall, recallAll } from "../client/storage.js";
-import { loadStyles, mounting } from "../hosts/component.js";
+import { button, make, plainButton, soon, write } from "../dom.js";
+import { saveItem, loadItem, loadItems } from "../client/storage.js";
+import { serverTransport } from "../transports/server.js";
+import { serverUrl } from "../transports/urls.js";
 import { download } from "../render/saving.js";
-import { plainButton } from "../questions/card.js";
 import { Player } from "../tours/player.js";
-import { Walk } from "../tours/solo_tour.js";
-import { Desk, draft, emptyDraft, keepDraft } from "./draft.js";
+import { SoloTour } from "../tours/solo_tour.js";
+import { DraftService, draft, emptyDraft, saveDraft } from "./draft.js";
 import { choice, Fields, kindOf } from "./fields.js";
-
-await Promise.all([loadStyles("../tours/tour.css"), loadStyles("../room/room.css")]);
 
 const MAX_BYTES = 1_000_000; // as in ui/tours/format.py
 const KEPT_CLASSES = 5;
@@ -24,17 +22,12 @@ const nameOf = ({ title, question, say, link }) =>
 
 /** @param {string} code @param {string} text */
 const classLink = (code, text) =>
-  make(
-    "a",
-    { href: new URL(`../../room/${code}/teacher`, import.meta.url).href, target: "_blank" },
-    text,
-  );
+  make("a", { href: serverUrl(`room/${code}/teacher`).href, target: "_blank" }, text);
 
-class Editor {
-  /** @param {HTMLElement} parent @param {any} plotly */
-  constructor(parent, plotly) {
-    this.plotly = plotly;
-    this.desk = new Desk();
+export class Editor {
+  /** @param {{parentElement: HTMLElement}} component */
+  constructor({ parentElement: parent }) {
+    this.drafts = new DraftService();
     this.lecture = draft();
     this.saved = JSON.stringify(this.lecture);
     this.chosen = Math.max(this.lecture.step.length - 1, 0);
@@ -116,7 +109,7 @@ class Editor {
     if (undo) this.past.push([undo, this.saved]);
     this.saved = JSON.stringify(this.lecture);
     try {
-      keepDraft(this.lecture);
+      saveDraft(this.lecture);
     } catch (error) {
       write(this.news, String(error));
     }
@@ -213,7 +206,7 @@ class Editor {
   }
 
   showClasses() {
-    const links = recallAll("class ").map(([code, { title }]) =>
+    const links = loadItems("class ").map(([code, { title }]) =>
       make("p", {}, classLink(code, `${code}: ${title}`)),
     );
     this.classes.replaceChildren(
@@ -226,19 +219,19 @@ class Editor {
     const { fields, chosen } = this;
     if (!fields) return;
     const asked = { lecture: this.whole, step: chosen + 1 };
-    fields.learn(await this.desk.ask("parts", asked).catch((problem) => ({ problem })));
+    fields.learn(await this.drafts.ask("parts", asked).catch((problem) => ({ problem })));
   }
 
   /** The ready lectures, and the tours whose steps can be taken in. */
   async stock() {
-    const titles = Object.entries(await this.desk.ask("shelf"));
+    const titles = Object.entries(await this.drafts.ask("shelf"));
     /** @param {string} label @param {boolean} ready @param {(lecture: Lecture) => void} take */
     const shelf = (label, ready, take) => {
       const own = titles.filter(([name]) => name.startsWith("lecture:") === ready);
       const options = own.map(([name, title]) => [name, ready ? title : `${name}: ${title}`]);
       const select = choice({ "": label, ...Object.fromEntries(options) }, "", (name) => {
         select.value = "";
-        this.attempt("", async () => take(await this.desk.ask("take", { name })));
+        this.attempt("", async () => take(await this.drafts.ask("take", { name })));
       });
       select.setAttribute("aria-label", label);
       return select;
@@ -289,22 +282,24 @@ class Editor {
   preview() {
     const [lecture, place] = [this.whole, make("div")];
     const dialog = this.dialog(`Preview: ${lecture.title}`, "lecture-preview", place);
-    const player = new Player(place, Promise.resolve(this.plotly), true, "preview");
+    const player = new Player(place, serverTransport(), "preview");
     const outline = {
       title: lecture.title,
       steps: lecture.step.map(({ title }) => title ?? ""),
       buildsOn: [],
       endsIn: null,
     };
-    const walk = new Walk(player, outline, (step) => this.desk.ask("step", { lecture, step }));
-    walk.onMove = (number) => (number > walk.count ? dialog.close() : void walk.go(number));
+    const tour = new SoloTour(player, outline, (step) =>
+      this.drafts.ask("step", { lecture, step }),
+    );
+    tour.onMove = (number) => (number > tour.count ? dialog.close() : void tour.go(number));
     dialog.addEventListener("close", () => player.remove());
-    walk.go(this.chosen + 1);
+    tour.go(this.chosen + 1);
   }
 
   /** @param {string} order @param {string} ending */
   async save(order, ending) {
-    const text = await this.desk.ask(order, { lecture: this.whole });
+    const text = await this.drafts.ask(order, { lecture: this.whole });
     const name =
       this.lecture.title
         .toLowerCase()
@@ -322,7 +317,7 @@ class Editor {
       if (file.size > MAX_BYTES) throw "The file is too large. The limit is 1 MB.";
       const text = await file.text();
       if (text.includes("\ufffd")) throw "The file is not UTF-8 text. Save it again as UTF-8.";
-      const lecture = await this.desk.ask("read", { text });
+      const lecture = await this.drafts.ask("read", { text });
       this.chosen = 0;
       this.replace(lecture, "Bring my lecture back");
     } catch (error) {
@@ -331,17 +326,17 @@ class Editor {
   }
 
   async start() {
-    const { secret, code, lecture } = await this.desk.ask("start", { lecture: this.whole });
-    const older = recallAll("class ").sort(([, a], [, b]) => (b.begun ?? 0) - (a.begun ?? 0));
-    for (const [old] of older.slice(KEPT_CLASSES - 1)) keep(`class ${old}`, null);
-    keep(`class ${code}`, {
+    const { secret, code, lecture } = await this.drafts.ask("start", { lecture: this.whole });
+    const older = loadItems("class ").sort(([, a], [, b]) => (b.begun ?? 0) - (a.begun ?? 0));
+    for (const [old] of older.slice(KEPT_CLASSES - 1)) saveItem(`class ${old}`, null);
+    saveItem(`class ${code}`, {
       format: 1,
       secret,
       lecture,
       title: this.lecture.title,
       begun: Date.now(),
     });
-    if (!recall(`class ${code}`))
+    if (!loadItem(`class ${code}`))
       throw "This browser would not keep the class. Allow it to store data for this site.";
     this.showClasses();
     const link = classLink(code, "Open the class");
@@ -364,11 +359,7 @@ class Editor {
   remove() {
     this.listening.abort();
     this.root.querySelector("dialog")?.close();
-    this.desk.close();
+    this.drafts.close();
     this.root.remove();
   }
 }
-
-export const { show, hide } = mounting(
-  ({ parentElement }, plotly) => new Editor(parentElement, plotly),
-);

@@ -4,9 +4,8 @@
  * @typedef {import("./types.js").StepData} StepData
  * @typedef {{name: string, label: string, on: boolean, layer: boolean}} Part
  */
-import { button, make } from "../dom.js";
+import { button, make, plainButton } from "../dom.js";
 import { linkTo } from "../client/navigation.js";
-import { plainButton } from "../questions/card.js";
 
 const ASKED = ["question", "then", "reveal", "because", "check"];
 /** What the class can do in a step: its label, and the keys that belong to it. */
@@ -53,7 +52,7 @@ export class Fields {
     this.problem = make("p", { class: "chalk-notice", role: "status" });
     this.numbers = make("small");
     this.parts = make("div", { class: "lecture-parts" });
-    this.doing = make("div");
+    this.activity = make("div");
     this.lastParts = "";
     const kinds = Object.fromEntries(Object.entries(KINDS).map(([kind, [label]]) => [kind, label]));
     if (/[?&]ask=/.test(step.link ?? "")) kinds.watch = "Answer the lesson's own question";
@@ -71,7 +70,7 @@ export class Fields {
         "The class will",
         choice(kinds, kindOf(step), (kind) => this.become(kind)),
       ),
-      this.doing,
+      this.activity,
       make("details", {}, make("summary", {}, "What is on show"), this.parts),
       this.text("note", "Private note", 2, "It shows only in your notes window."),
     );
@@ -135,7 +134,7 @@ export class Fields {
       this.text("because", "Words after Reveal", 2),
       this.text("then", "Picture after Reveal", 0, link),
     ];
-    this.doing.replaceChildren(
+    this.activity.replaceChildren(
       ...(asks ? [this.text("question", "Question"), ...fields, ...after()] : fields),
     );
   }

@@ -1,12 +1,12 @@
 /** A window for the teacher's own screen: the step's note, the votes as they come, and the buttons. */
 import { make, write } from "../dom.js";
 import { paragraphs } from "../questions/words.js";
-import { Steering } from "./teacher_connection.js";
-import { bars, counted } from "./tallies.js";
+import { TeacherConnection } from "./teacher_connection.js";
+import { bars, counted } from "../questions/tally.js";
 
 const [problem, title] = [make("p", { class: "tour-problem", role: "alert" }), make("h2")];
 const [note, said, votes] = [make("p", { class: "room-note" }), make("div"), make("div")];
-const steering = new Steering(true, {
+const connection = new TeacherConnection(true, {
   say: (text) => write(problem, text),
   showing({ step, number, count }) {
     write(problem, "");
@@ -14,7 +14,7 @@ const steering = new Steering(true, {
     said.replaceChildren(...paragraphs([...step.say, ...(step.question?.words ?? [])]));
   },
   counts() {
-    const { own, showing, poll, phones, reached } = steering;
+    const { own, showing, poll, phones, reached } = connection;
     if (!showing) return;
     const [now, next] = own.notes?.slice(showing.number - 1) ?? [];
     write(note, now?.note ?? "");
@@ -24,7 +24,7 @@ const steering = new Steering(true, {
     );
     const lines = [
       `${counted(phones, "phone")} joined.`,
-      poll && `${counted(steering.votes, "vote")}.`,
+      poll && `${counted(connection.votes, "vote")}.`,
       showing.step.task && `${reached} reached the goal.`,
       next?.title && `Next: ${next.title}`,
     ];
@@ -42,7 +42,13 @@ const warning = make(
   "For your eyes only. Keep it off the projector.",
 );
 const words = make("div", { class: "tour-words" }, problem, title, note, said, votes);
-const foot = make("nav", { class: "tour-foot" }, steering.orders, steering.back, steering.next);
+const foot = make(
+  "nav",
+  { class: "tour-foot" },
+  connection.orders,
+  connection.back,
+  connection.next,
+);
 document
   .querySelector("main")
   ?.append(make("div", { class: "tour tour-wordy" }, warning, words, foot));

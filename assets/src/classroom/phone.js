@@ -1,16 +1,16 @@
 /** A student's page. It follows the teacher, votes, and may be let loose on the picture. */
 import { make, write } from "../dom.js";
-import { keep, recall } from "../client/storage.js";
-import { Socket } from "../transports/server.js";
-import { answerButtons, HOW_TO_PLACE, TaskCard } from "../questions/card.js";
-import { CODE, Following, inRoom } from "./class_player.js";
+import { saveItem, loadItem } from "../client/storage.js";
+import { Socket } from "../transports/socket.js";
+import { TaskCard } from "../questions/task.js";
+import { CODE, ClassPlayer, inRoom } from "./class_player.js";
 
 /** All of a browser's tabs are one phone. It says nothing of who holds it. */
-const token = recall(`phone ${CODE}`) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-keep(`phone ${CODE}`, token);
+const token = loadItem(`phone ${CODE}`) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+saveItem(`phone ${CODE}`, token);
 
-const following = new Following(false);
-const { player } = following;
+const classPlayer = new ClassPlayer(false);
+const { player } = classPlayer;
 const [place, news] = [make("span"), make("span", { role: "status", class: "room-news" })];
 const receipt = make("p", { role: "status", class: "tour-small" });
 player.root.classList.add("room-phone");
@@ -20,40 +20,37 @@ write(news, "Joining the class…");
 /** @typedef {{step: number, round: number | null, vote: any}} Vote */
 /** The vote that the server has counted, and the one that the student last chose. */
 let [counted, chosen] = /** @type {(Vote | null)[]} */ ([null, null]);
-let [reached, task, buttons] = [
-  0,
-  /** @type {TaskCard | null} */ (null),
-  /** @type {HTMLElement[]} */ ([]),
-];
+let reached = 0; // the step whose goal was met
+/** @type {TaskCard | null} */
+let task = null;
 let [joined, card] = [false, ""];
 
 /** @param {Vote | null} vote */
 function present(vote) {
-  const { number, round } = following.showing ?? {};
+  const { number, round } = classPlayer.showing ?? {};
   return vote && vote.step === number && vote.round === round ? vote.vote : null;
 }
 
 /** @param {any} vote */
 function choose(vote) {
-  const { number = 0, round = null } = following.showing ?? {};
+  const { number = 0, round = null } = classPlayer.showing ?? {};
   socket.send((chosen = { step: number, round, vote }));
   showVote();
 }
-following.onPlaced = choose;
+classPlayer.onPlaced = choose;
 
 function showVote() {
-  const { placing } = following;
+  const { placing } = classPlayer;
+  const open = classPlayer.showing?.phase === "open";
   const [mine, settled] = [
-    present(chosen) ?? present(counted),
+    (open ? present(chosen) : null) ?? present(counted),
     !chosen || present(chosen) === null,
   ];
-  buttons.forEach((each, i) => {
-    each.setAttribute("aria-pressed", String(i === mine));
-    each.dataset.mark = i === mine ? "chosen" : "";
-  });
+  classPlayer.questionCard(choose, typeof mine === "number" ? mine : null);
+  receipt.hidden = !open;
   if (placing && mine && !placing.mine) {
     placing.mine = mine;
-    if (!player.waiting) player.easel?.draw();
+    if (!player.waiting) player.client?.draw();
   }
   write(
     receipt,
@@ -62,32 +59,29 @@ function showVote() {
 }
 
 function showCard() {
-  if (!following.showing) return;
-  const { step, turn, phase, number, count, free } = following.showing;
+  if (!classPlayer.showing) return;
+  const { step, turn, phase, number, count, free } = classPlayer.showing;
   write(place, `Step ${number} of ${count}`);
   write(news, free ? "Try it yourself" : "Following the teacher");
-  const wanted = JSON.stringify([turn, phase, phase !== "open" && present(counted)]);
-  if (wanted !== card || !player.doing.children.length) {
-    card = wanted;
+  if (card !== `${turn} ${phase}` || !player.activity.children.length) {
+    card = `${turn} ${phase}`;
     const { question } = step;
-    buttons = question ? answerButtons(question, choose) : [];
     task = step.task && new TaskCard(step.task, {}, () => {});
-    const how = question?.place ? make("p", {}, HOW_TO_PLACE[question.place.kind]) : "";
-    const open = [how, make("div", { class: "tour-answers" }, ...buttons), receipt];
-    const mine = question?.place ? null : present(counted);
-    player.doing.replaceChildren(task?.element ?? "", ...following.question(open, mine));
-    player.root.classList.toggle("room-asking", buttons.length > 0);
-    if (question) player.bring(player.doing);
+    player.activity.replaceChildren(task?.element ?? "", classPlayer.questionCard(choose));
+    if (question) player.activity.append(receipt);
+    player.root.classList.toggle("room-asking", Boolean(question?.answers.length));
+    showVote();
+    if (question) player.scrollTo(player.activity);
   }
   if (task) task.element.hidden = !free;
   showVote();
 }
 
 player.onFrame = () => {
-  const { number = 0, free } = following.showing ?? {};
-  if (!task || !free || player.waiting || !player.easel) return;
-  if (task.show(player.easel.met)) player.bring(task.element);
-  if (player.easel.met && reached !== number)
+  const { number = 0, free } = classPlayer.showing ?? {};
+  if (!task || !free || player.waiting || !player.client) return;
+  if (task.show(player.client.met)) player.scrollTo(task.element);
+  if (player.client.met && reached !== number)
     socket.send({ step: (reached = number), reached: true });
 };
 
@@ -98,12 +92,12 @@ const socket = new Socket(inRoom("phone"), new AbortController().signal, {
     joined = false;
   },
   heard: ({ showing, moved, mine, ended, error }) => {
-    if (showing) following.show(showing);
-    if (moved) following.moved(moved);
+    if (showing) classPlayer.show(showing);
+    if (moved) classPlayer.moved(moved);
     if (mine) counted = mine;
     if (mine && !joined) {
       // What was chosen while the server was away is sent now.
-      if (present(chosen) !== null && following.showing?.phase === "open")
+      if (present(chosen) !== null && classPlayer.showing?.phase === "open")
         socket.send(chosen ?? {});
       else chosen = null;
       if (reached === mine.step) socket.send({ step: reached, reached: true });
@@ -117,8 +111,8 @@ const socket = new Socket(inRoom("phone"), new AbortController().signal, {
     if (showing || mine) showCard();
     if (error)
       write(
-        following.showing ? news : player.problem,
-        joined || !following.showing ? error : "Waiting for the teacher…",
+        classPlayer.showing ? news : player.problem,
+        joined || !classPlayer.showing ? error : "Waiting for the teacher…",
       );
     if (ended) write(player.problem, "The class has ended.");
   },

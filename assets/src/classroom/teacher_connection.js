@@ -1,18 +1,17 @@
 /**
- * The teacher's hold on a class. Their browser keeps the secret, the lecture and the tallies, and
+ * The teacher's connection to a class. Their browser keeps the secret, the lecture and the tallies, and
  * so can open the room again after a restart.
  *
  * @typedef {import("./types.js").Showing} Showing
  */
-import { make } from "../dom.js";
-import { keep, recall } from "../client/storage.js";
-import { Socket } from "../transports/server.js";
+import { make, plainButton } from "../dom.js";
+import { saveItem, loadItem } from "../client/storage.js";
+import { Socket } from "../transports/socket.js";
 import { download } from "../render/saving.js";
-import { plainButton } from "../questions/card.js";
 import { CODE, inRoom } from "./class_player.js";
 import { talliesFile } from "./tallies.js";
 
-export class Steering {
+export class TeacherConnection {
   /**
    * @param {boolean} notes This window is for the teacher's eyes alone.
    * @param {{showing: (showing: Showing) => void, counts: () => void, say: (text: string) => void}} on
@@ -21,7 +20,7 @@ export class Steering {
     const secret = location.hash.slice(1);
     history.replaceState(null, "", location.pathname + location.search); // the address bar is on the projector
     /** @type {import("./types.js").Class} */
-    this.own = recall(`class ${CODE}`) ?? { format: 1, secret, begun: Date.now() };
+    this.own = loadItem(`class ${CODE}`) ?? { format: 1, secret, begun: Date.now() };
     /** @type {Showing | null} */
     this.showing = null;
     this.phones = 0;
@@ -32,7 +31,7 @@ export class Steering {
     this.orders = make("div", { class: "room-orders" });
     this.socket = new Socket(inRoom("teacher"), this.ending.signal, {
       opened: () => {
-        const { lecture, kept } = (this.own = recall(`class ${CODE}`) ?? this.own);
+        const { lecture, kept } = (this.own = loadItem(`class ${CODE}`) ?? this.own);
         this.socket.send({ secret: secret || this.own.secret, lecture, kept, notes });
       },
       lost: () => {
@@ -67,8 +66,8 @@ export class Steering {
 
   /** @param {Partial<import("./types.js").Class>} more */
   hold(more) {
-    this.own = { ...this.own, ...recall(`class ${CODE}`), ...more };
-    keep(`class ${CODE}`, this.own);
+    this.own = { ...this.own, ...loadItem(`class ${CODE}`), ...more };
+    saveItem(`class ${CODE}`, this.own);
   }
 
   /** @param {import("./types.js").Kept & {phones: number}} counts It has the present step's alone. */

@@ -1,5 +1,5 @@
 /**
- * The shapes of what ui/room/ sends.
+ * The shapes of what ui/classroom/ sends.
  *
  * @typedef {object} Showing What the whole class sees.
  * @property {string} title
@@ -7,7 +7,7 @@
  * @property {number} number
  * @property {number} turn It grows whenever the picture must be put up afresh.
  * @property {import("../tours/types.js").Step & {task: {solvable: boolean} | null}} step It has its key only after Reveal.
- * @property {(import("../tours/types.js").Picture & {wire: string}) | null} [picture] `wire` names its scene.
+ * @property {(import("../tours/types.js").StepPicture & {scene: string}) | null} [picture] `scene` names its scene.
  * @property {string} [problem]
  * @property {boolean} free
  * @property {boolean} solved

@@ -1,49 +1,51 @@
 /**
- * What the learner has changed since the server last caught up. One report is under way at a time,
- * and the next carries all that has happened since, so a slow refit never builds a queue.
+ * What the learner has changed since the last reply, and the gesture that is under way.
  *
  * @typedef {import("../types.js").Edit} Edit
  * @typedef {import("../types.js").Edits} Edits
  */
 
-const PATIENCE = 4000; // milliseconds before a report that got no answer stops holding up the next
-
-export class Reports {
-  /** @param {(report: {number: number, values: Record<string, any>}) => void} send */
-  constructor(send) {
-    this.send = send;
-    /** Asks for a picture ahead of the report, and says whether it could. @type {() => boolean} */
-    this.preview = () => false;
-    this.number = 0;
-    this.handled = 0; // the number of the last report that the server has taken in
-    this.awaited = false;
+export class Changes {
+  constructor() {
+    /** By control, in the order in which they were made. @type {Record<string, any>} */
+    this.values = {};
+    /** The edited points of the last reply, by control. @type {Record<string, Edits>} */
+    this.confirmed = {};
+    /** Points to draw ahead of the reply, by id. @type {Map<number, Edit | undefined>} */
+    this.points = new Map();
+    /** The same for knobs. @type {Map<string, number[]>} */
+    this.spots = new Map();
+    /** The points as they were before each gesture. @type {[string, Edits][]} */
+    this.past = [];
     this.holding = false; // a handle or a slider is in the learner's hand
     this.sliding = false; // and it is a slider
     this.moved = false; // and it has changed something
-    this.timer = 0;
-    /** @type {Record<string, Edits>} */
-    this.known = {};
-    /** @type {Record<string, any>} */
-    this.values = {};
-    this.unsent = false;
-    /** Places to draw ahead of the server, by id. @type {Map<number, Edit | undefined>} */
-    this.points = new Map();
-    /** @type {Map<string, number[]>} */
-    this.spots = new Map();
-    /** The points as they were before each change. @type {[string, Edits][]} */
-    this.past = [];
+    /** Called before values are taken in. @type {(values: Record<string, any>) => void} */
+    this.beforeChange = () => {};
+    /** Called after that, and when a gesture that changed something ends. */
+    this.onChange = () => {};
   }
 
-  get caughtUp() {
-    return this.handled >= this.number && !this.unsent && !this.moved;
+  /** @param {Record<string, any>} values */
+  set(values) {
+    const same = Object.entries(values).every(
+      ([name, value]) => JSON.stringify(this.values[name]) === JSON.stringify(value),
+    );
+    if (same) return;
+    this.beforeChange(values);
+    for (const name of Object.keys(values)) delete this.values[name]; // the newest goes last
+    Object.assign(this.values, values);
+    this.moved = this.holding;
+    this.onChange();
   }
 
   /** @param {string} control @returns {Edits} */
   edits(control) {
-    return this.values[control] ?? this.known[control] ?? {};
+    return this.values[control] ?? this.confirmed[control] ?? {};
   }
 
-  /** @param {string} control @param {number} id @param {Edit | undefined} edit Undefined forgets the point. */
+  /** Move, add or remove one point.
+   * @param {string} control @param {number} id @param {Edit | undefined} edit Undefined forgets the point. */
   edit(control, id, edit) {
     const edits = { ...this.edits(control) };
     if (!this.moved) this.past.push([control, this.edits(control)]);
@@ -59,21 +61,7 @@ export class Reports {
     if (control) this.set({ [control]: edits });
   }
 
-  /** @param {Record<string, any>} values */
-  set(values) {
-    const same = Object.entries(values).every(
-      ([name, value]) => JSON.stringify(this.values[name]) === JSON.stringify(value),
-    );
-    if (same) return;
-    for (const name of Object.keys(values)) delete this.values[name]; // they are taken in order
-    Object.assign(this.values, values);
-    this.unsent = true;
-    this.moved = this.holding;
-    const previewed = this.preview();
-    if (!this.awaited && !(this.holding && previewed)) this.flush();
-  }
-
-  /** A gesture begins. It ends when the pointer is let go. @param {boolean} sliding @param {() => void} [then] */
+  /** Begin a gesture. It ends when the pointer is let go. @param {boolean} sliding @param {() => void} [then] */
   hold(sliding, then) {
     [this.holding, this.sliding] = [true, sliding];
     const listening = new AbortController();
@@ -81,8 +69,7 @@ export class Reports {
       listening.abort();
       const { moved } = this;
       this.holding = this.moved = false;
-      if (moved) this.preview();
-      if (!this.awaited) this.flush();
+      if (moved) this.onChange();
       then?.();
     };
     // A browser may send the last `input` just after the release, and that is then a change of its own.
@@ -91,41 +78,22 @@ export class Reports {
     }
   }
 
-  flush() {
-    clearTimeout(this.timer);
-    this.awaited = this.unsent && !this.moved;
-    if (this.unsent && (!this.moved || !this.preview())) this.resend();
-  }
-
-  resend() {
-    clearTimeout(this.timer);
-    [this.unsent, this.awaited] = [false, true];
-    this.number = Math.max(this.number + 1, Date.now());
-    this.send({ number: this.number, values: { ...this.values } });
-    this.timer = setTimeout(() => this.flush(), PATIENCE);
-  }
-
-  /** @param {number} handled @param {Record<string, Edits>} edits */
-  heard(handled, edits) {
-    const ours = JSON.stringify(Object.keys(edits).map((control) => this.edits(control)));
-    [this.known, this.handled] = [edits, handled];
-    if (handled >= this.number) this.flush();
-    if (this.caughtUp && ours !== JSON.stringify(Object.values(edits))) this.past = [];
-  }
-
-  /** The line's answer is all there will be, so it is the truth. @param {Record<string, Edits>} edits */
-  adopt(edits) {
-    clearTimeout(this.timer);
-    [this.known, this.handled] = [edits, this.number];
-    this.unsent = this.awaited = this.moved = false;
-    this.settle();
-  }
-
-  /** Once the server has caught up, its picture is the truth. */
-  settle() {
-    if (!this.caughtUp) return;
-    this.values = {};
+  /** Start again from these values. @param {Record<string, any>} values */
+  reset(values) {
+    this.values = { ...values };
     this.points.clear();
     this.spots.clear();
+  }
+
+  /** Forget the changes, since a reply with these controls holds them all.
+   * @param {import("../types.js").Control[]} controls */
+  confirm(controls) {
+    const points = controls.filter(({ kind }) => kind === "Points");
+    if (
+      points.some(({ name, value }) => JSON.stringify(this.edits(name)) !== JSON.stringify(value))
+    )
+      this.past = []; // something else has replaced the points
+    this.confirmed = Object.fromEntries(points.map(({ name, value }) => [name, value]));
+    this.reset({});
   }
 }

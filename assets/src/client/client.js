@@ -1,151 +1,157 @@
 /**
- * The picture of a step: a stage that shows some of its parts, and follows the finger over the line.
+ * The one client: a stage and its controls, kept in step with a link through a transport. A lesson's
+ * page, a tour, a class and an offline page each mount it.
  *
- * @typedef {import("../tours/types.js").Picture} Picture
+ * @typedef {import("../types.js").Reply} Reply
  * @typedef {import("../types.js").Scene} Scene
  */
-import { editsIn } from "../controls/controls.js";
-import { Live } from "./session.js";
-import { readLooks, writeLooks } from "../render/looks.js";
-import { Reports } from "./changes.js";
-import { fixed, Stage } from "../render/stage.js";
-import { readScene } from "./decode.js";
-import { trimmed } from "./parts.js";
+import { Stage } from "../render/stage.js";
+import { readZooms, writeZooms } from "../render/zooms.js";
+import { Changes } from "./changes.js";
+import { fadeIn, onlyHandles, trimmed, withDraft } from "./parts.js";
+import { Session } from "./session.js";
 
-const FADE = 450; // milliseconds that a new layer takes to appear
+/** Plotly must have loaded. @param {HTMLElement} element @param {import("../types.js").Transport} transport */
+export const mount = (element, transport) => new Client(element, transport);
 
-export class Easel {
-  /** @param {HTMLElement} parent @param {any} plotly @param {boolean} online */
-  constructor(parent, plotly, online) {
-    this.onFrame = () => {};
-    /** A gesture has ended, and its picture is on show. */
-    this.onSettled = () => {};
-    this.stage = new Stage(parent, plotly, new Reports(() => this.placing?.released()), () =>
-      this.onFrame(),
-    );
-    /** With the query and the controls as they stand now. @type {Picture | null} */
+export class Client {
+  /** @param {HTMLElement} parent @param {import("../types.js").Transport} transport */
+  constructor(parent, transport) {
+    this.transport = transport;
+    this.changes = new Changes();
+    this.stage = new Stage(parent, this.changes, () => this.onFrame());
+    const { signal } = this.stage.listening;
+    /** The fields of the picture on show. @type {import("../types.js").Picture | null} */
     this.picture = null;
-    this.whole = this.stage.scene;
+    /** Its scene, before any part is hidden. */
+    this.scene = this.stage.scene;
+    /** The parts that a tour's step shows. Null shows all. @type {import("../tours/types.js").Parts | null} */
+    this.parts = null;
     this.locked = false;
-    /** @type {import("../questions/placing.js").Placing | null} */
+    /** An answer that is being placed on the picture. @type {import("../questions/placing.js").Placing | null} */
     this.placing = null;
-    this.live = online ? new Live(this.stage, (answer, scene) => this.heard(answer, scene)) : null;
-    this.stage.reports.preview = () => {
-      const { reports } = this.stage;
-      if (this.placing?.take(reports.values)) this.draw();
-      else this.live?.ask();
-      return true;
+    /** Called after each frame is drawn. */
+    this.onFrame = () => {};
+    /** Called with each reply, before it is drawn. @type {(reply: Reply) => void} */
+    this.onReply = () => {};
+    /** Where a control goes, if it is shown. @type {(control: import("../types.js").Control) => Element | null} */
+    this.placeOf = ({ name, kind }) =>
+      kind !== "Points" && this.parts?.controls.includes(name) ? this.stage.controls.element : null;
+    const { status } = this.stage;
+    const view = { frame: () => this.stage.frame, show: this.showReply.bind(this), status };
+    this.session = new Session(transport, this.changes, view, signal);
+    this.changes.onChange = () => {
+      if (this.placing?.take(this.changes)) this.draw();
+      else this.session.ask();
+      this.showBusy();
     };
+    document.addEventListener("chalkplot-theme", () => this.draw(), { signal });
   }
 
-  /** @returns {import("../tours/types.js").Standing} */
-  get standing() {
-    const { frame, memory } = this.stage;
-    return { query: this.picture?.query ?? "", frame, look: writeLooks(memory.looks) };
+  /** Where the picture stands now. @returns {import("../tours/types.js").Position} */
+  get position() {
+    const { frame, viewState } = this.stage;
+    return { query: this.session.confirmed?.query ?? "", frame, look: writeZooms(viewState.zooms) };
   }
 
+  /** Whether the goal holds in the frame on show. */
   get met() {
     const met = this.picture?.met;
-    return Boolean(met?.[met.length > 1 ? this.stage.frame : 0]) && !this.stage.transport.gliding;
+    return Boolean(met?.[met.length > 1 ? this.stage.frame : 0]) && !this.stage.playBar.gliding;
   }
 
-  /**
-   * @param {Picture} picture @param {string} wire
-   * @param {{goal?: string, upload?: string, locked?: boolean, glide?: boolean}} how
-   */
-  put(picture, wire, { goal, upload, locked = false, glide = true }) {
-    const { stage, live } = this;
-    const [before, was] = [stage.scene, this.picture];
-    live?.cancel();
-    if (live)
-      [live.base, live.waits] = [
-        { lesson: picture.lesson, query: picture.query, goal, upload },
-        picture.waits,
-      ];
-    stage.reports.adopt(editsIn(picture.controls));
-    stage.reports.past = [];
-    [this.picture, this.locked, this.whole] = [picture, locked, readScene(wire)];
-    const view = (/** @type {Picture | null} */ p) => `${p?.lesson} ${p?.query.split("&")[0]}`;
-    const same = view(was) === view(picture);
-    const bar = this.whole.bar?.label ?? "";
-    const gliding =
-      glide && same && before.bar?.label === bar && before.frames === this.whole.frames;
-    const frame = gliding ? stage.frame : picture.frame;
-    stage.transport.pause();
-    stage.memory = { place: { bar, frame }, looks: readLooks(picture.look) };
-    stage.transport.gliding = frame !== picture.frame; // so that no goal is met on the way
-    this.draw(same && glide ? before : null);
-    if (frame !== picture.frame) stage.transport.glide(picture.frame);
+  /** Ask the transport for a link. @type {Session["load"]} */
+  load(...request) {
+    this.session.load(...request);
+    this.showBusy();
   }
 
-  /** Take up settings that the learner had made. @param {import("../tours/types.js").Standing} standing */
-  resume({ query, frame, look }) {
-    const { stage, live, picture } = this;
-    stage.memory.looks = readLooks(look);
-    stage.scrub(frame);
-    if (look) stage.looked();
-    if (!live?.base || query === picture?.query) return;
-    stage.memory.place = { bar: stage.scene.bar?.label ?? "", frame };
-    live.base.query = query;
-    live.ask();
-  }
-
-  /** @param {import("../types.js").Answer} answer @param {Scene} scene */
-  heard({ last, query, digest, controls, met }, scene) {
-    if (!this.picture || !this.live?.base) return;
-    this.picture = { ...this.picture, digest, controls, met, ...(last && { query }) };
-    this.whole = scene;
-    if (last) {
-      this.live.base.query = query;
-      this.stage.reports.adopt(editsIn(controls));
-    }
+  /** Show a scene that no link stands behind.
+   * @param {Scene} scene @param {import("../types.js").ViewState} viewState @param {string} [digest] */
+  showScene(scene, viewState, digest = "") {
+    this.scene = scene;
+    this.picture = /** @type {any} */ ({ digest, query: "", controls: [] });
+    this.stage.viewState = viewState;
     this.draw();
-    if (last) this.onSettled();
+  }
+
+  /** Show the picture of a tour's step. Within one view, the bar glides and new layers fade in.
+   * @param {import("../tours/types.js").StepPicture} picture @param {Scene} scene
+   * @param {{goal?: string, upload?: string, locked?: boolean, glide?: boolean}} how */
+  showStep(picture, scene, { goal, upload, locked = false, glide = true }) {
+    const { stage } = this;
+    const [before, was] = [stage.scene, this.picture];
+    const { lesson, link, view, parts } = picture;
+    this.session.start({ lesson, link, goal, upload }, /** @type {any} */ (picture));
+    [this.picture, this.parts, this.locked, this.scene] = [picture, parts, locked, scene];
+    const same = glide && was?.lesson === lesson && was.view === view;
+    const gliding =
+      same && before.bar?.label === scene.bar?.label && before.frames === scene.frames;
+    const frame = gliding ? stage.frame : picture.frame;
+    stage.playBar.pause();
+    stage.held = false;
+    stage.viewState = { place: { frame }, zooms: readZooms(picture.look) };
+    stage.playBar.gliding = frame !== picture.frame; // so that no goal is met on the way
+    this.draw(same ? before : null);
+    if (frame !== picture.frame) stage.playBar.glide(picture.frame);
+  }
+
+  /** Go back to where the learner had taken a step's picture. @param {import("../tours/types.js").Position} position */
+  resume({ query, frame, look }) {
+    const { stage } = this;
+    stage.viewState.zooms = readZooms(look);
+    stage.scrub(frame);
+    if (look) stage.zoomed();
+    if (query === this.picture?.query) return;
+    stage.viewState.place = { frame }; // the scene that comes may have more frames
+    this.load({ ...this.session.base, link: query });
+  }
+
+  /** @param {Reply} reply @param {boolean} holdAxes */
+  showReply(reply, holdAxes) {
+    this.picture = reply;
+    this.onReply(reply);
+    if (!reply.scene) return this.showControls();
+    const whole = reply.draft === null;
+    this.scene = whole ? reply.scene : withDraft(this.scene, reply.scene, reply.partial);
+    this.stage.held = holdAxes;
+    this.draw();
   }
 
   /** @param {Scene | null} [before] Layers that it lacked fade in. */
   draw(before = null) {
-    const { stage, picture, locked, live } = this;
+    const { stage, picture, parts, locked, transport } = this;
     if (!picture) return;
-    const { parts } = picture;
-    let scene = trimmed(this.whole, parts, locked, !picture.query.includes("data=upload"));
-    if (!live) scene.panels.forEach(fixed);
+    let scene = onlyHandles(this.scene, transport.canChange);
+    if (parts) {
+      scene = trimmed(scene, parts, locked, !picture.query.includes("data=upload"));
+      const { classList } = stage.root;
+      classList.toggle("stage-plain", !parts.stage.includes("tools") || locked);
+      classList.toggle("stage-trimmed", !parts.everything);
+      classList.toggle(
+        "stage-row",
+        scene.panels.length > 1 && (scene.grid?.rows.length ?? 1) === 1,
+      );
+      stage.playBar.off = !parts.stage.includes("bar");
+      stage.playBar.element.inert = stage.controls.element.inert = locked;
+    }
     scene = this.placing?.over(scene) ?? scene;
-    if (before) this.fadeIn(scene, before);
-    stage.transport.off = !parts.stage.includes("bar");
-    stage.transport.element.inert = stage.controls.element.inert = locked;
-    stage.root.classList.toggle("stage-plain", !parts.stage.includes("tools") || locked || !live);
-    stage.root.classList.toggle("stage-trimmed", !parts.everything);
-    stage.root.classList.toggle(
-      "stage-row",
-      scene.panels.length > 1 && (scene.grid?.rows.length ?? 1) === 1,
-    );
-    stage.controls.show(picture.controls.filter((c) => live && parts.controls.includes(c.name)));
-    stage.controls.place();
-    stage.show(scene, picture.digest, stage.memory);
+    if (before) scene = fadeIn(scene, before, () => stage.repaint());
+    this.showControls();
+    stage.show(scene, picture.digest);
   }
 
-  /** @param {Scene} scene @param {Scene} before */
-  fadeIn(scene, before) {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const layer = (/** @type {any} */ trace) => trace.legendgroup || trace.name;
-    const start = performance.now();
-    const share = () => Math.min((performance.now() - start) / FADE, 1);
-    for (const panel of scene.panels.filter(({ layout }) => !layout.scene)) {
-      const old = before.panels.find(({ key }) => key === panel.key)?.traces.map(layer);
-      panel.traces = panel.traces.map((trace) => {
-        const { opacity = 1 } = trace;
-        const fresh = old && layer(trace) && !old.includes(layer(trace));
-        return fresh && typeof opacity === "number" && trace.type === "scatter"
-          ? { ...trace, opacity: () => opacity * Math.max(share(), 0.01), solidly: opacity }
-          : trace;
-      });
-    }
-    const tick = () => {
-      const more = share() < 1;
-      for (const panel of this.stage.panels.values()) if (!panel.solid) panel.paint();
-      if (more) requestAnimationFrame(tick);
-    };
-    requestAnimationFrame(tick);
+  showControls() {
+    const controls = this.picture?.controls.filter(({ name }) => this.transport.canChange(name));
+    this.stage.controls.show(controls ?? [], this.placeOf);
+    this.showBusy();
+  }
+
+  showBusy() {
+    this.stage.root.toggleAttribute("data-busy", this.session.busy);
+  }
+
+  remove() {
+    this.stage.remove();
   }
 }

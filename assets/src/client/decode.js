@@ -1,4 +1,4 @@
-/** Read what ui/stage/wire.py writes. A value that changes becomes a function of the frame number. */
+/** Read what ui/protocol/encoding.py writes. A value that changes becomes a function of the frame number. */
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => Float32Array | Float64Array | Uint8Array>} */
 const TYPES = { f4: Float32Array, f8: Float64Array, u1: Uint8Array };
@@ -24,8 +24,16 @@ function revive(_, value) {
   return (/** @type {number} */ t) => value.rows[cut](value.starts[t], value.stops[t]);
 }
 
-/** @param {string} wire @returns {import("../types.js").Scene} */
-export const readScene = (wire) => ({ ...JSON.parse(wire, revive), wire });
+/** @param {string} json @returns {import("../types.js").Scene} */
+export const readScene = (json) => ({ ...JSON.parse(json, revive), json });
+
+/** Read a message from the server: a line of JSON, and perhaps a scene on a second line.
+ * @param {string} text @returns {any} */
+export function readMessage(text) {
+  const cut = text.indexOf("\n");
+  if (cut < 0) return JSON.parse(text);
+  return { ...JSON.parse(text.slice(0, cut)), scene: readScene(text.slice(cut + 1)) };
+}
 
 /** @param {any} value */
 const isRecord = (value) => value?.constructor === Object;

@@ -1,74 +1,45 @@
 /**
- * What the browser knows of a lesson that the server does not: each view's frame, zoom and pin,
- * and the same for work that has been set aside. This module outlives each page.
+ * A lesson's undo stack. It is plain data, so the tab can store it.
  *
- * @typedef {import("../types.js").Delivery} Delivery
- * @typedef {import("../types.js").Kept} Kept
- * @typedef {import("../types.js").Memory} Memory
+ * @typedef {import("../types.js").Work} Work
+ * @typedef {{earlier: {label: string, work: Work}[], undone: Work | null}} History
  */
-import { readLooks, writeLooks } from "../render/looks.js";
 
-/** By lesson and view. @type {Map<string, Memory>} */
-const memories = new Map();
-/** By the id of the work. Null if it was set aside before a reload. @type {Map<string, Memory | null>} */
-const aside = new Map();
+export const MY_SETTINGS = "Back to my settings";
+const MAX_UNDOS = 20;
 
-/** @param {string} lesson @param {string} view */
-export function memoryOf(lesson, view) {
-  const memory = memories.get(`${lesson}/${view}`) ?? { place: null, looks: {} };
-  memories.set(`${lesson}/${view}`, memory);
-  return memory;
+/** @returns {History} */
+export const emptyHistory = () => ({ earlier: [], undone: null });
+
+/** Keep work that is about to be replaced.
+ * @param {History} history @param {string} label For the button that brings it back. @param {Work} work */
+export function setAside(history, label, work) {
+  history.earlier = [...history.earlier, { label, work }].slice(-MAX_UNDOS);
+  history.undone = null;
 }
 
-/** Call it before the delivery changes anything. @param {Delivery} delivery @param {string} viewBefore */
-export function noteWhatIsSetAside({ lesson, teaching }, viewBefore) {
-  const undone = teaching?.undone ? [{ id: teaching.undone, view: viewBefore }] : [];
-  for (const { id, view } of [...(teaching?.kept.earlier ?? []), ...undone]) {
-    const memory = memoryOf(lesson, view);
-    if (!aside.has(id)) aside.set(id, { ...memory, looks: structuredClone(memory.looks) });
-  }
+/** Give the work to go back to. @param {History} history @param {Work | null} present What Redo will bring. */
+export function undo(history, present) {
+  const last = history.earlier.pop();
+  if (last) history.undone = present;
+  return last?.work;
 }
 
-/** @param {Delivery} delivery @param {string} bar */
-export function obey({ lesson, view, seek }, bar) {
-  if (seek.afresh)
-    for (const key of memories.keys()) if (key.startsWith(`${lesson}/`)) memories.delete(key);
-  const [memory, recalled] = [memoryOf(lesson, view), aside.get(seek.recall ?? "")];
-  if (recalled) Object.assign(memory, { pin: null }, recalled);
-  else if (!seek.glide) memory.place = seek.frame === null ? null : { bar, frame: seek.frame };
-  if (!recalled && seek.look) memory.looks = readLooks(seek.look);
+/** @param {History} history @param {Work} present */
+export function redo(history, present) {
+  const { undone } = history;
+  if (undone) setAside(history, "Undo", present);
+  return undone;
 }
 
-/** The server's list, with the frames and zooms put in. @param {Kept} kept @returns {Kept} */
-export function completed({ given, earlier }) {
-  const complete = (/** @type {Kept["earlier"][0]} */ work) => {
-    const memory = aside.get(work.id);
-    return memory
-      ? { ...work, frame: memory.place?.frame ?? null, look: writeLooks(memory.looks) }
-      : work;
-  };
-  return { given, earlier: earlier.map(complete) };
-}
-
-/** For a reload. The tab's storage may be full or forbidden, and then the address is all there is.
- * @param {string} lesson @param {Kept} kept */
-export function store(lesson, kept) {
-  try {
-    sessionStorage.setItem(
-      `chalkplot ${lesson}`,
-      JSON.stringify({ address: location.search, kept }),
-    );
-  } catch {}
-}
-
-/** What was stored under this very address. @param {string} lesson @returns {Kept | null} */
-export function stored(lesson) {
-  try {
-    const { address, kept } = JSON.parse(sessionStorage.getItem(`chalkplot ${lesson}`) ?? "");
-    if (address !== location.search || !(kept.given || kept.earlier.length)) return null;
-    for (const { id } of kept.earlier) if (!aside.has(id)) aside.set(id, null);
-    return kept;
-  } catch {
-    return null;
-  }
+/** Name the way back from a change that loses other work, or give null if it loses none.
+ * @param {import("../types.js").Control} control @param {any} value @param {Work} present */
+export function undoLabel({ name, kind, label, resets, ...control }, value, { link, changes }) {
+  const has = (/** @type {object} */ edits) => Object.keys(edits).length > 0;
+  if (kind === "Points")
+    return has(changes[name] ?? control.value) && !has(value) ? "Bring my points back" : null;
+  if (kind === "Number" || kind === "Scale") return null;
+  const texts = new URLSearchParams(link);
+  const loses = resets.some((other) => texts.has(other) || other in changes);
+  return loses ? `Undo the change of “${label}”` : null;
 }

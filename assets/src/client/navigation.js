@@ -4,7 +4,7 @@ import { make } from "../dom.js";
 const inApp = () => Boolean(document.querySelector(".stApp"));
 
 /** Streamlit follows the address when it hears of a step in the history. @param {string} address */
-export function go(address) {
+export function navigate(address) {
   history.pushState({}, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -15,7 +15,7 @@ export function linkTo(address, text) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(address);
+    navigate(address);
   });
   return inApp() ? link : make("span", {}, text);
 }

@@ -1,73 +1,80 @@
 /**
- * Pictures that follow the finger. One request is in flight, the next carries all that has
- * happened since, and a late answer never replaces a newer one.
+ * Turns the learner's changes into requests, and decides which replies are shown. It has no DOM.
  *
- * @typedef {import("../types.js").Answer} Answer
- * @typedef {import("../types.js").Scene} Scene
+ * One request is in flight, and the next carries all that has happened since. A late reply never
+ * replaces a newer one. The link moves on only when a reply holds every change.
+ *
+ * @typedef {import("../types.js").Base} Base
+ * @typedef {import("../types.js").Reply} Reply
  */
-import { Line } from "../transports/server.js";
-import { readScene } from "./decode.js";
+import { linkAfter, SceneCache } from "./scene_cache.js";
 
+const VERSION = 1; // of docs/protocol.md
 // In milliseconds.
 const BRISK = 30; // where whole scenes take longer than this, drafts are asked for
 const RESTING = 220; // a finger that has been still for this long gets the whole scene
 const OVERDUE = 500; // a request this old is overtaken by the next, and the learner is told
-const HOPELESS = 1500; // after an answer this slow, the rest of the gesture waits for the release
+const HOPELESS = 1500; // after a reply this slow, the rest of the gesture waits for the release
 
-/** A draft holds one frame, and stands in for the whole scene's. If only that frame was worked out,
- * the panels that run along the bar stay as they were.
- * @param {Scene} whole @param {Scene} draft @param {boolean} partial @returns {Scene} */
-function withDraft(whole, draft, partial) {
-  const keys = (/** @type {Scene} */ { panels }) => panels.map(({ key }) => key);
-  if (!keys(whole).length || !keys(whole).every((key) => keys(draft).includes(key))) return draft;
-  const panels = whole.panels.map((old) =>
-    partial && old.handles.some(({ kind }) => kind === "DragFrame")
-      ? { ...old, stale: true }
-      : (draft.panels.find(({ key }) => key === old.key) ?? old),
-  );
-  return { ...whole, caption: draft.caption, numbers: draft.numbers, panels };
-}
-
-export class Live {
+export class Session {
   /**
-   * @param {import("../render/stage.js").Stage} stage
-   * @param {(answer: Answer, scene: Scene) => void} show
-   * @param {() => void} [onReturn] Called when the server is back after being away.
+   * @param {import("../types.js").Transport} transport
+   * @param {import("./changes.js").Changes} changes
+   * @param {{frame: () => number, show: (reply: Reply, holdAxes: boolean) => void,
+   *   status: Pick<import("../render/status.js").Status, "say" | "working" | "setAway">}} view
+   * @param {AbortSignal} signal
    */
-  constructor(stage, show, onReturn) {
-    this.stage = stage;
-    this.show = show;
-    /** What the reports' values are changes to. Null while no link can say it.
-     * @type {{lesson: string, query: string, upload?: string, goal?: string} | null} */
-    this.base = null;
-    this.waits = false; // this view trains, so it is drawn on release
-    this.number = 0; // of the last request
-    this.floor = 0; // answers up to this number are out of date
-    this.sent = 0; // when
-    this.wanted = false;
+  constructor(transport, changes, view, signal) {
+    this.changes = changes;
+    this.view = view;
+    this.cache = new SceneCache();
+    /** What the changes are made to. @type {Base} */
+    this.base = { lesson: "", link: "" };
+    /** It is sent alone, and changes wait for its reply. @type {import("../types.js").Action | undefined} */
+    this.action = undefined;
+    /** The fields of the last reply that held every change. @type {import("../types.js").Picture | null} */
+    this.confirmed = null;
+    this.busy = false; // such a reply is awaited
+    this.id = 0; // of the last request
+    this.shownId = 0; // replies up to this one are out of date
+    /** @type {{id: number, base: Base, worthCaching: boolean} | null} */
+    this.inFlight = null;
+    this.sentAt = 0;
+    this.wanted = false; // something has happened since the last request
     this.resting = false;
     this.cost = 0; // how long the last whole scene took
+    /** @type {Record<"rest" | "overdue" | "frame", any>} */
     this.timers = { rest: 0, overdue: 0, frame: 0 };
-    /** @type {(error: string) => void} */
-    this.onError = (error) => stage.status.say(error);
-    const { signal } = stage.listening;
-    this.line = new Line(
+    this.transmit = transport.connect(
+      { receive: (reply) => this.receive(reply), setAway: (away) => view.status.setAway(away) },
       signal,
-      (answer) => this.heard(answer),
-      (away) => {
-        stage.status.setAway(away);
-        if (!away) onReturn?.();
-      },
     );
     signal.addEventListener("abort", () => this.cancel());
   }
 
-  /** Something has changed, or a gesture has ended. */
+  /** Start from a reply that is already at hand. @param {Base} base @param {Reply} reply */
+  start(base, reply) {
+    this.cancel();
+    this.base = base;
+    this.confirm(reply);
+    this.changes.past = [];
+  }
+
+  /** Ask for another link.
+   * @param {Base} base @param {Record<string, any>} [values] @param {import("../types.js").Action} [action] */
+  load(base, values = {}, action) {
+    this.cancel();
+    [this.base, this.action] = [base, action];
+    this.changes.reset(values);
+    this.ask();
+  }
+
+  /** Ask for what the changes lead to, as soon as it makes sense. */
   ask() {
-    this.wanted = true;
+    this.wanted = this.busy = true;
     this.resting = false;
     clearTimeout(this.timers.rest);
-    if (this.stage.reports.holding) this.timers.rest = setTimeout(() => this.rest(), RESTING);
+    if (this.changes.holding) this.timers.rest = setTimeout(() => this.rest(), RESTING);
     this.send();
   }
 
@@ -77,59 +84,97 @@ export class Live {
   }
 
   send() {
-    const { reports, frame } = this.stage;
-    const moving = reports.holding;
-    if (!this.wanted || !this.base || (moving && (this.waits || this.cost > HOPELESS))) return;
-    if (this.line.open && (moving || performance.now() - this.sent < OVERDUE)) return;
-    const draft = moving && !this.resting && this.cost > BRISK ? frame : null;
+    const { base, action, inFlight, changes } = this;
+    if (!this.wanted || (action && inFlight)) return;
+    const moving = changes.holding && !action;
+    const draft = moving && !this.resting && this.cost > BRISK ? this.view.frame() : null;
+    const controls = this.confirmed?.link === base.link ? this.confirmed.controls : [];
+    const link = action ? null : linkAfter(base.link, controls, changes.values);
+    const cached = (/** @type {number | null} */ frame) =>
+      link === null ? undefined : this.cache.get({ ...base, link }, frame);
+    const seen = cached(null) ?? (draft === null ? undefined : cached(draft));
+    if (seen) {
+      this.wanted = false;
+      return this.accept({ ...seen, id: ++this.id });
+    }
+    if (moving && (this.confirmed?.waits || this.cost > HOPELESS)) return;
+    if (inFlight && (moving || performance.now() - this.sentAt < OVERDUE)) return;
     this.wanted = false;
-    this.sent = performance.now();
-    const request = { ...this.base, number: ++this.number, values: reports.values, moving, draft };
-    this.line.ask(request);
+    this.sentAt = performance.now();
+    this.inFlight = { id: ++this.id, base, worthCaching: !moving || link !== null };
     clearTimeout(this.timers.overdue);
     this.timers.overdue = setTimeout(() => {
-      this.stage.status.working(null);
+      if (this.shownId < this.id || this.wanted) this.view.status.working(null);
       this.send();
     }, OVERDUE + 10);
-  }
-
-  /** @param {Answer} answer */
-  heard(answer) {
-    const { stage } = this;
-    if (answer.progress !== undefined) {
-      if (this.number > this.floor && performance.now() - this.sent > OVERDUE)
-        stage.status.working(answer);
-      return;
-    }
-    if (answer.number <= this.floor) return this.send();
-    this.floor = answer.number;
-    if (answer.number === this.number) {
-      clearTimeout(this.timers.overdue);
-      stage.status.say("");
-      if (!answer.draft) this.cost = performance.now() - this.sent;
-    }
-    const resting = this.resting && !this.wanted;
-    this.send(); // the server can work on the next while this one is drawn
-    if (answer.error) return this.onError(answer.error);
-    cancelAnimationFrame(this.timers.frame);
-    this.timers.frame = requestAnimationFrame(() => {
-      const { holding, sliding } = stage.reports;
-      answer.last = answer.number === this.number && !this.wanted && !holding;
-      stage.held = holding && !(resting && sliding);
-      const scene = readScene(answer.wire);
-      this.show(answer, answer.draft ? withDraft(stage.scene, scene, answer.partial) : scene);
+    const values = action ? {} : { ...changes.values };
+    this.transmit({
+      version: VERSION,
+      id: this.id,
+      ...base,
+      action,
+      changes: values,
+      moving,
+      draft,
     });
   }
 
-  /** What is under way no longer matters. */
+  /** @param {Reply} reply */
+  receive(reply) {
+    if (reply.progress !== undefined) {
+      if (this.shownId < this.id && performance.now() - this.sentAt > OVERDUE)
+        this.view.status.working(reply);
+      return;
+    }
+    if (reply.id === this.inFlight?.id) {
+      if (reply.scene && this.inFlight.worthCaching) this.cache.put(this.inFlight.base, reply);
+      if (reply.draft === null) this.cost = performance.now() - this.sentAt;
+      this.inFlight = null;
+      clearTimeout(this.timers.overdue);
+    }
+    if (reply.id > this.shownId) this.accept(reply);
+    this.send(); // in a gesture, the next is worked out while this one is drawn
+  }
+
+  /** Show a reply that is newer than the one on show. After an error, the changes stay.
+   * @param {Reply} reply */
+  accept(reply) {
+    const { changes, view } = this;
+    const newest = (this.shownId = reply.id) === this.id;
+    if (newest) view.status.say(reply.error ?? "");
+    if (newest && (reply.error || reply.outcome)) this.action = undefined;
+    if (reply.error) return void (this.busy &&= !newest || this.wanted);
+    if (reply.outcome && newest) {
+      this.base = { ...this.base, link: reply.link };
+      this.wanted ||= !reply.scene || Object.keys(changes.values).length > 0;
+    }
+    cancelAnimationFrame(this.timers.frame);
+    if (changes.holding && !reply.outcome) {
+      const holdAxes = !(this.resting && !this.wanted && changes.sliding);
+      this.timers.frame = requestAnimationFrame(() => view.show(reply, holdAxes));
+      return;
+    }
+    if (newest && !this.wanted) this.confirm(reply);
+    view.show(reply, false);
+  }
+
+  /** @param {Reply} reply */
+  confirm(reply) {
+    this.base = { ...this.base, link: reply.link };
+    [this.confirmed, this.busy] = [reply, false];
+    this.changes.confirm(reply.controls);
+  }
+
+  /** Forget what is under way. */
   cancel() {
-    this.floor = this.number;
-    this.wanted = this.stage.held = false;
-    this.line.open = null;
+    this.shownId = this.id;
+    this.wanted = this.busy = false;
+    this.inFlight = null;
+    this.action = undefined;
     this.cost = Math.min(this.cost, HOPELESS);
     clearTimeout(this.timers.rest);
     clearTimeout(this.timers.overdue);
     cancelAnimationFrame(this.timers.frame);
-    this.stage.status.say("");
+    this.view.status.say("");
   }
 }

@@ -12,7 +12,7 @@ export class Actions {
     this.pin.removeAttribute("aria-label");
     this.compared = make("select", { "aria-label": "The panel to compare" });
     this.compared.addEventListener("change", () =>
-      this.setPin(stage.memory.pin && { ...stage.memory.pin, key: this.compared.value }),
+      this.setPin(stage.viewState.pin && { ...stage.viewState.pin, key: this.compared.value }),
     );
     this.files = make("div");
     this.menu = make("details", { class: "stage-menu" }, make("summary", {}, "Save"), this.files);
@@ -57,21 +57,21 @@ export class Actions {
   }
 
   togglePin() {
-    const { scene, frame, memory } = this.stage;
-    this.setPin(memory.pin ? null : { scene, frame, key: scene.panels[0].key });
+    const { scene, frame, viewState } = this.stage;
+    this.setPin(viewState.pin ? null : { scene, frame, key: scene.panels[0].key });
   }
 
-  /** @param {import("../types.js").Memory["pin"]} pin */
+  /** @param {import("../types.js").ViewState["pin"]} pin */
   setPin(pin) {
-    const { scene, digest, memory } = this.stage;
-    memory.pin = pin;
-    this.stage.show(scene, digest, memory);
+    const { scene, digest, viewState } = this.stage;
+    viewState.pin = pin;
+    this.stage.show(scene, digest);
   }
 
   show() {
     const {
       scene: { panels },
-      memory: { pin },
+      viewState: { pin },
     } = this.stage;
     this.pin.hidden = this.menu.hidden = !panels.length;
     this.pin.classList.toggle("stage-teaching", !pin);

@@ -39,8 +39,8 @@ export class Handles {
     );
   }
 
-  get reports() {
-    return this.panel.stage.reports;
+  get changes() {
+    return this.panel.stage.changes;
   }
 
   /** @param {PointerEvent} down */
@@ -76,7 +76,7 @@ export class Handles {
     down.preventDefault();
     picture.setPointerCapture(down.pointerId);
     stage.root.focus({ preventScroll: true });
-    this.reports.hold(false, () => stage.settle());
+    this.changes.hold(false);
     if (grip.atOnce) grip.move(x0, y0);
   }
 
@@ -145,7 +145,7 @@ export class Handles {
   /** @param {DragPoints} handle */
   freeId(handle) {
     let id = FIRST_ADDED;
-    while (id in this.reports.edits(handle.control)) id++;
+    while (id in this.changes.edits(handle.control)) id++;
     return id;
   }
 
@@ -156,27 +156,27 @@ export class Handles {
     axes,
     x,
     y,
-    kind = this.reports.edits(control)[id]?.[2] ?? 0,
+    kind = this.changes.edits(control)[id]?.[2] ?? 0,
   ) {
     const [across, up] = [axes.valueAtX(x), axes.valueAtY(y)].map(
       (value, j) => Math.round(((value - origin[j]) / unit[j]) * 100) / 100,
     );
-    this.reports.edit(control, id, [across, up, kind]);
+    this.changes.edit(control, id, [across, up, kind]);
     this.panel.paint();
   }
 
   /** @param {DragPoints} handle @param {number} id */
   remove({ control }, id) {
-    this.reports.edit(control, id, id < FIRST_ADDED ? null : undefined);
+    this.changes.edit(control, id, id < FIRST_ADDED ? null : undefined);
     this.panel.paint();
   }
 
   /** @param {DragSpot} spot @param {Axes} axes @param {number} x @param {number} y */
   moveSpot(spot, axes, x, y) {
     const place = [spot.x ? axes.valueAtX(x) : spot.at[0], spot.y ? axes.valueAtY(y) : spot.at[1]];
-    this.reports.spots.set(spotKey(spot), place);
+    this.changes.spots.set(spotKey(spot), place);
     const [across, up] = place.map((value, j) => (value - spot.origin[j]) / (spot.unit?.[j] ?? 1));
-    this.reports.set({
+    this.changes.set({
       ...spot.also,
       ...(spot.x && { [spot.x]: across }),
       ...(spot.y && { [spot.y]: up }),
@@ -186,7 +186,7 @@ export class Handles {
 
   /** @param {DragSpot} spot */
   spotPlace(spot) {
-    return this.reports.spots.get(spotKey(spot)) ?? spot.at;
+    return this.changes.spots.get(spotKey(spot)) ?? spot.at;
   }
 
   /** @param {DragFrame} handle */
@@ -203,7 +203,7 @@ export class Handles {
 
   /** A trace with its points where the learner has just put them. @param {Spec} trace @returns {Spec} */
   edited(trace) {
-    const { points } = this.reports;
+    const { points } = this.changes;
     if (!trace.customdata || !points.size) return trace;
     const moved = (/** @type {number[]} */ values, /** @type {number} */ j) =>
       Array.from(values, (value, i) =>
@@ -215,7 +215,7 @@ export class Handles {
   /** Markers for added points that the server has not drawn yet. @returns {Spec[]} */
   added() {
     const handle = this.panel.spec.handles.find((each) => each.kind === "DragPoints");
-    return [...this.reports.points].flatMap(([id, edit]) => {
+    return [...this.changes.points].flatMap(([id, edit]) => {
       const style = edit && id >= FIRST_ADDED && handle?.classes[edit[2]]?.[1];
       return style
         ? [

@@ -6,7 +6,7 @@ const SPEEDS = [0.5, 1, 2, 4];
 /** @param {string} name */
 const icon = (name) => make("span", { class: `stage-icon stage-icon-${name}` });
 
-export class Transport {
+export class PlayBar {
   /** @param {import("../render/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
@@ -34,7 +34,7 @@ export class Transport {
     speed.className = "stage-speed";
     this.element = make(
       "div",
-      { class: "stage-transport" },
+      { class: "stage-bar" },
       button("Step back", () => this.step(-1), icon("back")),
       this.playButton,
       button("Step forward", () => this.step(1), icon("forward")),

@@ -1,6 +1,6 @@
 /** A learner alone sees none of the teacher's buttons. Style sheets hide them, so keys and links work. */
 import { button } from "../dom.js";
-import { keep, recall } from "../client/storage.js";
+import { saveItem, loadItem } from "../client/storage.js";
 
 export function teachersTools() {
   const about = "Show or hide Present, Pin as A, Ask the room and Add to lecture";
@@ -9,10 +9,10 @@ export function teachersTools() {
   element.className = "stage-teacher";
   let on = false;
   const set = (/** @type {boolean} */ wanted) => {
-    keep("teacher", (on = wanted) || null);
+    saveItem("teacher", (on = wanted) || null);
     element.setAttribute("aria-pressed", String(on));
     document.documentElement.toggleAttribute("data-learner", !on);
   };
-  set(Boolean(recall("teacher")));
+  set(Boolean(loadItem("teacher")));
   return element;
 }

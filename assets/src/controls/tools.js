@@ -3,10 +3,10 @@ import { button, make } from "../dom.js";
 import { swatch } from "../render/paint.js";
 
 export class Tools {
-  /** @param {import("../client/changes.js").Reports} reports */
-  constructor(reports) {
-    this.reports = reports;
-    this.undo = button("Undo the last change to the points", () => reports.undoEdit(), "Undo");
+  /** @param {import("../client/changes.js").Changes} changes */
+  constructor(changes) {
+    this.changes = changes;
+    this.undo = button("Undo the last change to the points", () => changes.undoEdit(), "Undo");
     /** A number adds a point of that class. @type {"move" | "remove" | number} */
     this.chosen = "move";
     this.element = make("div", {
@@ -23,7 +23,7 @@ export class Tools {
       .flatMap((panel) => panel.handles)
       .find((h) => h.kind === "DragPoints");
     const classes = handle?.classes ?? [];
-    this.undo.disabled = !this.reports.past.length;
+    this.undo.disabled = !this.changes.past.length;
     const wanted = JSON.stringify([handle, theme.dark]);
     if (wanted === this.shown) return;
     this.shown = wanted;

@@ -1,37 +1,27 @@
-/** What every Streamlit component that has a stage begins with. */
-import { defineInPlace } from "../questions/definitions.js";
-import { make } from "../dom.js";
-import { copyCode } from "../client/address.js";
-import { loadPlotly } from "../render/plotly.js";
-import { saveProgram } from "./programs.js";
+/**
+ * The frame of every Streamlit component. ui/hosts/streamlit/component.py calls `show` and `hide`.
+ *
+ * @typedef {{data: any, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component
+ * @typedef {{update: (component: Component) => void, remove: () => void}} Mounted
+ */
+import { loadPlotly, loadStyles } from "./loading.js";
 
-/** @param {string} name */
-export function loadStyles(name) {
-  const styles = make("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href });
-  document.head.append(styles);
-  return new Promise((resolve) => (styles.onload = resolve));
-}
-
-export const ready = Promise.all([loadPlotly(), loadStyles("stage.css")]);
-document.addEventListener("click", copyCode);
-document.addEventListener("click", saveProgram);
-document.addEventListener("click", defineInPlace, true);
-
-/** The `show` and `hide` that ui/shell/component.py calls.
- * @param {(component: any, plotly: any) => {update: (component: any) => void, remove: () => void}} start */
-export function mounting(start) {
-  /** @type {WeakMap<HTMLElement, ReturnType<start>>} */
+/** @param {new (component: Component) => Mounted} Kind @param {{plotly?: boolean}} [needs] */
+export function component(Kind, { plotly = true } = {}) {
+  /** @type {WeakMap<HTMLElement, Mounted>} */
   const mounted = new WeakMap();
+  /** @type {Promise<unknown> | undefined} */
+  let ready;
   return {
-    /** @param {{parentElement: HTMLElement}} component */
-    async show(component) {
-      const [plotly] = await ready;
-      const { parentElement } = component;
+    /** @param {Component} given */
+    async show(given) {
+      await (ready ??= Promise.all([loadStyles(), plotly && loadPlotly()]));
+      const { parentElement } = given;
       if (!parentElement.isConnected) return;
-      if (!mounted.has(parentElement)) mounted.set(parentElement, start(component, plotly));
-      mounted.get(parentElement)?.update(component);
+      if (!mounted.has(parentElement)) mounted.set(parentElement, new Kind(given));
+      mounted.get(parentElement)?.update(given);
     },
-    /** @param {{parentElement: HTMLElement}} component */
+    /** @param {Component} given */
     async hide({ parentElement }) {
       await ready;
       mounted.get(parentElement)?.remove();

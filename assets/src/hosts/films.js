@@ -5,25 +5,23 @@
  *   action: "" | "Haven't seen it" | "Remove"}} Film
  * @typedef {{key: string, title: string, note: string, search: boolean, rate: boolean,
  *   films: Film[]}} List
- * @typedef {{data: {columns: List[][], handled: number}, parentElement: HTMLElement,
- *   setStateValue: (name: string, value: unknown) => void}} Component
+ * @typedef {import("./component.js").Component} Component
  */
 import { button, make, write } from "../dom.js";
-import { Reports } from "../client/changes.js";
 
 // A second press this soon, in milliseconds, and this near, in pixels, is half of a double click.
 const [DOUBLE, NEAR] = [500, 20];
+const PATIENCE = 4000; // milliseconds before a report that got no answer stops holding up the next
 const [SKIPPED, REMOVED] = [0, -1];
 
-document.head.append(
-  make("link", { rel: "stylesheet", href: new URL("films.css", import.meta.url).href }),
-);
-
-class Shelves {
+export class FilmLists {
   /** @param {Component} component */
   constructor(component) {
     this.component = component;
-    this.reports = new Reports((report) => this.component.setStateValue("report", report));
+    /** Stars and a search that the lists do not hold yet. @type {Record<string, any>} */
+    this.pending = {};
+    this.sentAt = 0; // it also numbers the report
+    this.awaited = this.unsent = false;
     this.root = make("div", { class: "films" });
     this.search = make("input", {
       type: "search",
@@ -31,13 +29,27 @@ class Shelves {
       "aria-label": "Search by title",
       maxlength: "100",
     });
-    this.search.addEventListener("input", () => this.reports.set({ query: this.search.value }));
+    this.search.addEventListener("input", () => this.report({ query: this.search.value }));
     this.shape = "";
     this.pressed = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
     this.typed = 0; // when. Two presses with typing between them are no double click.
     this.search.addEventListener("input", ({ timeStamp }) => (this.typed = timeStamp));
     this.root.addEventListener("click", (event) => this.dropSecondClick(event), true);
     component.parentElement.append(this.root);
+  }
+
+  /** Tell Streamlit. One report is under way at a time, and the next carries all since.
+   * @param {Record<string, any>} values */
+  report(values) {
+    Object.assign(this.pending, values);
+    this.unsent = this.awaited && Date.now() - this.sentAt < PATIENCE;
+    if (this.unsent) return;
+    [this.awaited, this.sentAt] = [true, Math.max(this.sentAt + 1, Date.now())];
+    this.component.setStateValue("report", { number: this.sentAt, values: { ...this.pending } });
+  }
+
+  remove() {
+    this.root.remove();
   }
 
   /** By the second click, another film may have slid under the pointer. @param {MouseEvent} event */
@@ -53,9 +65,13 @@ class Shelves {
   /** @param {Component} component */
   update(component) {
     this.component = component;
-    const { columns, handled } = component.data;
-    this.reports.heard(handled, {});
-    this.reports.settle();
+    /** @type {{columns: List[][], received: number}} */
+    const { columns, received } = component.data;
+    if (received >= this.sentAt) {
+      this.awaited = false;
+      if (this.unsent) this.report({});
+      else this.pending = {};
+    }
     const shape = JSON.stringify(columns.map((lists) => lists.map((list) => list.key)));
     if (shape !== this.shape) {
       this.shape = shape;
@@ -82,7 +98,7 @@ class Shelves {
     write(title, list.title);
     write(note, list.note);
     list.films.forEach((film, i) => {
-      const shown = { ...film, stars: this.reports.values[film.id] ?? film.stars };
+      const shown = { ...film, stars: this.pending[film.id] ?? film.stars };
       const old = /** @type {HTMLElement | undefined} */ (rows.children[i]);
       if (old?.dataset.shows === JSON.stringify(shown)) return;
       const row = this.row(shown, list.rate);
@@ -107,7 +123,7 @@ class Shelves {
     const row = make("li", { "data-shows": JSON.stringify(film), title: film.about }, words);
     if (!rate) return row;
     const give = (/** @type {number} */ stars) => {
-      this.reports.set({ [film.id]: stars });
+      this.report({ [film.id]: stars });
       light(stars);
     };
     const stars = [1, 2, 3, 4, 5].map((n) =>
@@ -130,20 +146,4 @@ class Shelves {
       );
     return row;
   }
-}
-
-/** @type {WeakMap<HTMLElement, Shelves>} */
-const mounted = new WeakMap();
-
-/** @param {Component} component */
-export function show(component) {
-  if (!mounted.has(component.parentElement))
-    mounted.set(component.parentElement, new Shelves(component));
-  mounted.get(component.parentElement)?.update(component);
-}
-
-/** @param {Component} component */
-export function hide({ parentElement }) {
-  mounted.get(parentElement)?.root.remove();
-  mounted.delete(parentElement);
 }

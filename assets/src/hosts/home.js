@@ -6,9 +6,9 @@
  */
 import { button, make } from "../dom.js";
 import { linkTo } from "../client/navigation.js";
-import { keep } from "../client/storage.js";
+import { saveItem } from "../client/storage.js";
 import { Theme } from "../render/theme.js";
-import { progress } from "../tours/progress.js";
+import { loadProgress } from "../tours/progress.js";
 
 // The gallery's pictures follow the theme, which Streamlit shows only by changing a class.
 const app = document.querySelector(".stApp") ?? document.body;
@@ -18,7 +18,7 @@ noteTheme();
 
 /** @param {Data} data */
 function whereToGoOn({ paths, tours }) {
-  const { tours: reached, last, path = "" } = progress();
+  const { tours: reached, last, path = "" } = loadProgress();
   const stops = paths[path] ?? tours;
   const stop = stops.find(({ name }) => name === last);
   const here = stop && reached[stop.name];
@@ -34,7 +34,7 @@ function whereToGoOn({ paths, tours }) {
 
 /** A mark on each link that leads to a tour that was begun. @param {Stop[]} stops */
 function marks(stops) {
-  const { tours } = progress();
+  const { tours } = loadProgress();
   const rules = stops.map(({ name, address }) => {
     const { done, step, steps } = tours[name] ?? {};
     const text = done ? "✓ done" : step ? `step ${Number(step)} of ${Number(steps)}` : "";
@@ -48,16 +48,16 @@ function marks(stops) {
 }
 
 /** @param {{data: [Data], parentElement: HTMLElement}} component @param {unknown} [cleared] */
-export function show(component, cleared) {
+function show(component, cleared) {
   const [[data], { parentElement }] = [component.data, component];
-  const kept = progress();
+  const kept = loadProgress();
   const stops = [...data.tours, ...Object.values(data.paths).flat()];
   const done = data.tours.filter(({ name }) => kept.tours[name]?.done).length;
   const change = (/** @type {string} */ label, /** @type {unknown} */ to) =>
     button(
       label,
       () => {
-        keep("progress", to);
+        saveItem("progress", to);
         show(component, to ? undefined : kept);
       },
       label,
@@ -75,6 +75,8 @@ export function show(component, cleared) {
 }
 
 /** @param {{parentElement: HTMLElement}} component */
-export function hide({ parentElement }) {
+function hide({ parentElement }) {
   parentElement.querySelector(".chalk-progress")?.remove();
 }
+
+export const progress = { show, hide };

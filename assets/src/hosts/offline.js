@@ -1,28 +1,45 @@
-/** Show each scene that is written into a self-contained page. See ui/export/document.py. */
-import { readLooks } from "../render/looks.js";
-import { Reports } from "../client/changes.js";
-import { fixed, Stage } from "../render/stage.js";
+/** The bundle of a page that holds its own scenes. ui/hosts/site/document.py writes such pages. */
+import { mount } from "../client/client.js";
 import { readScene } from "../client/decode.js";
+import { clamp } from "../dom.js";
+import { readZooms } from "../render/zooms.js";
+import { Player } from "../tours/player.js";
+import { SoloTour } from "../tours/solo_tour.js";
+import { fixedTransport } from "../transports/fixed.js";
 
-for (const script of document.querySelectorAll("script[data-scene]")) {
-  const plotly = /** @type {any} */ (window).Plotly;
-  const stage = new Stage(
-    /** @type {HTMLElement} */ (script.parentElement),
-    plotly,
-    new Reports(() => {}),
-    () => {},
+/** @param {string} selector @param {ParentNode} [within] @returns {HTMLElement[]} */
+const scripts = (selector, within = document) =>
+  [...within.querySelectorAll(`script${selector}`)].map(
+    (each) => /** @type {HTMLElement} */ (each),
   );
-  const scene = readScene(script.textContent ?? "");
-  const { scene: frame, look } = /** @type {HTMLElement} */ (script).dataset;
-  /** @type {HTMLElement | null | undefined} */
-  const a = script.parentElement?.querySelector("script[data-pinned]");
-  const pin = a && {
+
+for (const { parentElement, textContent, dataset } of scripts("[data-scene]")) {
+  const parent = /** @type {HTMLElement} */ (parentElement);
+  const client = mount(parent, fixedTransport);
+  const [pin] = scripts("[data-pinned]", parent).map((a) => ({
     scene: readScene(a.textContent ?? ""),
     frame: Number(a.dataset.pinned),
     key: a.dataset.key ?? "",
-  };
-  scene.panels.forEach(fixed);
-  stage.presenter.title.textContent = document.title;
-  const place = frame ? { bar: scene.bar?.label ?? "", frame: Number(frame) } : null;
-  stage.show(scene, "", { place, looks: readLooks(look ?? ""), pin });
+  }));
+  const place = dataset.scene ? { frame: Number(dataset.scene) } : null;
+  client.stage.presenter.title.textContent = document.title;
+  client.showScene(readScene(textContent ?? ""), {
+    place,
+    zooms: readZooms(dataset.look ?? ""),
+    pin,
+  });
+}
+
+for (const { parentElement, textContent } of scripts("[data-steps-of-tour]")) {
+  const { outline, steps, scenes } = JSON.parse(textContent ?? "");
+  const player = new Player(
+    /** @type {HTMLElement} */ (parentElement),
+    fixedTransport,
+    outline.title,
+  );
+  const tour = new SoloTour(player, outline, async (number) => ({ ...steps[number - 1], scenes }));
+  const follow = () => tour.go(clamp(parseInt(location.hash.slice(1)) || 1, 1, tour.count));
+  tour.onMove = (number) => void (location.hash = String(number > tour.count ? 1 : number));
+  addEventListener("hashchange", follow);
+  follow();
 }

@@ -1,19 +1,21 @@
 /**
  * The Share dialog, and the offline copy. Both need the server.
  *
- * @typedef {import("../types.js").Delivery} Delivery
- * @typedef {import("../types.js").Teaching} Teaching
+ * @typedef {object} Shared
+ * @property {string} page Its slug.
+ * @property {string} title
+ * @property {string} query
+ * @property {string} address What a shared link starts with, if that is not this page's address.
+ * @property {boolean} private Whether the picture needs something that no link can hold.
+ * @property {import("../types.js").Control[]} [controls]
  */
 import { button, make } from "../dom.js";
-import { writeLooks } from "../render/looks.js";
-import { queryOf } from "../client/address.js";
 import { shape } from "../render/svg.js";
+import { writeZooms } from "../render/zooms.js";
+import { serverUrl } from "../transports/urls.js";
 
 const DENSE = 57; // squares a side. A link of up to about 270 characters needs no more.
 const QUIET = 4; // clear squares around it
-
-/** @param {string} path */
-export const ours = (path) => fetch(new URL(`../../${path}`, import.meta.url));
 
 /** @param {string[]} rows */
 export function qrCode(rows) {
@@ -37,8 +39,8 @@ export function qrCode(rows) {
   );
 }
 
-/** @param {URL} link @param {number | null} squares @param {Teaching} teaching */
-function warnings(link, squares, teaching) {
+/** @param {URL} link @param {number | null} squares @param {Shared} shared */
+function warnings(link, squares, shared) {
   return [
     squares === null && "The server did not answer, so there is no QR code.",
     squares === 0 && "This link is too long for a QR code. Send the link itself.",
@@ -46,21 +48,30 @@ function warnings(link, squares, teaching) {
       "This link is long, so its code is too dense to scan across a room. Undo some changes, or send the link itself.",
     /^(localhost|127\.|\[::1)/.test(link.hostname) &&
       "This address works only on this computer. For a room, start Chalkplot with its classroom flag.",
-    teaching.private &&
+    shared.private &&
       "Your own table or text never travels in a link. Others will see the built-in one.",
   ].flatMap((text) => (text ? [make("p", { class: "stage-warning" }, text)] : []));
 }
 
-/** @param {import("../render/stage.js").Stage} stage @param {Delivery} delivery @param {Teaching} teaching */
-export function share(stage, delivery, teaching) {
-  shareLink(stage.root, new URLSearchParams(queryOf(stage, delivery)), delivery, teaching);
+/** @param {import("../client/lesson_page.js").LessonPage} page @param {string} address */
+export function share({ client, outline, view, query }, address) {
+  const reply = /** @type {import("../types.js").Reply | null} */ (client.picture);
+  if (!reply) return;
+  const own = { private: reply.private || !reply.linked, controls: reply.controls };
+  shareLink(client.stage.root, {
+    page: outline.lesson,
+    title: view.fullTitle,
+    query,
+    address,
+    ...own,
+  });
 }
 
-/** @param {HTMLElement} root @param {URLSearchParams} query
- * @param {Pick<Delivery, "lesson" | "controls">} delivery @param {Teaching} teaching */
-export function shareLink(root, query, delivery, teaching) {
+/** @param {HTMLElement} root @param {Shared} shared */
+export function shareLink(root, shared) {
+  const query = new URLSearchParams(shared.query);
   const labels = Object.fromEntries(
-    delivery.controls.filter(({ kind }) => kind !== "Points").map((c) => [c.name, c.label]),
+    (shared.controls ?? []).filter(({ kind }) => kind !== "Points").map((c) => [c.name, c.label]),
   );
   const only = query.get("only")?.split(",");
   const boxes = Object.keys(labels).map((value) =>
@@ -78,19 +89,17 @@ export function shareLink(root, query, delivery, teaching) {
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
     if (chosen.length < boxes.length) query.set("only", chosen.join(","));
     else query.delete("only");
-    const link = new URL(
-      teaching.address ? `${teaching.address}/${delivery.lesson}` : location.href,
-    );
+    const link = new URL(shared.address ? `${shared.address}/${shared.page}` : location.href);
     link.search = String(query).replaceAll("%2C", ",");
     link.hash = "";
     text.textContent = link.href;
     code.replaceChildren();
-    const rows = await ours(`qr?link=${encodeURIComponent(link.href)}`)
+    const rows = await fetch(serverUrl(`qr?link=${encodeURIComponent(link.href)}`))
       .then((answer) => answer.json())
       .catch(() => null);
     if (text.textContent !== link.href) return; // a later choice has overtaken this one
     if (rows?.length) code.replaceChildren(qrCode(rows));
-    notes.replaceChildren(...warnings(link, rows && rows.length, teaching));
+    notes.replaceChildren(...warnings(link, rows && rows.length, shared));
   }
   const tick = (/** @type {boolean} */ checked) => () => {
     for (const box of boxes) box.checked = checked;
@@ -114,7 +123,7 @@ export function shareLink(root, query, delivery, teaching) {
   const side = make(
     "div",
     {},
-    make("h2", {}, teaching.title),
+    make("h2", {}, shared.title),
     copy,
     text,
     notes,
@@ -128,18 +137,24 @@ export function shareLink(root, query, delivery, teaching) {
   refresh();
 }
 
-/** The same page as `chalkplot export` writes, with the frame, the zoom and the pin on show.
- * @param {import("../render/stage.js").Stage} stage @param {Delivery} _ @param {Teaching} teaching */
-export async function offlineCopy({ scene, frame, memory: { pin, looks } }, _, { title, words }) {
-  const reply = await ours("offline");
+/** Make the same page as `chalkplot export` writes, with the frame, the zoom and the pin on show.
+ * @param {import("../client/lesson_page.js").LessonPage} page */
+export async function offlineCopy({ client, view: { fullTitle: title } }) {
+  const {
+    scene,
+    frame,
+    viewState: { pin, zooms },
+  } = client.stage;
+  const { words } = /** @type {import("../types.js").Reply} */ (client.picture);
+  const reply = await fetch(serverUrl("offline"));
   if (!reply.ok) throw new Error(reply.statusText);
-  const held = (/** @type {string} */ wire, /** @type {Record<string, string>} */ data) =>
-    make("script", { type: "application/json", ...data }, wire.replaceAll("<", "\\u003c"));
+  const held = (/** @type {string} */ json, /** @type {Record<string, string>} */ data) =>
+    make("script", { type: "application/json", ...data }, json.replaceAll("<", "\\u003c"));
   const { outerHTML } = make(
     "div",
     {},
-    held(scene.wire, { "data-scene": `${frame}`, "data-look": writeLooks(looks) }),
-    pin ? held(pin.scene.wire, { "data-pinned": `${pin.frame}`, "data-key": pin.key }) : "",
+    held(scene.json, { "data-scene": `${frame}`, "data-look": writeZooms(zooms) }),
+    pin ? held(pin.scene.json, { "data-pinned": `${pin.frame}`, "data-key": pin.key }) : "",
   );
   const filled = (await reply.text())
     .replace("{title}", () => make("p", {}, title).innerHTML)

@@ -38,15 +38,3 @@ export function define(word, { name, says, formula: pieces }) {
   card.style.left = `${Math.max(Math.min(left, innerWidth - width - 8), 8)}px`;
   card.style.top = `${bottom + height + 12 < innerHeight ? bottom + 4 : Math.max(top - height - 4, 4)}px`;
 }
-
-/** A link to the glossary, as under Maths, opens in place. @param {MouseEvent} event */
-export async function defineInPlace(event) {
-  /** @type {HTMLAnchorElement | null} */
-  const link = /** @type {Element} */ (event.target).closest('a[href^="glossary?q="]');
-  if (!link || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  const term = await fetch(new URL(`../../term${link.search}`, import.meta.url))
-    .then((reply) => reply.json())
-    .catch(() => ({ name: link.text, says: "The server is not answering.", formula: [] }));
-  define(link, term);
-}

@@ -25,15 +25,13 @@ export class Placing {
     this.rounds = [];
   }
 
-  /** Take the knobs' places from a report, and say whether it had any. @param {Record<string, any>} values */
-  take(values) {
+  /** Take the knobs' places from a gesture, and say whether it was ours.
+   * @param {import("../client/changes.js").Changes} changes */
+  take({ values, holding }) {
     if (!this.open) return false;
     this.mine = this.knobs.map((old, i) => values[`_${i}`] ?? old);
+    if (!holding) this.onPlaced(this.mine);
     return true;
-  }
-
-  released() {
-    if (this.open && this.mine) this.onPlaced(this.mine);
   }
 
   /** @param {number[][]} answers @param {Spec} layout @param {Spec} style @returns {Spec} */

@@ -45,7 +45,7 @@ export const inline = (words) =>
     .flat()
     .map((piece) => element((typeof piece !== "string" && !piece.live && piece.text) || piece));
 
-/** @param {import("../tours/types.js").Picture["formulas"][0]} given @param {boolean} explained */
+/** @param {import("../tours/types.js").StepPicture["formulas"][0]} given @param {boolean} explained */
 export function worked({ pieces, says, worked }, explained) {
   return make(
     "div",
@@ -54,4 +54,11 @@ export function worked({ pieces, says, worked }, explained) {
     ...(explained ? paragraphs(says) : []),
     make("div", { class: "tour-worked" }, ...paragraphs(worked)),
   );
+}
+
+/** Make paragraphs that begin with a verdict. @param {string} verdict @param {string} mood @param {Words} words */
+export function verdictWith(verdict, mood, words) {
+  const [first = make("p"), ...rest] = paragraphs(words);
+  if (verdict) first.prepend(make("b", { class: `tour-${mood}` }, verdict), " ");
+  return [first, ...rest];
 }

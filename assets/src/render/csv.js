@@ -79,7 +79,7 @@ function rowsOf({ bar, numbers, listing, panels }, frame) {
 }
 
 /** With a pin, each part begins with A or B. @param {import("./stage.js").Stage} stage */
-export function asCsv({ scene, frame, memory: { pin } }) {
+export function asCsv({ scene, frame, viewState: { pin } }) {
   const marked = (/** @type {string} */ letter, /** @type {Row[]} */ rows) =>
     rows.map(([part, ...rest]) => [`${letter}: ${part}`, ...rest]);
   const own = rowsOf(scene, frame);

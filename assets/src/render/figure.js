@@ -17,7 +17,7 @@ export class Figure {
     this.heading = make("figcaption");
     this.title = make("b");
     this.legend = "";
-    this.unzoom = button("Reset the view", () => this.forgetLook(), "Reset the view");
+    this.unzoom = button("Reset the view", () => this.forgetZoom(), "Reset the view");
     this.element = make(
       "figure",
       { "data-panel": spec.key },
@@ -26,7 +26,7 @@ export class Figure {
       this.unzoom,
     );
     this.size = [0, 0];
-    this.zoom = 1; // how much the page has enlarged it
+    this.scale = 1; // how much the page has enlarged it
     this.sizeWatch = new ResizeObserver(() => this.lay());
     this.sizeWatch.observe(this.picture);
   }
@@ -36,19 +36,19 @@ export class Figure {
   }
 
   /** The learner's zoom or camera. A zoom lapses when the axes come to mean something else. */
-  get look() {
+  get zoom() {
     const { xaxis, yaxis } = this.spec.layout;
     const axes = this.solid
       ? "3-D"
       : JSON.stringify([xaxis.title, xaxis.type, yaxis.title, yaxis.type]);
-    const [{ looks }, key] = [this.stage.memory, this.spec.look ?? this.spec.key];
-    if (looks[key]?.axes === "") looks[key].axes = axes; // it has come in a link
-    return looks[key]?.axes === axes ? looks[key] : (looks[key] = { axes });
+    const [{ zooms }, key] = [this.stage.viewState, this.spec.zoomOf ?? this.spec.key];
+    if (zooms[key]?.axes === "") zooms[key].axes = axes; // it has come in a link
+    return zooms[key]?.axes === axes ? zooms[key] : (zooms[key] = { axes });
   }
 
-  forgetLook() {
-    delete this.stage.memory.looks[this.spec.look ?? this.spec.key];
-    this.stage.looked();
+  forgetZoom() {
+    delete this.stage.viewState.zooms[this.spec.zoomOf ?? this.spec.key];
+    this.stage.zoomed();
   }
 
   /** @param {PanelSpec} spec */
@@ -96,14 +96,14 @@ export class Figure {
   /** Take the picture's present size, and say whether there is room to draw. */
   resized() {
     const [width, height] = (this.size = [this.picture.clientWidth, this.picture.clientHeight]);
-    this.zoom = Math.round((100 * this.picture.getBoundingClientRect().width) / width) / 100 || 1;
+    this.scale = Math.round((100 * this.picture.getBoundingClientRect().width) / width) / 100 || 1;
     return width >= 10 && height >= 10;
   }
 
   /** A pointer's place on the canvas. @param {{clientX: number, clientY: number}} pointer @returns {[number, number]} */
   place({ clientX, clientY }) {
     const { left, top } = this.picture.getBoundingClientRect();
-    return [(clientX - left) / this.zoom, (clientY - top) / this.zoom];
+    return [(clientX - left) / this.scale, (clientY - top) / this.scale];
   }
 
   /** Draw everything, at the present size. */
@@ -113,7 +113,7 @@ export class Figure {
   paintOn(_pen) {}
 
   paint() {
-    this.paintOn(cleanPen(this.canvas, this.size[0], this.size[1], this.zoom));
+    this.paintOn(cleanPen(this.canvas, this.size[0], this.size[1], this.scale));
   }
 
   /** Show the stage's present frame. */

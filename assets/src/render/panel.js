@@ -60,7 +60,7 @@ export class Panel extends Figure {
     const layout = fullLayout(this.spec.layout, theme, this.size[0], this.size[1]);
     // Side by side, panels may share one set of names. Stacked, each needs its own.
     if (getComputedStyle(this.stage.grid).display === "flex") layout.yaxis.showticklabels = true;
-    const { ranges } = this.look;
+    const { ranges } = this.zoom;
     if (ranges) [layout.xaxis.range, layout.yaxis.range] = ranges.map((range) => [...range]);
     this.unzoom.hidden = !ranges;
 
@@ -72,7 +72,7 @@ export class Panel extends Figure {
       learn(plotly, data);
       this.drawing = plotly.react(this.plot, data, layout, CONFIG).then(() => this.measure());
       if (isNew)
-        this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.looked(change));
+        this.plot.on("plotly_relayout", (/** @type {Spec} */ change) => this.zoomed(change));
     }
     this.measure();
   }
@@ -84,14 +84,14 @@ export class Panel extends Figure {
   }
 
   /** @param {Spec} change */
-  looked(change) {
+  zoomed(change) {
     if (!Object.keys(change).some((key) => key.includes("range"))) return;
     const { xaxis, yaxis } = this.plot._fullLayout;
-    this.look.ranges = [[...xaxis.range], [...yaxis.range]];
+    this.zoom.ranges = [[...xaxis.range], [...yaxis.range]];
     this.unzoom.hidden = false;
     this.drawn = "zoomed";
     this.measure();
-    this.stage.looked(this);
+    this.stage.zoomed(this);
   }
 
   /** @param {import("./paint.js").Pen} pen */

@@ -3,7 +3,7 @@
  *
  * @typedef {import("../types.js").Scene} Scene
  * @typedef {import("../types.js").Spec} Spec
- * @typedef {NonNullable<import("../types.js").Memory["pin"]>} Pin
+ * @typedef {NonNullable<import("../types.js").ViewState["pin"]>} Pin
  */
 import { at } from "../client/decode.js";
 
@@ -64,7 +64,7 @@ export function sideBySide(pin, scene) {
     {
       ...a,
       key: "pinned",
-      look: a.key === b.key ? a.key : undefined,
+      zoomOf: a.key === b.key ? a.key : undefined,
       title: `A${place}`,
       layout: sameAxes(a.layout, b.layout),
       traces,

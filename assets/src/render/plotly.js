@@ -1,29 +1,13 @@
 /**
- * Load Plotly, and dress a scene's traces and layouts for it.
+ * Dress a scene's traces and layouts for it.
  *
  * @typedef {import("../types.js").Spec} Spec
  * @typedef {import("./theme.js").Theme} Theme
  */
-import { make } from "../dom.js";
 
-/** @type {Promise<any> | undefined} */
-let loading;
 const learnt = new Set(["scatter"]);
 
-/** The copy that the Python package carries, from our own server. */
-export function loadPlotly() {
-  return (loading ??= new Promise((resolve, reject) => {
-    const found = () => /** @type {any} */ (window).Plotly;
-    if (found()) return resolve(found());
-    const src = new URL("../plotly/plotly.min.js", import.meta.url).href;
-    const script =
-      document.querySelector("script#plotly") ?? document.head.appendChild(make("script", { src }));
-    script.addEventListener("load", () => resolve(found()));
-    script.addEventListener("error", reject);
-  }));
-}
-
-/** Set up kinds of trace, in Plotly's own order, until it knows these. See ui/stage/plotly_script.py.
+/** Set up kinds of trace, in Plotly's own order, until it knows these. See ui/plotly_script.py.
  * @param {any} plotly @param {Spec[]} traces */
 export function learn(plotly, traces) {
   for (const { type = "scatter" } of traces) {

@@ -14,12 +14,12 @@ export class Readouts {
   }
 
   show() {
-    const { scene, memory, theme } = this.stage;
+    const { scene, viewState, theme } = this.stage;
     const shown = Object.entries(scene.numbers).filter(([, number]) => number.label);
     const shape = JSON.stringify([
       shown.map(([name, n]) => [name, n.label, n.colour, n.help]),
       theme.dark,
-      !memory.pin,
+      !viewState.pin,
     ]);
     if (shape === this.shape) return;
     this.shape = shape;
@@ -27,7 +27,7 @@ export class Readouts {
     const items = shown.map(([name, { label, colour, help }]) => {
       const value = make("dd", { "data-readout": name });
       if (colour) value.style.color = theme.shade(colour);
-      const change = memory.pin ? make("dd", { "data-change": name }) : null;
+      const change = viewState.pin ? make("dd", { "data-change": name }) : null;
       this.items.push({ name, value, change });
       const item = make("div", {}, make("dt", {}, label), value, change ?? "");
       item.append(make("dd", { class: "stage-help" }, make("b", {}, `${label}. `), help ?? ""));
@@ -38,11 +38,11 @@ export class Readouts {
   }
 
   draw() {
-    const { scene, frame, memory } = this.stage;
+    const { scene, frame, viewState } = this.stage;
     for (const { name, value, change } of this.items) {
       const text = at(scene.numbers[name].text, frame);
       write(value, text);
-      const { pin } = memory;
+      const { pin } = viewState;
       if (change && pin)
         write(change, difference(at(pin.scene.numbers[name]?.text, pin.frame), text));
     }

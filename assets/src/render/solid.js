@@ -32,7 +32,7 @@ export class Solid extends Figure {
   }
 
   get camera() {
-    return this.look.camera ?? firstCamera(this.spec.layout.scene);
+    return this.zoom.camera ?? firstCamera(this.spec.layout.scene);
   }
 
   get space() {
@@ -48,9 +48,9 @@ export class Solid extends Figure {
   /** @param {number} dx @param {number} dy In pixels. */
   turn(dx, dy) {
     const { turn, tilt } = this.camera;
-    this.look.camera = { turn: turn - dx / 130, tilt: clamp(tilt + dy / 130, 0, 1.55) };
+    this.zoom.camera = { turn: turn - dx / 130, tilt: clamp(tilt + dy / 130, 0, 1.55) };
     this.lay();
-    this.stage.looked(this);
+    this.stage.zoomed(this);
   }
 
   /** @param {PointerEvent} down */
@@ -78,7 +78,7 @@ export class Solid extends Figure {
         const spot = this.spec.handles.find((handle) => handle.kind === "DragSpot");
         const picked = !wandered && this.still && this.space.pick(this.spec.traces[0], ...last);
         if (picked && spot?.x && spot.y)
-          this.stage.reports.set({ [spot.x]: picked[0], [spot.y]: picked[1] });
+          this.stage.changes.set({ [spot.x]: picked[0], [spot.y]: picked[1] });
       },
       options,
     );
@@ -86,8 +86,8 @@ export class Solid extends Figure {
 
   lay() {
     if (!this.resized()) return;
-    this.unzoom.hidden = !this.look.camera;
-    this.paintBack(cleanPen(this.backdrop, this.size[0], this.size[1], this.zoom));
+    this.unzoom.hidden = !this.zoom.camera;
+    this.paintBack(cleanPen(this.backdrop, this.size[0], this.size[1], this.scale));
     this.paint();
   }
 

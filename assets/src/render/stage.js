@@ -3,7 +3,7 @@
  * Streamlit. All of a scene's frames are here, so moving the bar never reaches the server.
  *
  * @typedef {import("../types.js").Scene} Scene
- * @typedef {import("../types.js").Memory} Memory
+ * @typedef {import("../types.js").ViewState} ViewState
  */
 import { Actions } from "../controls/actions.js";
 import { clamp, make, soon, write } from "../dom.js";
@@ -17,7 +17,7 @@ import { Presenter } from "../controls/presenter.js";
 import { Solid } from "./solid.js";
 import { Theme } from "./theme.js";
 import { Tools } from "../controls/tools.js";
-import { Transport } from "../controls/play_bar.js";
+import { PlayBar } from "../controls/play_bar.js";
 import { at } from "../client/decode.js";
 
 /** Each panel's height when they stack on a phone. A flat strip stays flat, and twins stay alike.
@@ -37,31 +37,19 @@ function stackedHeights({ rows, widths, heights }, keys) {
   );
 }
 
-/** With no server there is no refit. A knob stays as a plain mark, and only the bar moves.
- * @param {import("../types.js").PanelSpec} panel */
-export function fixed(panel) {
-  const marker = { size: 12, color: "black", symbol: "circle-open", line: { width: 2.5 } };
-  for (const handle of panel.layout.scene ? [] : panel.handles) {
-    const [x, y] = handle.kind === "DragSpot" ? handle.at : [];
-    if (x !== undefined) panel.traces.push({ mode: "markers", x: [x], y: [y], marker, meta: {} });
-  }
-  panel.handles = panel.handles.filter((handle) => handle.kind === "DragFrame");
-}
-
 export class Stage {
   /**
    * @param {HTMLElement} parent
-   * @param {any} plotly
-   * @param {import("../client/changes.js").Reports} reports
+   * @param {import("../client/changes.js").Changes} changes
    * @param {() => void} onFrame Called after each frame is drawn.
    */
-  constructor(parent, plotly, reports, onFrame) {
-    this.plotly = plotly;
-    this.reports = reports;
+  constructor(parent, changes, onFrame) {
+    this.plotly = /** @type {any} */ (globalThis).Plotly;
+    this.changes = changes;
     this.onFrame = onFrame;
     /** @type {Scene} */
     this.scene = {
-      wire: "",
+      json: "",
       frames: 1,
       caption: "",
       panels: [],
@@ -72,23 +60,23 @@ export class Stage {
       listing: null,
     };
     this.digest = "";
-    /** @type {Memory} */
-    this.memory = { place: null, looks: {} };
+    /** @type {ViewState} */
+    this.viewState = { place: null, zooms: {} };
     this.frame = 0;
     /** @type {Map<string, Panel | Solid>} */
     this.panels = new Map();
     /** The tile that is pointed at. @type {{panel: Panel, tile: number} | null} */
     this.peek = null;
     // During a gesture the axes are held still, so that Plotly has nothing to draw.
-    this.held = this.wasHeld = false;
+    this.held = false;
     this.readouts = new Readouts(this);
     this.controls = new Controls(this);
     this.status = new Status();
     this.listening = new AbortController();
     this.presenter = new Presenter(this);
     this.actions = new Actions(this);
-    this.tools = new Tools(reports);
-    this.transport = new Transport(this);
+    this.tools = new Tools(changes);
+    this.playBar = new PlayBar(this);
     this.listing = new Listing(this);
     this.drawListing = soon(() => this.listing.draw(), 100);
     this.grid = make("div", { class: "stage-panels" });
@@ -100,7 +88,7 @@ export class Stage {
       this.presenter.title,
       make("div", { class: "stage-top" }, this.readouts.element, this.tools.element),
       this.grid,
-      this.transport.element,
+      this.playBar.element,
       this.caption,
       this.controls.element,
       make("div", { class: "stage-foot" }, this.notes, this.actions.element),
@@ -109,17 +97,16 @@ export class Stage {
     );
     parent.append(this.root);
     this.theme = new Theme(this.root);
-    for (const part of [this.transport, this.presenter])
+    for (const part of [this.playBar, this.presenter])
       addEventListener("keydown", (event) => part.key(event), { signal: this.listening.signal });
   }
 
-  /** @param {Scene} scene @param {string} digest @param {Memory} memory */
-  show(scene, digest, memory) {
-    if (memory !== this.memory) this.transport.pause();
-    [this.scene, this.digest, this.memory, this.wasHeld] = [scene, digest, memory, this.held];
+  /** @param {Scene} scene @param {string} digest */
+  show(scene, digest) {
+    [this.scene, this.digest] = [scene, digest];
     if (!this.held) this.theme = new Theme(this.root);
-    const { place } = memory;
-    const kept = place && place.bar === scene.bar?.label;
+    const { place } = this.viewState;
+    const kept = place && (place.bar ??= scene.bar?.label) === scene.bar?.label;
     this.frame = clamp(kept ? place.frame : (scene.bar?.start ?? 0), 0, scene.frames - 1);
     this.root.classList.toggle("stage-blocked", !scene.panels.length);
     this.caption.setAttribute("role", scene.panels.length ? "paragraph" : "alert");
@@ -127,7 +114,7 @@ export class Stage {
     this.readouts.show();
     this.actions.show();
     this.tools.show(scene, this.theme);
-    this.transport.show();
+    this.playBar.show();
     this.listing.draw();
     this.drawWords();
     this.showPanels();
@@ -138,7 +125,7 @@ export class Stage {
   showPanels() {
     const {
       scene,
-      memory: { pin },
+      viewState: { pin },
     } = this;
     const { panels: specs, grid } =
       pin && scene.panels.length ? { panels: sideBySide(pin, scene), grid: null } : scene;
@@ -177,13 +164,13 @@ export class Stage {
   drawWords() {
     this.readouts.draw();
     write(this.caption, at(this.scene.caption, this.frame));
-    this.transport.draw();
+    this.playBar.draw();
   }
 
   /** Show a frame, and remember it as the learner's choice. @param {number} frame */
   go(frame) {
     this.frame = clamp(frame, 0, this.scene.frames - 1);
-    this.memory.place = { bar: this.scene.bar?.label ?? "", frame: this.frame };
+    this.viewState.place = { bar: this.scene.bar?.label ?? "", frame: this.frame };
     this.drawWords();
     for (const panel of this.panels.values()) panel.draw();
     this.root.dataset.frame = String(this.frame);
@@ -193,29 +180,25 @@ export class Stage {
 
   /** The same, by hand, which stops any playing. @param {number} frame */
   scrub(frame) {
-    this.transport.pause();
+    this.playBar.pause();
     this.go(frame);
   }
 
-  /** Stop drawing handles ahead of the server, if it has caught up. */
-  settle() {
-    this.reports.settle();
-    this.tools.show(this.scene, this.theme);
-    for (const panel of this.panels.values()) panel.paint();
+  repaint() {
+    for (const panel of this.panels.values()) if (!panel.solid) panel.paint();
   }
 
   /** A zoom or a camera has changed. A pinned picture shares it. @param {Panel | Solid | null} [done] */
-  looked(done) {
+  zoomed(done) {
     for (const panel of this.panels.values())
-      if (panel !== done && (this.memory.pin || !done)) panel.lay();
+      if (panel !== done && (this.viewState.pin || !done)) panel.lay();
     this.onFrame();
   }
 
   remove() {
-    this.transport.pause();
+    this.playBar.pause();
     this.listening.abort();
     for (const panel of this.panels.values()) panel.remove();
-    this.controls.show([]);
     this.root.remove();
   }
 }

@@ -2,7 +2,7 @@
 import { make, write } from "../dom.js";
 
 const AWAY =
-  "The server is not answering. The bar still works, and your settings are safe. Trying again…";
+  "The server is not answering. The bar still works, and this tab has your settings. Trying again…";
 
 export class Status {
   constructor() {

@@ -4,17 +4,17 @@
  * @typedef {{step: number, steps: number, done: boolean}} Reached
  * @typedef {{format: 1, tours: Record<string, Reached>, last?: string, path?: string}} Progress
  */
-import { keep, recall } from "../client/storage.js";
+import { saveItem, loadItem } from "../client/storage.js";
 
 /** @returns {Progress} */
-export function progress() {
-  const kept = recall("progress");
+export function loadProgress() {
+  const kept = loadItem("progress");
   return kept?.format === 1 && kept.tours ? kept : { format: 1, tours: {} };
 }
 
 /** @param {string} name @param {string} path @param {number} step @param {number} steps */
 export function noteStep(name, path, step, steps) {
-  const { tours } = progress();
+  const { tours } = loadProgress();
   tours[name] = { step, steps, done: Boolean(tours[name]?.done) || step === steps };
-  keep("progress", { format: 1, tours, last: name, path });
+  saveItem("progress", { format: 1, tours, last: name, path });
 }

@@ -2,14 +2,41 @@
  * A tour that one learner walks through: in the app, in a preview, or on an offline page.
  *
  * @typedef {import("./types.js").Step} Step
- * @typedef {import("../questions/card.js").Work} Work
+ * @typedef {import("./types.js").StepWork} Work
  */
-import { button, make } from "../dom.js";
+import { button, make, plainButton } from "../dom.js";
 import { linkTo } from "../client/navigation.js";
-import { plainButton, questionCard, TaskCard } from "../questions/card.js";
+import { QuestionCard } from "../questions/card.js";
+import { TaskCard } from "../questions/task.js";
 import { Placing } from "../questions/placing.js";
 
-export class Walk {
+/**
+ * Ask a question of a learner on their own. After a second wrong answer, the right one is shown.
+ * @param {import("./types.js").Question} question @param {import("./types.js").Key} key
+ * @param {Work} work @param {(result: Element) => void} onAnswer
+ */
+function askAlone(question, key, work, onAnswer) {
+  const chosen = (work.tried ??= []);
+  const show = () => {
+    card.show({ chosen, key, revealed: work.revealed });
+    check.hidden = !question.place || Boolean(work.revealed);
+  };
+  const answer = (/** @type {boolean} */ revealed) => {
+    work.revealed = revealed;
+    show();
+    card.result.focus({ preventScroll: true });
+    onAnswer(card.result);
+  };
+  const card = new QuestionCard(question, (choice) => {
+    chosen.push(choice);
+    answer(key.right === null || choice === key.right || chosen.length > 1);
+  });
+  const check = plainButton("Check my answer", () => answer(true));
+  show();
+  return [card.element, check];
+}
+
+export class SoloTour {
   /**
    * @param {import("./player.js").Player} player
    * @param {import("./types.js").Outline} outline
@@ -73,7 +100,11 @@ export class Walk {
     } catch (error) {
       if (turn !== player.turn) return;
       const told = error instanceof TypeError ? "The server is not answering." : error;
-      player.tell({ title: "", say: [], start: null, task: null, wires: {} }, number, this.count);
+      player.showWords(
+        { title: "", say: [], start: null, task: null, scenes: {} },
+        number,
+        this.count,
+      );
       player.problem.append(
         `${told} `,
         plainButton("Try again", () => this.go(number)),
@@ -85,26 +116,28 @@ export class Walk {
   /** @param {Step & {upload?: string}} step @param {Work} work */
   async show(step, work) {
     const { player, number, outline } = this;
-    const { start, task, question, key, wires, upload } = step;
-    player.tell(step, number, this.count);
+    const { start, task, question, key, scenes, upload } = step;
+    player.showWords(step, number, this.count);
     const placing = question?.place && new Placing(question.place, (mine) => (work.placed = mine));
     if (placing) placing.mine = work.placed ?? null;
     const opening = () => (work.revealed && key?.after) || start;
-    const hang = (picture = opening(), glide = true) => {
+    const showPicture = (picture = opening(), glide = true) => {
       if (placing) placing.open = !work.revealed;
       const locked = Boolean(question?.locks) && !work.revealed;
       const how = { goal: task?.goal, upload, locked, placing, glide };
-      return player.hang(picture, picture ? wires[picture.digest] : "", how);
+      return player.showPicture(picture, picture ? scenes[picture.digest] : "", how);
     };
-    const card = task && new TaskCard(task, work, () => hang(task.solved));
-    const answered = (/** @type {Element} */ result) => {
-      if (placing) work.placed = placing.mine = placing.knobs;
-      if (work.revealed) hang();
-      player.bring(result);
-      this.onWork();
-    };
-    if (card) player.doing.append(card.element);
-    if (question && key) player.doing.append(...questionCard(question, key, work, answered));
+    const card = task && new TaskCard(task, work, () => showPicture(task.solved));
+    if (card) player.activity.append(card.element);
+    if (question && key) {
+      const asked = askAlone(question, key, work, (result) => {
+        if (placing) work.placed = placing.mine = placing.knobs;
+        if (work.revealed) showPicture();
+        player.scrollTo(result);
+        this.onWork();
+      });
+      player.activity.append(...asked);
+    }
     const again = plainButton("Start this step again", () => {
       player.words.focus();
       this.works[number] = {};
@@ -123,23 +156,23 @@ export class Walk {
     }
     this.onStep(step);
 
-    const { standing } = work;
-    if (!(await hang(opening(), !standing)) || !player.easel) return;
-    const { easel } = player;
+    const { position } = work;
+    if (!(await showPicture(opening(), !position)) || !player.client) return;
+    const { client } = player;
     player.onFrame = () => {
-      if (card?.show(easel.met)) player.bring(card.element);
+      if (card?.show(client.met)) player.scrollTo(card.element);
       this.next.classList.toggle(
         "tour-primary",
         card ? Boolean(work.reached) : !question || Boolean(work.revealed),
       );
-      if (easel.stage.transport.gliding) return;
-      const [now, first] = [easel.standing, opening()];
+      if (client.stage.playBar.gliding) return;
+      const [now, first] = [client.position, opening()];
       const moved = now.query !== first?.query || now.frame !== first.frame;
-      work.standing = moved ? now : undefined;
+      work.position = moved ? now : undefined;
       again.hidden = !((moved && (task || now.query !== first?.query)) || work.revealed);
       this.onWork();
     };
-    if (standing) easel.resume(standing);
-    easel.onFrame();
+    if (position) client.resume(position);
+    client.onFrame();
   }
 }

@@ -14,35 +14,28 @@
  * @property {string[]} stage
  * @property {boolean} everything The step names nothing, or only what to take away.
  *
- * @typedef {object} Picture
- * @property {string} lesson
- * @property {string} query
- * @property {number} frame
- * @property {string} look
- * @property {string} digest
- * @property {import("../types.js").Control[]} controls
- * @property {boolean} waits
- * @property {boolean[] | null} met Whether the goal holds, in each frame.
- * @property {Parts} parts
- * @property {{pieces: MathTree[], says: Words, worked: Words}[]} formulas
+ * @typedef {import("../types.js").Picture & {frame: number, look: string, parts: Parts,
+ *   formulas: {pieces: MathTree[], says: Words, worked: Words}[]}} StepPicture
  *
  * @typedef {{kind: "point" | "line" | "x", panel: string}} Place
- * @typedef {{words: Words, answers: {text: string, words: Words}[], place: Place | null,
- *   locks: boolean}} Question With `locks`, the picture holds still until the answer.
- * @typedef {{right: number | null, reasons: Words[], because: Words, after: Picture | null}} Key
- * @typedef {{goal: string, hint: Words, done: Words, solved: Picture | null}} Task
+ * @typedef {{words: Words, answers: {text: string, words: Words}[], place?: Place | null,
+ *   locks?: boolean}} Question With `locks`, the picture holds still until the answer.
+ * @typedef {{right: number | null, reasons: Words[], because: Words, after: StepPicture | null}} Key
+ * @typedef {{goal: string, hint: Words, done: Words, solved: StepPicture | null}} Task
  *
  * @typedef {object} Step
  * @property {string} title
  * @property {Words} say
- * @property {Picture | null} start
+ * @property {StepPicture | null} start
  * @property {Task | null} task
  * @property {Question} [question]
  * @property {Key} [key]
- * @property {Record<string, string>} wires The scenes, by digest.
+ * @property {Record<string, string>} scenes Their JSON, by digest.
  *
  * @typedef {{slug: string, title: string}} Page
  * @typedef {{title: string, steps: string[], buildsOn: Page[], endsIn: Page | null}} Outline
- * @typedef {{query: string, frame: number, look: string}} Standing Where a picture stands now.
+ * @typedef {{query: string, frame: number, look: string}} Position Where a picture stands now.
+ * @typedef {{hinted?: boolean, reached?: boolean, tried?: number[], revealed?: boolean,
+ *   placed?: number[] | null, position?: Position}} StepWork What a learner has done in a step.
  */
 export {};

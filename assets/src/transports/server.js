@@ -1,140 +1,79 @@
 /**
- * The stage's own line to the server: see ui/server/line.py. It mends itself, and posts its
- * requests while it has no socket.
+ * The transport to the app's server: a WebSocket, or POST while there is none.
+ * ui/hosts/server/endpoint.py is its other end.
  *
- * @typedef {import("../types.js").Answer} Answer
+ * @typedef {import("../types.js").Request} Request
  */
+import { readMessage } from "../client/decode.js";
+import { Socket } from "./socket.js";
+import { serverUrl } from "./urls.js";
 
-const ADDRESS = new URL("../../line", import.meta.url); // this file is in chalk/<edition>/stage/
-if (document.body.dataset.room) ADDRESS.searchParams.set("room", document.body.dataset.room); // for a proxy
-const ASLEEP = 20_000; // milliseconds out of sight, after which a socket may be dead without saying so
-
-/** Two lines of JSON: what is shown, and the scene. @param {string} text @returns {any} */
-export function readAnswer(text) {
-  const cut = text.indexOf("\n");
-  return cut < 0
-    ? JSON.parse(text)
-    : { ...JSON.parse(text.slice(0, cut)), wire: text.slice(cut + 1) };
+/** @param {string} [room] A class's code, by which a proxy keeps the class on one process.
+ * @returns {import("../types.js").Transport} */
+export function serverTransport(room) {
+  return {
+    canChange: () => true,
+    connect(listener, signal) {
+      const address = serverUrl(room ? `line?room=${room}` : "line");
+      const connection = new ServerConnection(address, listener, signal);
+      return (request) => connection.send(request);
+    },
+  };
 }
 
-/** A WebSocket that opens again whenever it is lost, until `signal` ends it. */
-export class Socket {
-  /**
-   * @param {URL} address
-   * @param {AbortSignal} signal
-   * @param {{heard: (message: any) => void, opened: () => void, lost: () => void}} on
-   */
-  constructor(address, signal, on) {
-    this.address = address.href.replace(/^http/, "ws");
-    this.signal = signal;
-    this.on = on;
-    this.failures = 0;
-    this.timer = 0;
-    /** @type {WebSocket | null} */
-    this.socket = null;
-    let hidden = 0;
-    const woken = () => {
-      if (document.hidden) hidden = Date.now();
-      else if (!this.open || Date.now() - hidden > ASLEEP) this.connect();
-    };
-    document.addEventListener("visibilitychange", woken, { signal });
-    addEventListener("online", () => this.connect(), { signal });
-    addEventListener("offline", () => this.lose(), { signal });
-    signal.addEventListener("abort", () => this.close());
-    this.connect();
-  }
-
-  get open() {
-    return this.socket?.readyState === WebSocket.OPEN;
-  }
-
-  connect() {
-    this.close();
-    const socket = (this.socket = new WebSocket(this.address));
-    socket.onopen = () => this.on.opened();
-    socket.onmessage = ({ data }) => {
-      const message = readAnswer(data);
-      if (!message.error) this.failures = 0;
-      this.on.heard(message);
-    };
-    socket.onclose = () => this.lose();
-  }
-
-  lose() {
-    this.close();
-    const pause = Math.min(300 * 2 ** this.failures++, 3000) * (0.7 + 0.6 * Math.random());
-    this.timer = setTimeout(() => this.connect(), pause);
-    this.on.lost();
-  }
-
-  close() {
-    clearTimeout(this.timer);
-    if (!this.socket) return;
-    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
-    this.socket.close();
-    this.socket = null;
-  }
-
-  /** @param {object} message */
-  send(message) {
-    if (this.open) this.socket?.send(JSON.stringify(message));
-  }
-}
-
-export class Line {
-  /**
-   * @param {AbortSignal} signal
-   * @param {(answer: Answer) => void} heard
-   * @param {(away: boolean) => void} changed Called when the server goes away, and comes back.
-   */
-  constructor(signal, heard, changed) {
-    this.heard = heard;
-    this.changed = changed;
+class ServerConnection {
+  /** @param {URL} address @param {import("../types.js").Listener} listener @param {AbortSignal} signal */
+  constructor(address, listener, signal) {
+    this.address = address;
+    this.listener = listener;
     this.away = false;
-    /** The request that has no answer yet. @type {{number: number} | null} */
-    this.open = null;
-    this.posted = false;
-    this.socket = new Socket(ADDRESS, signal, {
-      heard: (answer) => this.take(answer),
+    /** The request that has no reply yet. @type {Request | null} */
+    this.waiting = null;
+    this.posted = false; // a POST that carries it is under way
+    this.socket = new Socket(address, signal, {
+      heard: (reply) => this.receive(reply),
       opened: () => {
-        if (this.open && (this.away || !this.posted)) this.ask(this.open);
+        if (this.waiting && !this.posted) this.send(this.waiting);
         this.setAway(false);
       },
-      lost: () => this.post(this.open && (this.away || !this.posted) ? this.open : {}),
+      lost: () => this.post(this.posted ? null : this.waiting),
     });
   }
 
-  /** @param {{number: number}} request */
-  ask(request) {
-    this.open = request;
-    this.posted = false;
+  /** @param {Request} request */
+  send(request) {
+    [this.waiting, this.posted] = [request, false];
     if (this.socket.open) this.socket.send(request);
     else this.post(request);
   }
 
-  /** An empty request only asks whether the server is there. @param {{number?: number}} request */
+  /** With no request, it only finds out whether the server is there. @param {Request | null} request */
   async post(request) {
-    this.posted ||= request === this.open;
-    let answer;
+    this.posted ||= Boolean(request);
+    let reply;
     try {
-      const reply = await fetch(ADDRESS, { method: "POST", body: JSON.stringify(request) });
-      answer = readAnswer(await reply.text());
+      const body = JSON.stringify(request ?? {});
+      reply = readMessage(await (await fetch(this.address, { method: "POST", body })).text());
     } catch {
+      if (request && request === this.waiting) {
+        this.posted = false;
+        this.socket.send(request);
+      }
       return this.setAway(!this.socket.open);
     }
     this.setAway(false);
-    if (request.number) this.take({ ...answer, number: request.number });
+    if (request) this.receive({ ...reply, id: request.id });
   }
 
-  /** @param {Answer} answer */
-  take(answer) {
-    if (answer.error) answer.number ??= this.open?.number ?? 0;
-    if (answer.number === this.open?.number) this.open = null;
-    this.heard(answer);
+  /** @param {import("../types.js").Reply} reply */
+  receive(reply) {
+    if (reply.error) reply.id ??= this.waiting?.id ?? 0;
+    if (reply.id === this.waiting?.id) [this.waiting, this.posted] = [null, false];
+    this.listener.receive(reply);
   }
 
   /** @param {boolean} away */
   setAway(away) {
-    if (away !== this.away) this.changed((this.away = away));
+    if (away !== this.away) this.listener.setAway((this.away = away));
   }
 }

@@ -83,10 +83,11 @@ def files() -> dict[str, tuple[Path, str]]:
 def head_tags(bundle: str, root: str = ".") -> str:
     """Write the tags that fetch our styles, and run Plotly and one of our bundles."""
     folder = f"{root}/{versioned_path()}"
+    failed = 'onerror="this.remove()"'  # assets/src/hosts/loading.js then asks again
     return (
-        f'<link rel="stylesheet" id="chalk-styles" href="{folder}/dist/styles.css">'
+        f'<link rel="stylesheet" id="chalk-styles" href="{folder}/dist/styles.css" {failed}>'
         # As a script, unlike a preload, it is compiled on another thread while it arrives.
-        f'<script async id="plotly" src="{folder}/plotly/plotly.min.js" onerror="this.remove()">'
+        f'<script async id="plotly" src="{folder}/plotly/plotly.min.js" {failed}>'
         f'</script><script type="module" src="{folder}/dist/{bundle}.js"></script>'
     )
 

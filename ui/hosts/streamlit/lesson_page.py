@@ -6,6 +6,7 @@ The client tells Streamlit its link, and Streamlit tells the client of an upload
 import os
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -34,6 +35,7 @@ def show_lesson(entry: Entry, offer_tour: Callable[[], None]) -> None:
             offer_tour()
         data = {
             "outline": outline(entry),
+            "query": urlencode(st.query_params.to_dict()),
             "upload": token_for(upload) if upload else "",
             "address": os.environ.get(PUBLIC_URL, ""),
         }

@@ -1,4 +1,4 @@
-"""A view's program in standard libraries. assets/src/hosts/programs.js makes its downloads."""
+"""A view's program in standard libraries. assets/src/hosts/page_clicks.js makes its downloads."""
 
 from html import escape
 

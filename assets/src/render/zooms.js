@@ -2,12 +2,12 @@
  * Zooms and cameras as text for a link: `plane,0,1,-2,2*solid,0.8,0.5`. After a panel's key come
  * the ends of its two axes, or its camera's turn and tilt.
  *
- * @typedef {import("../types.js").Memory["looks"]} Looks
+ * @typedef {import("../types.js").ViewState["zooms"]} Zooms
  */
 
-/** @param {Looks} looks */
-export function writeLooks(looks) {
-  const parts = Object.entries(looks).map(([key, { ranges, camera }]) => {
+/** @param {Zooms} zooms */
+export function writeZooms(zooms) {
+  const parts = Object.entries(zooms).map(([key, { ranges, camera }]) => {
     const numbers = ranges?.flat() ?? (camera ? [camera.turn, camera.tilt] : []);
     return [
       key,
@@ -17,16 +17,16 @@ export function writeLooks(looks) {
   return parts.flatMap((part) => (part.length > 1 ? [part.join(",")] : [])).join("*");
 }
 
-/** What cannot be read is left out. @param {string} text @returns {Looks} */
-export function readLooks(text) {
-  /** @type {Looks} */
-  const looks = Object.create(null);
+/** What cannot be read is left out. @param {string} text @returns {Zooms} */
+export function readZooms(text) {
+  /** @type {Zooms} */
+  const zooms = Object.create(null);
   for (const [key, ...rest] of text.split("*").map((part) => part.split(","))) {
     const [a, b, c, d] = rest.map(Number);
     if (!rest.every((number) => Math.abs(Number(number)) < 1e30)) continue;
-    if (rest.length === 2) looks[key] = { axes: "", camera: { turn: a, tilt: b } };
+    if (rest.length === 2) zooms[key] = { axes: "", camera: { turn: a, tilt: b } };
     if (rest.length === 4 && a !== b && c !== d)
-      looks[key] = {
+      zooms[key] = {
         axes: "",
         ranges: [
           [a, b],
@@ -34,5 +34,5 @@ export function readLooks(text) {
         ],
       };
   }
-  return looks;
+  return zooms;
 }
