@@ -14,10 +14,12 @@ run: .venv/.run
 	$(BIN)/python launch.py $(FLAGS)
 
 test: .venv/.test
+	node --test --test-reporter=dot tests/client/*.test.js
 	$(PYTEST) $(FLAGS)
 
 # All that needs no browser and no sweep.
 check: lint
+	node --test --test-reporter=dot tests/client/*.test.js
 	$(PYTEST) --ignore tests/browser -m 'not sweep' $(FLAGS)
 
 # Bundle assets/src into assets/dist, which is committed so that installing needs no Node.

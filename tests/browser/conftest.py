@@ -69,6 +69,8 @@ class Visitor:
         return self.page.locator(f"[data-readout={name}]")
 
     def readouts(self):
+        """Once the picture has come."""
+        self.page.wait_for_selector("[data-stage][data-frames]:not([data-busy])")
         return self.page.locator("[data-readout]").all_inner_texts()
 
     def scrub(self, frame):
@@ -90,7 +92,6 @@ class Visitor:
     def changing(self, act):
         """The same, and then wait for Streamlit too."""
         self.changing_here(act)
-        self.page.wait_for_timeout(150)
         harness.settled(self.page)
 
     def nudge(self, label):
@@ -98,10 +99,21 @@ class Visitor:
         self.changing(lambda: slider.press("ArrowLeft"))
 
     def choose(self, label, option):
+        """In the client's menu, or in one of Streamlit's."""
         box = self.page.get_by_role("combobox", name=label)
+        if box.evaluate("e => e.tagName") == "SELECT":
+            box.select_option(box.locator("option", has_text=option).first.get_attribute("value"))
+            return
         box.click()
         box.fill(option[:12])
         self.page.get_by_role("option", name=option).first.click()
+
+    def use_own_table(self, name, raw):
+        """On a lesson's page."""
+        self.choose("Data", "Your own table")
+        expect(self.page.get_by_text("Choose a file. Until then")).to_be_visible()
+        harness.settled(self.page)
+        self.changing(lambda: self.upload(name, raw))
 
     def upload(self, name, raw):
         file = {"name": name, "mimeType": "text/csv", "buffer": raw}

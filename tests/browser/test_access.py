@@ -11,7 +11,8 @@ from chalkplot.ui.tours.terms import terms
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () => {
-    const { violations } = await axe.run("[data-stage], [data-tour], [class*=chalk-], [data-list]");
+    const ours = ".lesson, [data-stage], [data-tour], [class*=chalk-], [data-list]";
+    const { violations } = await axe.run(ours);
     const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
     return serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120))}`);
 }"""
@@ -20,7 +21,7 @@ SERIOUS = """async () => {
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(visitor, theme):
     if not AXE.is_file():
-        pytest.skip("axe-core is not installed. Run `make .venv/.axe`.")
+        pytest.skip("axe-core is not installed. Run `make .venv/.node`.")
     me, found = visitor(color_scheme=theme), []
     for path in (
         "svm",

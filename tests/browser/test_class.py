@@ -124,7 +124,7 @@ def test_an_hour_with_two_phones_and_a_restart(visitor, tmp_path):
         expect(teacher.page.locator("[data-tally]")).to_have_text(
             ["1 (50%)", "0 (0%)", "1 (50%)", "2 (100%)", "0 (0%)", "0 (0%)"]
         )
-        expect(ann.page.locator(".tour-result")).to_contain_text("Right.")
+        expect(ann.page.locator(".question-result")).to_contain_text("Right.")
 
         teacher.page.keyboard.press("PageDown")
         on_step(3, ann, teacher)
@@ -159,8 +159,7 @@ def test_an_hour_with_two_phones_and_a_restart(visitor, tmp_path):
 
 def test_a_lecture_is_made_checked_taught_and_exported_with_no_toml_typed(visitor, tmp_path):
     me = visitor().open("svm")
-    me.choose("Data", "Your own table")
-    me.changing(lambda: me.upload("heart.csv", TABLE.encode()))
+    me.use_own_table("heart.csv", TABLE.encode())
     me.scrub(5)
     readouts = me.readouts()
     me.teach()
@@ -235,7 +234,7 @@ def test_a_lecture_is_made_checked_taught_and_exported_with_no_toml_typed(visito
     on_step(1, me)
     assert me.readouts() == readouts
     me.press("No")
-    expect(me.page.locator(".tour-result")).to_contain_text("Right.")
+    expect(me.page.locator(".question-result")).to_contain_text("Right.")
     me.press("Next")
     on_step(2, me)
     me.page.context.set_offline(False)

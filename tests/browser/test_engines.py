@@ -93,7 +93,7 @@ def test_a_lesson_a_tour_and_a_class(me, drawn):
     me.shows(".tour-task", "Done")
     me.press("Next")
     me.press("Nothing at all")
-    me.shows(".tour-result", "Right.")
+    me.shows(".question-result", "Right.")
     me.driver.back()
     me.find('[data-step="2"]')
 
@@ -107,5 +107,5 @@ def test_a_lesson_a_tour_and_a_class(me, drawn):
         me.press("It falls")
         me.shows(".tour-activity", "Your answer is in")
         teacher.send('{"do": "reveal"}')
-        me.shows(".tour-result", "Right.")
+        me.shows(".question-result", "Right.")
         me.shows("[data-readout=support]", drawn(SOFT).texts(24)["support"])

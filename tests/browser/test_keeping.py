@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tools import harness
+
 RANGE = "e => e._fullLayout.xaxis.range"
 PLANE = "[data-panel=plane] .js-plotly-plot"
 
@@ -24,15 +26,16 @@ def test_points_and_frame_come_back_after_an_experiment_and_a_slider(visitor, re
     me.press("Make a prediction")
     me.press("It falls")
     me.at(24)
+    expect(me.page.get_by_title("Play")).to_be_visible()
     me.scrub(20)
-    expect(me.page.locator(".st-key-trial .chalk-moved")).to_be_visible()
-    expect(me.page.locator(".st-key-trial .chalk-still")).to_be_hidden()
+    expect(me.page.locator(".experiment")).to_contain_text("The picture has moved on")
+    expect(me.page.locator(".experiment")).not_to_contain_text("Cheap slack")
     me.nudge("Noise")
     if reload:
         expect(me.page).to_have_url(re.compile("noise=0.95&at=20$"))
-        expect(me.page.locator(".st-key-trial")).to_have_count(0)
+        expect(me.page.locator(".experiment")).to_have_count(0)
         me.page.reload()
-    me.page.locator(".st-key-ways-back").get_by_text("Back to my settings").click()
+    me.page.locator(".lesson-ways-back").get_by_text("Back to my settings").click()
     expect(me.page).to_have_url(mine)
     me.at(3)
 
@@ -87,13 +90,14 @@ def test_training_goes_on_in_sight(visitor):
 
 
 def test_on_a_phone_a_question_and_its_picture_are_on_screen_together(visitor):
-    me = visitor(width=390, height=800).open("svm?view=hard")
+    me = visitor(width=360, height=640).open("svm?view=hard")
     picture = Image.open(BytesIO(me.saved("Picture (PNG)")))
     assert picture.height / 2 > me.page.locator(".stage-panels").bounding_box()["height"]
     me.press("Make a prediction")
-    for press in (lambda: None, me.page.locator("[class*=st-key-answer] button").first.click):
+    for press in (lambda: None, me.page.locator(".question-answer").first.click):
         press()
-        expect(me.page.locator(".st-key-trial")).to_be_in_viewport(ratio=1)
+        harness.settled(me.page)
+        expect(me.page.locator(".experiment")).to_be_in_viewport(ratio=1)
         expect(me.page.locator("[data-panel]").first).to_be_in_viewport(ratio=0.95)
 
 

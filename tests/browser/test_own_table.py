@@ -77,8 +77,7 @@ def test_choices_outlast_home_lessons_reset_and_a_reload(visitor):
 def test_a_lesson_drops_its_notice_when_the_table_is_back(visitor):
     me = visitor().open("svm?view=soft&data=upload")
     expect(text(me, "you are seeing the built-in data")).to_be_visible()
-    me.choose("Data", "Your own table")
-    me.changing(lambda: me.upload("birds.csv", RAW))
+    me.use_own_table("birds.csv", RAW)
     expect(me.page.get_by_text("built-in data")).to_have_count(0)
 
 

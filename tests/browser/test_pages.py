@@ -92,7 +92,7 @@ def test_an_experiment_from_prediction_to_explanation(visitor):
     me.press("It rises")
     me.at(24)
     after = me.readout("support").inner_text()
-    card = me.page.locator(".st-key-trial")
+    card = me.page.locator(".experiment")
     expect(card).to_contain_text(re.compile(f"Not quite.*{before} points.*only {after} ", re.S))
     me.press("Back to my settings")
     expect(me.page).to_have_url(re.compile("noise=0.5"))
@@ -110,12 +110,38 @@ def test_maths_code_and_table_follow_the_bar(visitor):
 
 def test_a_control_that_loads_late_still_shows_the_links_setting(visitor):
     """On a slow connection, the page can run a second time before its widgets have loaded."""
-    me, late = visitor(), []
+    me, late = visitor(service_workers="block"), []
     me.page.route("**/Selectbox.*.js", lambda request: late.append(request))
-    me.open("svm?data=apart")
-    me.press("Add a point to A")
-    me.changing(lambda: me.click("plane", (0, 0)))
+    me.page.goto(f"{me.url}/recommender?method=popular")
+    me.page.get_by_role("button", name="5 of 5 stars").first.click()
+    expect(me.page).to_have_url(re.compile("ratings="))
     (request,) = late
     request.continue_()
     me.page.unroute_all()
-    expect(me.page.get_by_role("combobox", name="Data")).to_have_value(re.compile("Clouds apart"))
+    expect(me.page.get_by_role("combobox", name="Method")).to_have_value(re.compile("^Most"))
+
+
+def test_every_kind_of_control_writes_its_setting(visitor):
+    me = visitor().open("gradient-descent")
+    for act, text in (
+        (me.page.get_by_role("checkbox", name="Nesterov").check, "run=gd,momentum,nesterov,adam"),
+        (me.page.get_by_role("checkbox", name="3-D").check, "solid=1"),
+        (lambda: me.choose("Surface", "formula"), "surface=typed"),
+        (
+            lambda: (box := me.page.get_by_role("textbox")).fill("x^2+y^4") or box.press("Enter"),
+            "4",
+        ),
+        (me.page.get_by_role("radio", name="Batches").check, "view=sgd"),
+    ):
+        me.changing(act)
+        assert text in me.page.url
+
+    me.hop("kinds-of-learning?view=text")
+    box = me.page.get_by_role("textbox", name="Text")
+    box.fill("🙂 ab " * 9000)
+    me.changing(lambda: box.press("Control+Enter"))
+    expect(me.page).to_have_url(re.compile("view=text&own_text=1$"))
+    expect(me.stage).to_contain_text("5,000")
+    mine = me.readouts()
+    me.page.reload()
+    assert me.readouts() == mine

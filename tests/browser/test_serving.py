@@ -173,9 +173,8 @@ def test_two_processes_behind_nginx(visitor, tmp_path):
             me.at(4)
             me.nudge("Noise")
             assert any(address.endswith("/chalk/line") for address in heard)
-            me.choose("Data", "Your own table")
-            me.changing(lambda: me.upload("mine.csv", TABLE + TABLE[9:] * 3000))
-            expect(me.page.locator(".st-key-controls")).to_contain_text("120,040 rows")
+            me.use_own_table("mine.csv", TABLE + TABLE[9:] * 3000)
+            expect(me.page.locator(".st-key-upload")).to_contain_text("120,040 rows")
             _classes_keep_to_their_processes(me, url)
         finally:
             proxy.terminate()

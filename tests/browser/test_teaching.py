@@ -70,16 +70,16 @@ def test_a_question_is_put_to_the_room_and_revealed(visitor):
     me = visitor().open("svm?noise=0.5")
     me.teach()
     me.press("Ask the room")
-    question = me.page.locator(".stage-question")
+    question = me.page.locator(".experiment-large")
     expect(question).to_contain_text("It rises")
     assert question.bounding_box()["height"] > 0.95 * me.page.evaluate("innerHeight")
-    expect(visitor().open(me.page.url).page.locator(".stage-question")).to_be_visible()
+    expect(visitor().open(me.page.url).page.locator(".experiment-large")).to_be_visible()
     me.page.keyboard.press("PageDown")
     me.at(24)
-    expect(me.page.locator(".stage-room")).to_contain_text(
+    expect(me.page.locator(".stage .experiment")).to_contain_text(
         f"only {me.readout('support').inner_text()} "
     )
-    me.page.locator(".stage-room").get_by_text("Back to my settings").click()
+    me.page.locator(".stage .experiment").get_by_text("Back to my settings").click()
     expect(me.page).to_have_url(re.compile("noise=0.5"))
 
 
@@ -136,9 +136,9 @@ def test_the_qr_code_opens_the_same_picture_with_the_chosen_controls(visitor):
     you = visitor().open(zxingcpp.read_barcode(small).text)
     assert you.readouts() == me.readouts()
     expect(you.page.locator("[data-control]")).to_have_count(1)
-    expect(you.page.get_by_test_id("stSelectbox")).to_have_count(0)
+    expect(you.page.get_by_role("combobox", name="Data")).to_have_count(0)
     you.press("Show every control")
-    expect(you.page.get_by_test_id("stSelectbox").first).to_be_visible()
+    expect(you.page.get_by_role("combobox", name="Data")).to_be_visible()
     expect(me.page.get_by_role("dialog")).not_to_contain_text("too dense")
 
 
@@ -194,7 +194,7 @@ def test_handles_and_units_answer_to_the_keyboard(visitor):
 def test_a_long_run_shows_progress_and_a_change_abandons_it(visitor):
     me = visitor()
     me.page.goto(f"{me.url}/neural-network?preset=spirals&layers=6&batch=1&seed=77")
-    expect(me.page.locator(".st-key-waiting")).to_contain_text("Working")
+    expect(me.page.locator(".stage-status")).to_contain_text(re.compile(r"Working: \d"))
     me.choose("Start from", "A first network")
     expect(me.readout("weights")).to_have_text("17")
 

@@ -39,9 +39,9 @@ def test_from_home_through_a_tour_to_the_full_lesson_and_home_again(visitor):
     me.press("Next")
     at_step(me, 3)
     me.press("It turns")
-    expect(me.page.locator(".tour-result")).to_contain_text("Turning it would")
+    expect(me.page.locator(".question-result")).to_contain_text("Turning it would")
     me.changing(lambda: me.press("Nothing at all"))
-    expect(me.page.locator(".tour-result")).to_contain_text("Right.")
+    expect(me.page.locator(".question-result")).to_contain_text("Right.")
     me.page.go_back()
     at_step(me, 2)
     me.at(22)
@@ -87,8 +87,7 @@ def test_from_home_through_a_tour_to_the_full_lesson_and_home_again(visitor):
 def test_a_tour_and_a_definition_leave_an_upload_and_its_settings_alone(visitor):
     me = visitor().open("svm")
     expect(me.page.get_by_role("button", name="Present")).to_be_hidden()
-    me.choose("Data", "Your own table")
-    me.changing(lambda: me.upload("mine.csv", TABLE))
+    me.use_own_table("mine.csv", TABLE)
     expect(me.page.get_by_text("about the sample data")).to_be_visible()
     readouts = me.readouts()
     me.page.get_by_role("link", name="slack").click()
@@ -111,7 +110,7 @@ def test_on_a_phone_the_words_and_the_picture_are_on_screen_together(visitor):
         for part in ("[data-say] p", ".stage-picture", ".tour-foot"):
             expect(me.page.locator(part).first).to_be_in_viewport(ratio=0.95)
         if harness.finish_step(me.page):
-            expect(me.page.locator(".tour-task, .tour-result")).to_be_in_viewport(ratio=0.9)
+            expect(me.page.locator(".tour-task, .question-result")).to_be_in_viewport(ratio=0.9)
         me.page.get_by_role("button", name="Next").press("Enter")
 
 

@@ -1,4 +1,4 @@
-"""Pictures that follow the finger, and what happens when the server or the line is away."""
+"""Pictures that follow the finger, and what happens when the server or its socket is away."""
 
 import re
 
@@ -29,6 +29,7 @@ def along(me, name, shares):
 
 
 def all_of(me):
+    harness.settled(me.page)
     me.page.wait_for_timeout(400)
     words = me.page.locator(".chalk-worked, .chalk-code pre, [data-caption]").all_text_contents()
     return me.stage.get_attribute("data-digest"), me.readouts(), words, me.page.evaluate(PICTURES)
@@ -47,8 +48,7 @@ def test_the_picture_follows_a_slider_and_ends_as_its_link_does(visitor):
 
 def test_the_picture_follows_a_point_of_an_upload(visitor):
     me = visitor().open("svm")
-    me.choose("Data", "Your own table")
-    me.changing(lambda: me.upload("mine.csv", TABLE))
+    me.use_own_table("mine.csv", TABLE)
     me.press("Add a point to k0")
     follow(me, [me.pixel("plane", (x, 0.3)) for x in (-1, 0, 1)])
     expect(me.page.locator("[data-caption]")).to_contain_text("of the 41 points")
@@ -59,42 +59,71 @@ def test_the_picture_follows_a_point_of_an_upload(visitor):
 
 
 def test_a_late_answer_never_replaces_a_newer_one(visitor):
-    me, late = visitor(service_workers="block"), []
+    me, late, holding = visitor(service_workers="block"), [], []
 
-    def hold_the_first(page):
-        server = page.connect_to_server()
-        server.on_message(lambda m: page.send(m) if late else late.append(lambda: page.send(m)))
+    def hold_one(page):
+        def pass_on(message):
+            late.append(lambda: page.send(message)) if holding and holding.pop() else page.send(
+                message
+            )
 
-    me.page.route_web_socket("**/chalk/line", hold_the_first)
+        page.connect_to_server().on_message(pass_on)
+
+    me.page.route_web_socket("**/chalk/line", hold_one)
     me.open("svm")
     me.nudge("Noise")
-    me.nudge("Noise")
-    expect(me.page).to_have_url(re.compile("noise=0.9$"))
+    holding.append(True)
+    for _ in range(2):
+        me.page.get_by_role("slider", name="Noise").press("ArrowLeft")
+    expect(me.page).to_have_url(re.compile("noise=0.85$"))
     before = all_of(me)
     late[0]()
     assert all_of(me) == before
 
 
-@pytest.mark.parametrize("posts", [True, False], ids=["no socket", "no line at all"])
-def test_a_lesson_works_without_the_line(visitor, posts):
+def test_a_stop_that_was_seen_asks_nothing_of_the_server(visitor):
+    me, asked = visitor(), []
+    me.page.on(
+        "websocket", lambda s: "/line" in s.url and s.on("framesent", lambda f: asked.append(f))
+    )
+    me.open("svm")
+    first = all_of(me)
+    for _ in range(2):
+        me.nudge("Noise")
+    assert asked
+    asked.clear()
+    for _ in range(2):
+        me.changing(lambda: me.page.get_by_role("slider", name="Noise").press("ArrowRight"))
+    assert (all_of(me), me.page.url, asked) == (first, f"{me.url}/svm?view=soft", [])
+
+
+def test_a_lesson_works_with_no_socket_of_ours_and_outlasts_failed_posts(visitor):
     me = visitor(service_workers="block")
     me.page.route_web_socket("**/chalk/line", lambda socket: socket.close())
-    if not posts:
-        me.page.route("**/chalk/line", lambda request: request.abort())
     me.open("svm")
-    places = along(me, "noise", [0.5, 0.001])
-    follow(me, places if posts else places[:1])
-    me.page.mouse.move(*places[1])
+    follow(me, along(me, "noise", [0.5, 0.001]))
     me.page.mouse.up()
     expect(me.page).to_have_url(re.compile("noise=0$"))
     expect(me.readout("wrong")).to_have_text("0")
+    me.page.route("**/chalk/line", lambda request: request.abort())
+    me.choose("Data", "Penguins")
+    expect(me.page.locator(".stage-status")).to_contain_text("not answering")
+    me.page.unroute("**/chalk/line")
+    expect(me.page).to_have_url(re.compile("data=penguins"))
+
+
+def test_plotly_is_asked_for_again_if_its_download_fails(visitor):
+    me = visitor(service_workers="block")
+    me.page.route("**/plotly.min.js", lambda request: request.abort(), times=2)
+    me.open("svm")
+    expect(me.page.locator("[data-panel=plane] .xtitle")).to_be_visible()
 
 
 def test_after_a_restart_the_address_is_the_truth(visitor):
     port = harness.free_port()
     with harness.serving(port=port) as server:
         me = visitor(server.url).open("svm?view=soft&seed=3")
-        me.changing(lambda: me.page.get_by_text("Hard margin", exact=True).click())
+        me.changing(lambda: me.page.get_by_role("radio", name="Hard margin").check())
         me.scrub(5)
         expect(me.page).to_have_url(re.compile("view=hard&seed=3&at=5$"))
     expect(me.page.locator(".stage-status")).to_contain_text("not answering")

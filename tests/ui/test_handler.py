@@ -1,27 +1,47 @@
-from urllib.parse import parse_qsl
+"""`handle`, with no server: links, changes, actions and uploads."""
+
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chalkplot.core import InputError
 from chalkplot.core.data import read_table
 from chalkplot.pages.catalog import LESSONS
-from chalkplot.pages.linear_models.lda import LESSON as LDA
-from chalkplot.pages.margins_and_trees.svm import LESSON as SVM
-from chalkplot.pages.margins_and_trees.svm import SOFT_DATA
+from chalkplot.pages.margins_and_trees.svm import SOFT, SOFT_DATA
 from chalkplot.ui import cache
-from chalkplot.ui.hosts.server.scenes import staged
+from chalkplot.ui.hosts.server.scenes import cached_scene
 from chalkplot.ui.numbers import show
 from chalkplot.ui.packing import MAX_EDITS, pack_edits, unpack_edits
-from chalkplot.ui.protocol.state import Visit
+from chalkplot.ui.protocol.handler import Context, handle, outline
+from chalkplot.ui.protocol.messages import FIELD_TYPES, VERSION, Request
+from chalkplot.ui.protocol.state import texts_of
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import upload_source
+from tools.harness import ROOT
 
 ENTRIES = {entry.slug: entry for entry in LESSONS}
 PLACE = st.integers(-8192, 8191).map(lambda hundredths: hundredths / 100)
 CSV = b"secret a,secret b,secret c,kind\n" + b"".join(
     b"%d,%d,%d,secret %d\n" % (i * i % 7, i * i % 11, i % 5, i % 3) for i in range(30)
 )
+
+
+POINT = {"points": {"3": [1, 2, 0]}}
+
+
+def ask(lesson="svm", table=None, **fields):
+    reply = handle(Request(lesson, **fields), Context(ENTRIES, table, cached_scene))
+    return json.loads(reply.text(1).partition("\n")[0]) | {"scene": reply.scene}
+
+
+def opened(query, **fields):
+    return ask(action={"open": query}, **fields)
+
+
+def uploaded(raw=CSV):
+    return upload_source("secret.csv", read_table(raw), raw=raw)
 
 
 @given(
@@ -37,73 +57,137 @@ def test_the_packed_format_stays_as_links_have_it():
 
 @pytest.mark.parametrize("bad", ["nan", "inf", "-1", "1e999", "", "<b>", "9" * 5000])
 def test_a_nonsense_link_falls_back_and_says_so(bad):
-    visit = Visit(SVM)
-    visit.open_link(
-        {"view": "x", "noise": bad, "points": f"!{bad}", "seed": "3", "at": f"x{bad}"}, None
-    )
-    assert visit.settings(None).link() == {"seed": "3"}
-    assert len(visit.notices) == 3
-    assert "noise, points" in visit.notices[1]
+    reply = opened(f"view=x&noise={bad}&points=!{bad}&seed=3&at=x{bad}")
+    notices = reply["outcome"]["notices"]
+    assert (reply["query"], len(notices)) == ("view=soft&seed=3", 3)
+    assert "noise, points" in notices[1]
+
+
+def test_a_link_brings_its_frame_zoom_and_controls():
+    outcome = opened("view=hard&at=4&look=plane,0,1,0,1&only=noise,n")["outcome"]
+    assert (outcome["frame"], outcome["look"]) == (4, "plane,0,1,0,1")
+    assert (outcome["only"], outcome["replaced"]) == (["noise", "n"], False)
+
+
+@pytest.mark.parametrize(
+    ("query", "link", "replaced"),
+    [
+        ("view=soft&seed=3", "view=soft&seed=3&other=1", False),
+        ("view=soft&seed=4", "view=soft&seed=4", True),
+        ("view=hard&seed=3", "view=hard&seed=3", True),
+        ("add=1&noise=0.5", "view=soft&seed=3&other=1&noise=0.5", False),
+        ("add=1&seed=4", "view=soft&seed=4&other=1", True),
+    ],
+)
+def test_opening_a_link_says_whether_it_replaced_the_visitors_own(query, link, replaced):
+    reply = opened(query, link="view=soft&seed=3&other=1")
+    assert (reply["link"], reply["outcome"]["replaced"]) == (link, replaced)
 
 
 def test_a_link_to_an_upload_reveals_nothing_and_opens_elsewhere():
-    upload, visit = upload_source("secret.csv", read_table(CSV)), Visit(SVM)
-    for name, value in [("data", "upload"), ("pos", "1"), ("x", "3")]:
-        visit.change(visit.settings(upload), name, value)
-    query = visit.query(visit.settings(upload))
+    query = ask(table=uploaded(), changes={"data": "upload", "pos": "1", "x": "3"})["query"]
     assert query == "view=soft&data=upload&pos=1&x=3"
-    stranger = Visit(SVM)
-    stranger.open_link(dict(part.split("=") for part in query.split("&")), None)
-    assert stranger.settings(None).link() == {}
-    assert "uploaded table" in stranger.notices[0]
+    stranger = opened(query)
+    assert stranger["query"] == "view=soft"
+    assert "uploaded table" in stranger["outcome"]["notices"][0]
+
+
+def test_columns_belong_to_the_file_that_they_were_chosen_in():
+    link = ask(table=uploaded(), changes={"data": "upload", "x": "3"})["link"]
+    assert ask(table=uploaded(), link=link)["query"] == "view=soft&data=upload&x=3"
+    other = uploaded(CSV.replace(b"secret 1", b"other"))
+    assert ask(table=other, link=link)["query"] == "view=soft&data=upload"
+    lost = ask(link=link)
+    assert (lost["query"], lost["outcome"]["replaced"]) == ("view=soft", True)
+    assert "upload it again" in lost["outcome"]["notices"][0]
+
+
+def test_columns_that_were_handed_over_before_leave_the_visitors_choice_alone():
+    table, handed = uploaded(), "add=1&data=upload&x=2"
+    link = ask(table=table, link=opened(handed, table=table)["link"], changes={"x": "3"})["link"]
+    assert opened(handed, table=table, link=link)["query"] == "view=soft&data=upload&x=3"
 
 
 def test_an_uploads_scenes_stay_out_of_the_shared_cache():
-    visit = Visit(SVM)
-    visit.texts = {"data": "upload"}
     before = set(cache.shared.kept)
     mine, theirs = (
-        staged(ENTRIES["svm"], visit.view, visit.settings(upload_source("t", read_table(raw))))
+        ask(table=uploaded(raw), link="data=upload")["scene"]
         for raw in (CSV, CSV.replace(b"secret", b"other"))
     )
-    assert ("secret" in mine.json, "secret" in theirs.json) == (True, False)
+    assert ("secret" in mine, "secret" in theirs) == (True, False)
     assert set(cache.shared.kept) == before
 
 
 def test_edited_points_follow_to_the_other_view_with_their_data():
-    visit = Visit(SVM)
-    visit.dragged(visit.settings(None), {"number": 1, "values": {"points": {"3": [1, 2, 0]}}})
-    visit.switch_view("hard")
-    assert (visit.settings(None).data, visit.settings(None).points) == ("overlap", {3: (1, 2, 0)})
-    visit.change(visit.settings(None), "data", "wine")
-    assert visit.settings(None).points == {}
+    hard = ask(changes=POINT | {"view": "hard"})
+    texts = texts_of(hard["query"])
+    assert (texts["view"], texts["data"]) == ("hard", "overlap")
+    assert unpack_edits(texts["points"]) == {3: (1, 2, 0)}
+    assert ask(link=hard["link"], changes={"data": "wine"})["query"] == "view=hard&data=wine"
 
 
-def test_too_many_edits_keep_the_earlier_ones():
-    visit = Visit(SVM)
-    for count in (MAX_EDITS, MAX_EDITS + 1):
-        edits = {str(2000 + i): [0, 0, 0] for i in range(count)}
-        visit.dragged(visit.settings(None), {"number": count, "values": {"points": edits}})
-    assert len(visit.settings(None).points) == MAX_EDITS
-    assert "Undo some" in visit.notices[0]
-    assert len(visit.query(visit.settings(None))) < 1800
+def test_a_setting_of_another_view_is_in_the_link_and_not_in_the_address():
+    race = ask("gradient-descent", changes={"solid": "1", "view": "sgd"})
+    assert race["query"] == "view=sgd"
+    assert (
+        "solid=1" in ask("gradient-descent", link=race["link"], changes={"view": "race"})["query"]
+    )
+
+
+def test_a_slider_at_its_default_leaves_the_link():
+    assert ask(link="view=soft&noise=0.5", changes={"noise": 1})["link"] == "view=soft"
+
+
+def test_too_many_edits_are_refused():
+    edits = {str(2000 + i): [0, 0, 0] for i in range(MAX_EDITS)}
+    assert 7 * MAX_EDITS < len(ask(changes={"points": edits})["query"]) < 1800
+    with pytest.raises(InputError, match="Undo some"):
+        ask(changes={"points": edits | POINT["points"]})
 
 
 def test_a_dragged_prior_names_its_class():
-    visit = Visit(LDA)
-    visit.dragged(visit.settings(None), {"number": 1, "values": {"of": "2", "prior": 1.7}})
-    assert visit.settings(None).link() == {"of": "2", "prior": "0.99"}
+    assert ask("lda", changes={"of": "2", "prior": 1.7})["query"].endswith("&of=2&prior=0.99")
 
 
-def test_an_experiment_gives_the_learners_settings_back():
-    visit = Visit(SVM)
-    visit.change(visit.settings(None), "noise", 0.5)
-    for experiment in visit.view.experiments:
-        visit.begin_experiment(experiment)
-        visit.answer(0)
-    assert visit.settings(None).noise == 1
-    visit.leave_experiment()
-    assert visit.settings(None).link() == {"noise": "0.5"}
+def test_only_the_second_side_of_an_experiment_has_its_key():
+    before, after = (
+        ask(link="noise=0.5", action={"experiment": 1, "side": side})
+        for side in ("before", "after")
+    )
+    assert (before["query"], before["outcome"]["frame"]) == ("view=soft", 0)
+    assert before["outcome"] == opened("ask=1")["outcome"]
+    assert before["outcome"]["key"] is None
+    key, frame = after["outcome"]["key"], after["outcome"]["frame"]
+    assert (
+        outline(ENTRIES["svm"])["views"][0]["experiments"][0]["answers"][key["right"]] == "It falls"
+    )
+    support = json.loads(after["scene"])["numbers"]["support"]["text"]["each"][frame]
+    assert f"only {support} " in key["because"]
+
+
+@pytest.mark.parametrize(
+    "action", [{"experiment": len(SOFT.experiments) + 1, "side": "after"}, {"open": 3}, {"x": 1}]
+)
+def test_an_unknown_action_is_refused(action):
+    with pytest.raises(InputError, match="action"):
+        ask(action=action)
+
+
+def test_a_view_that_trains_gives_its_controls_before_it_trains():
+    def never(*_):
+        raise AssertionError("It was drawn.")
+
+    request = Request("neural-network", action={"open": "layers=6&at=3"})
+    reply = handle(request, Context(ENTRIES, draw=never))
+    assert (reply.scene, reply.fields["outcome"]["frame"]) == ("", 3)
+    assert {each["name"]: each["value"] for each in reply.fields["controls"]}["layers"] == 6
+
+
+def test_the_protocols_page_names_its_version_and_every_field():
+    page, reply = (ROOT / "docs" / "protocol.md").read_text("utf-8"), opened("ask=1")
+    names = {*FIELD_TYPES, *reply, *reply["outcome"], *reply["controls"][0]} - {"scene"}
+    assert [name for name in names if f"`{name}`" not in page] == []
+    assert f"version {VERSION}" in page
 
 
 @pytest.mark.parametrize(
@@ -121,67 +205,20 @@ def test_how_numbers_are_written(value, form, text):
     assert show(value, form) == text
 
 
-def test_a_long_text_stays_out_of_the_link_and_the_shared_cache():
-    lesson = ENTRIES["kinds-of-learning"].lesson()
-    sender, receiver, before = Visit(lesson), Visit(lesson), set(cache.shared.kept)
-    sender.switch_view("text")
-    sender.change(sender.settings(None), "text", "my own words " * 200)
-    staged(ENTRIES["kinds-of-learning"], sender.view, sender.settings(None))
-    query = dict(parse_qsl(sender.query(sender.settings(None))))
-    assert (query, set(cache.shared.kept)) == ({"view": "text", "own_text": "1"}, before)
-    for visit in (sender, receiver):
-        visit.open_link(query, None)
-    assert sender.settings(None).text.startswith("my own")
-    assert "too long for a link" in receiver.notices[0]
+def test_a_long_text_stays_out_of_the_address_and_the_shared_cache():
+    slug, before = "kinds-of-learning", set(cache.shared.kept)
+    sender = ask(slug, link="view=text", changes={"text": "my own words " * 200})
+    assert (sender["query"], set(cache.shared.kept)) == ("view=text&own_text=1", before)
+    again = opened(sender["query"], lesson=slug, link=sender["link"])
+    assert (again["digest"], again["linked"]) == (sender["digest"], False)
+    assert "too long for a link" in opened(sender["query"], lesson=slug)["outcome"]["notices"][0]
 
 
 def test_each_opening_of_the_test_set_is_counted_and_a_change_seals_it():
-    visit = Visit(ENTRIES["validation"].lesson())
-    visit.change(visit.settings(None), "opened", 1)
-    assert visit.settings(None).link() == {"opened": "1", "open": "1"}
-    visit.change(visit.settings(None), "seed", 5)
-    assert visit.settings(None).link() == {"opened": "1", "seed": "5"}
-
-
-REPLACEMENTS = {
-    "reset": lambda visit: visit.reset(),
-    "other data": lambda visit: visit.change(visit.settings(None), "data", "apart"),
-    "no points": lambda visit: visit.change(visit.settings(None), "points", {}),
-    "a link": lambda visit: visit.open_link({"view": "hard", "seed": "4"}, None),
-    "an experiment": lambda visit: visit.begin_experiment(visit.view.experiments[0]),
-}
-
-
-@pytest.mark.parametrize("replace", REPLACEMENTS.values(), ids=REPLACEMENTS)
-@pytest.mark.parametrize("forgotten", [False, True], ids=["at once", "after a restart"])
-def test_whatever_replaces_drawn_points_is_undone_in_one_press(replace, forgotten):
-    visit = Visit(SVM)
-    visit.dragged(visit.settings(None), {"number": 1, "values": {"points": {"3": [1, 2, 0]}}})
-    mine = visit.query(visit.settings(None))
-    replace(visit)
-    visit.change(visit.settings(None), "seed", 9)
-    replaced = visit.query(visit.settings(None))
-    assert "points" not in replaced
-    if forgotten:
-        kept, visit = visit.to_keep() | {"link": replaced}, Visit(SVM)
-        visit.dragged(visit.settings(None), {"number": 2, "values": {"_restore": kept}})
-    visit.undo()
-    assert visit.query(visit.settings(None)) == mine
-    visit.redo()
-    assert visit.query(visit.settings(None)) == replaced
-
-
-def test_reset_and_another_view_keep_to_a_teachers_link():
-    visit = Visit(SVM)
-    visit.open_link({"view": "soft", "seed": "3", "only": "noise", "at": "4"}, None)
-    visit.change(visit.settings(None), "noise", 0.5)
-    visit.reset()
-    assert (visit.query(visit.settings(None)), visit.seek.frame) == (
-        "view=soft&seed=3&only=noise",
-        4,
-    )
-    visit.switch_view("hard")
-    assert visit.query(visit.settings(None)) == "view=hard&seed=3&only=noise"
+    first = ask("validation", changes={"opened": "1"})
+    assert texts_of(first["query"]) == {"view": "split", "opened": "1", "open": "1"}
+    second = ask("validation", link=first["link"], changes={"seed": 5})
+    assert texts_of(second["query"]) == {"view": "split", "opened": "1", "seed": "5"}
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ export class Lesson {
     this.glide = false;
     /** The work that was last asked for. @type {Work} */
     this.asked = this.work;
+    /** The work that the last opened address took the place of. */
+    this.replacing = this.asked;
     client.changes.beforeChange = (values) => this.beforeChange(values);
   }
 
@@ -68,10 +70,10 @@ export class Lesson {
     this.client.load({ ...base, link: this.asked.link }, changes, action);
   }
 
-  /** Take on an address's settings. @param {string} query @param {string} [link] The learner's own, from before. */
-  open(query, link) {
-    this.state.experiment = null;
-    this.load({ link, action: { open: query } });
+  /** Take on an address's settings. @param {string} query @param {Work} [mine] The learner's own. */
+  open(query, mine = this.work) {
+    [this.state.experiment, this.replacing] = [null, mine];
+    this.load({ link: mine.link, action: { open: query } });
   }
 
   /** @param {string} upload The token of a table that has come, or nothing if it has gone. */
@@ -165,10 +167,9 @@ export class Lesson {
   receive({ view, outcome, scene }) {
     const { state } = this;
     const opened = outcome && this.asked.action?.open;
-    if (outcome?.replaced) {
-      const { link, view, viewState } = this.asked;
-      setAside(state.history, MY_SETTINGS, { link, view, viewState, changes: {} });
-    }
+    const before = typeof opened === "string" ? this.replacing : { ...this.asked, changes: {} };
+    if (outcome && (outcome.replaced || Object.keys(before.changes).length))
+      setAside(state.history, MY_SETTINGS, { ...before, action: undefined });
     state.view = view;
     if (typeof opened === "string" && outcome) this.receiveOpened(opened, outcome);
     if (outcome) this.notices = outcome.notices;

@@ -88,7 +88,7 @@ export class StreamlitLesson {
     if (saved) lesson.state = saved.state;
     if (saved && (saved.address === `?${query}` || [...texts].every(isPassing)))
       lesson.load(saved.work);
-    else lesson.open(query, saved?.work.link);
+    else lesson.open(query, saved?.work);
     if (texts.get("present") === "1") client.stage.presenter.set(true);
   }
 
