@@ -14,10 +14,10 @@ from .lessons import open_page, sliders_of, stock_step
 from .timing import frame_time, wait_for_the_warm_up
 
 # The pointer is down. Move it in every animation frame, and count the new pictures.
-DRAG = """async ({ name, x, y }) => {
+DRAG = """async ({ name, first, x, y }) => {
     const stage = document.querySelector("[data-stage]");
     const slider = name && document.querySelector(`[data-control="${name}"]`);
-    const [start, first] = [performance.now(), slider && slider.valueAsNumber];
+    const start = performance.now();
     let [pictures, way] = [0, 1];
     const watch = new MutationObserver((changes) => (pictures += changes.length));
     watch.observe(stage, { attributeFilter: ["data-digest"] });
@@ -39,6 +39,15 @@ DRAG = """async ({ name, x, y }) => {
     watch.disconnect();
     return (performance.now() - start) / Math.max(pictures, 1);
 }"""
+# While this is on, the client finds no reply in its cache.
+FORGET = """(on) => {
+    const get = (window.plainGet ??= Map.prototype.get);
+    const forgetful = function (key) {
+        const found = get.call(this, key);
+        return found?.digest ? undefined : found;
+    };
+    Map.prototype.get = on ? forgetful : get;
+}"""
 NEXT = """async () => {
     const start = performance.now();
     document.querySelector(".tour-foot > :last-child").click();
@@ -49,14 +58,21 @@ NEXT = """async () => {
 }"""
 
 
-def slider_time(page: Page, view: View) -> float | None:
-    """Milliseconds a picture, for the first slider that is not the size of the data."""
+def slider_times(page: Page, view: View) -> tuple[float | None, float | None]:
+    """Milliseconds a picture for the first slider, over new stops and then over ones it has seen."""
     if not (sliders := sliders_of(view)):
-        return None
+        return None, None
     page.locator(f"[data-control={sliders[0].name}]").dispatch_event("pointerdown")
-    time: float = page.evaluate(DRAG, {"name": sliders[0].name})
+    first = float(page.locator(f"[data-control={sliders[0].name}]").input_value())
+    asked = {"name": sliders[0].name, "first": first}
+    page.evaluate(FORGET, True)
+    new: float = page.evaluate(DRAG, asked)
+    page.evaluate(FORGET, False)
+    for _ in range(2):  # until every stop has been seen
+        page.evaluate(DRAG, asked)
+    seen: float = page.evaluate(DRAG, asked)
     page.evaluate("dispatchEvent(new PointerEvent('pointerup'))")
-    return time
+    return new, seen
 
 
 def point_time(page: Page, view: View) -> float | None:
@@ -93,13 +109,13 @@ def main() -> None:
             idle = frame_time(page, scrubbing=False)
             print(f"A tour's step takes {step_time(page, server) / stock:.2f} stock steps.")
             print(f"A stock step takes {stock:.0f} ms, and an idle frame {idle:.1f} ms.\n")
-            print("| view | point / idle | stock / point | slider / idle | stock / slider |")
-            print("|---|---|---|---|---|")
+            print("| view | point / idle | slider / idle | seen stops / idle |")
+            print("|---|---|---|---|")
             for entry in (entry for entry in LESSONS if entry.slug in (sys.argv[1:] or entry.slug)):
                 for view in (view for view in entry.lesson().views if not view.waits):
                     open_page(page, server, f"{entry.slug}?view={view.key}")
-                    times = point_time(page, view), slider_time(page, view)
-                    cells = [f"{t / idle:.1f} | {stock / t:.1f}" if t else "|" for t in times]
+                    times = point_time(page, view), *slider_times(page, view)
+                    cells = [f"{t / idle:.1f}" if t else "" for t in times]
                     print(f"| {entry.slug}/{view.key} | {' | '.join(cells)} |", flush=True)
 
 

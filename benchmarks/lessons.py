@@ -78,20 +78,16 @@ def change_time(page: Page, view: View) -> float | None:
         (room, key), knob = _room(control), slider(page, control.label)
         return response_time(page, lambda _: knob.press(key), min(room, 6) - 1)
 
-    if page.get_by_test_id("stRadio").count():
-        options = page.get_by_test_id("stRadioOption")
+    options = page.locator(".chalk-radio fieldset:not(.chalk-buttons) input")
+    if options.count():
         return response_time(page, lambda i: options.nth((0, 1, 3, 4)[i]).click(), 3)
 
     if not isinstance(data := Settings(view.controls, {}).controls.get("data"), Choice):
         return None
-    others = [title for key, title in data.options.items() if key not in (data.default, UPLOAD)][:4]
+    others = [key for key in data.options if key not in (data.default, UPLOAD)][:4]
 
     def next_table(i: int) -> None:
-        box = page.get_by_role("combobox", name="Data")
-        box.click()
-        box.fill(others[i][:10])
-        page.wait_for_timeout(200)
-        page.get_by_role("option").first.click()
+        page.get_by_role("combobox", name="Data").select_option(others[i])
 
     return response_time(page, next_table, len(others) - 1)
 

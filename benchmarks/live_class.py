@@ -44,7 +44,7 @@ async def hour(server: Server, files: Sequence[str], count: int) -> str:
     async def follow(phone: ClientConnection, number: int, since: float) -> float:
         """The seconds until it has the step's words and its scene."""
         showing = await heard(phone, "showing", lambda showing: showing["number"] == number)
-        await fetch(server, [f"/chalk/room/{code}/picture/{showing['picture']['wire']}"])
+        await fetch(server, [f"/chalk/room/{code}/picture/{showing['picture']['scene']}"])
         return monotonic() - since
 
     async def join(i: int) -> tuple[ClientConnection, float]:

@@ -16,7 +16,7 @@ from tools.harness import ROOT, chromium, new_page, serving
 
 from .timing import wait_for_the_warm_up
 
-RELEASE = "49d0f18"
+RELEASE = "1606b1d"
 NETWORK = {
     "offline": False,
     "latency": 20,
@@ -78,7 +78,7 @@ def main() -> None:
                             browser,
                             "a question, then its picture",
                             f"{server.url}/join/{code}",
-                            ".tour-answer",
+                            ".question-answer",
                             PICTURE,
                         )
 

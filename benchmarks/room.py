@@ -16,6 +16,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
+from chalkplot.ui.protocol.messages import VERSION
 from tools.harness import Server
 
 from .load import PATIENCE, classroom, fetch, fetched_cold, peak_megabytes, socket, spread
@@ -45,15 +46,15 @@ async def whole_page(streamlit: ClientConnection, slug: str) -> None:
 
 
 async def ask(line: ClientConnection, **request: Any) -> None:
-    await line.send(json.dumps(request))
+    await line.send(json.dumps({"version": VERSION, **request}))
     while (answer := await line.recv(decode=False)).startswith(b'{"progress'):
         pass
     if b'"error"' in answer[:40]:
-        raise RuntimeError("The line refused.")
+        raise RuntimeError("The request was refused.")
 
 
 async def student(server: Server, files: Sequence[str], i: int, start: float, tally: Tally) -> None:
-    """As the stage does, each asks for the next picture as soon as it has the last."""
+    """As the client does, each asks for the next picture as soon as it has the last."""
     rng, slug = random.Random(i), LESSONS[i % len(LESSONS)]
     await asyncio.sleep(rng.uniform(0, ARRIVING))
     try:
@@ -65,13 +66,14 @@ async def student(server: Server, files: Sequence[str], i: int, start: float, ta
                 socket(server, "chalk/line") as line,
             ):
                 await whole_page(page, LESSONS[0])
+                await ask(line, lesson=LESSONS[0], action={"open": ""})
                 tally.arrivals.append(monotonic() - began)
                 await asyncio.sleep(start - monotonic() + rng.random())
                 while (began := monotonic()) < start + DRAGGING:
                     point = {"points": {"0": [math.sin(began + i), rng.uniform(-1, 1), 0]}}
                     values = {"noise": rng.uniform(0.5, 1.5)} if slug in ("lda", "roc") else point
-                    query = f"seed={i % 100}"
-                    await ask(line, lesson=slug, query=query, values=values, moving=True, draft=12)
+                    link = f"seed={i % 100}"
+                    await ask(line, lesson=slug, link=link, changes=values, moving=True, draft=12)
                     tally.answers.append(monotonic() - began)
     except (OSError, EOFError, RuntimeError, WebSocketException):
         tally.failures += 1
@@ -83,7 +85,7 @@ async def slow_visitor(server: Server, start: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAGGING):
                 for seed in range(100):
-                    await ask(line, lesson="kernels", query=SLOW.format(seed))
+                    await ask(line, lesson="kernels", link=SLOW.format(seed))
 
 
 async def lecture(server: Server, files: Sequence[str], visitors: int, slow: bool) -> str:

@@ -25,14 +25,14 @@ FRAME_TIME = """async (scrubbing) => {
     return (performance.now() - start) / window.framesTimed;
 }"""
 
-# From the last key or pointer event until the picture has changed and been painted.
+# From the last key, pointer or menu event until the picture has changed and been painted.
 WATCH = """() => {
     const state = () => document.querySelector("[data-stage]")?.dataset.digest
         ?? document.querySelector("[data-list=top]")?.textContent
         ?? document.querySelector(".gtitle")?.textContent;
     const before = state();
     let acted;
-    for (const type of ["keydown", "pointerup"]) {
+    for (const type of ["keydown", "pointerup", "change"]) {
         addEventListener(type, (event) => (acted = event.timeStamp), true);
     }
     window.answered = (async () => {

@@ -14,7 +14,7 @@ WRAPPED = re.compile(
     re.DOTALL,
 )
 # The last statement sets up some fifty kinds of trace, maps and WebGL among them. It becomes a
-# list, `Plotly.kinds`, from which `learn` in assets/stage/plotly.js takes what a scene needs.
+# list, `Plotly.kinds`, from which `learn` in assets/src/render/plotly.js takes what a scene needs.
 REGISTER_ALL = re.compile(r"\.register\((\[(?:[\w$]+\(\),){20,}[\w$]+\(\)\])\)")
 
 

@@ -1,4 +1,4 @@
-"""The lecture page. Its editor is in assets/room/, since the draft lives in the browser."""
+"""The lecture page. Its editor is in assets/src/classroom/, since the draft lives in the browser."""
 
 import streamlit as st
 

@@ -118,7 +118,7 @@ def test_a_control_that_loads_late_still_shows_the_links_setting(visitor):
     (request,) = late
     request.continue_()
     me.page.unroute_all()
-    expect(me.page.get_by_role("combobox", name="Method")).to_have_value(re.compile("^Most"))
+    expect(me.page.get_by_role("combobox", name="Method")).to_have_value("Popularity")
 
 
 def test_every_kind_of_control_writes_its_setting(visitor):

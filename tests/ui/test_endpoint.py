@@ -14,8 +14,8 @@ from chalkplot.pages.catalog import LESSONS
 from chalkplot.pages.margins_and_trees.svm import SOFT
 from chalkplot.ui.hosts.server import sockets
 from chalkplot.ui.hosts.server.routes import routes
-from chalkplot.ui.protocol.encoding import scene_json
 from chalkplot.ui.hosts.server.scenes import token_for
+from chalkplot.ui.protocol.encoding import scene_json
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import upload_source
 

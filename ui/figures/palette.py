@@ -1,4 +1,4 @@
-"""What each colour means. assets/stage/theme.js gives each name a shade for each theme."""
+"""What each colour means. assets/src/render/theme.js gives each name a shade for each theme."""
 
 from chalkplot.ui.scene import Spec
 

@@ -1,4 +1,4 @@
-"""Lists of films with stars. The component's code is assets/stage/films.js."""
+"""Lists of films with stars. The component's code is assets/src/hosts/films.js."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence

@@ -7,8 +7,9 @@ from time import monotonic
 import streamlit as st
 
 from chalkplot.core.data.dataset import count
-from chalkplot.ui.hosts.streamlit.waiting import QUIET
 from chalkplot.ui.turns import watched
+
+QUIET = 0.5  # seconds before anything is said
 
 
 @contextmanager

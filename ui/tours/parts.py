@@ -1,4 +1,4 @@
-"""Which parts of a picture a step shows. assets/tours/parts.js hides the rest."""
+"""Which parts of a picture a step shows. assets/src/client/parts.js hides the rest."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -72,7 +72,7 @@ def check_names(names: Sequence[str], pictures: Sequence[Picture]) -> None:
 def on_show(
     picture: Picture, show: Sequence[str] | None, reveal: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """See `Parts` in assets/tours/types.js. A name after a minus sign is taken away."""
+    """See `Parts` in assets/src/tours/types.js. A name after a minus sign is taken away."""
     parts, show = parts_of(picture), ["-"] if show is None else show
 
     def meant(names: Sequence[str], minus: bool) -> set[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """A step's text, as data that the browser builds elements from. It is never read as HTML.
 
-See `Words` in assets/tours/types.js.
+See `Words` in assets/src/tours/types.js.
 """
 
 import re

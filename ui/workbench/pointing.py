@@ -1,4 +1,4 @@
-"""Points that say which row they are, when they are pointed at. See assets/stage/names.js."""
+"""Points that say which row they are, when they are pointed at. See assets/src/render/names.js."""
 
 from collections.abc import Sequence
 from itertools import compress

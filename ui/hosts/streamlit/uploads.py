@@ -68,7 +68,7 @@ def upload_box(key: str, with_notes: bool = True) -> None:
     if upload is None:
         say(
             "CSV, Excel, ODS, JSON, SPSS, Stata, SAS, ARFF or Parquet. "
-            "It stays in this visit's memory, and is never saved.",
+            "It stays in this visit's memory, and the server never saves it.",
             "small",
         )
         return
