@@ -59,7 +59,7 @@ NEXT = """async () => {
 
 
 def slider_times(page: Page, view: View) -> tuple[float | None, float | None]:
-    """Milliseconds a picture for the first slider, over new stops and then over ones it has seen."""
+    """Milliseconds a picture for the first slider: over new stops, and over ones it has seen."""
     if not (sliders := sliders_of(view)):
         return None, None
     page.locator(f"[data-control={sliders[0].name}]").dispatch_event("pointerdown")

@@ -1,4 +1,4 @@
-"""The lecture page. Its editor is in assets/src/classroom/, since the draft lives in the browser."""
+"""The lecture page. Its editor is in assets/src/classroom/, as the browser keeps the draft."""
 
 import streamlit as st
 

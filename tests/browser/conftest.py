@@ -1,4 +1,5 @@
 import os
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -48,11 +49,16 @@ class Visitor:
 
     def hop(self, path):
         """Arrive on a link from another page of the app, which is quicker than loading it."""
+        if self.page.url == "about:blank":
+            return self.open(path)
         go = "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }"
-        self.page.evaluate(go, "glossary?q=nothing+at+all")
-        self.page.wait_for_selector("[data-test-script-state=notRunning] :text('No term matches')")
+        if urlsplit(self.page.url).path == f"/{path.partition('?')[0]}":
+            self.page.evaluate(go, "glossary?q=nothing+at+all")
+            self.page.wait_for_selector("[data-test-script-state=notRunning] :text('No term mat')")
+        self.page.evaluate("document.querySelector('[data-stage]')?.removeAttribute('data-stage')")
         self.page.evaluate(go, path)
         harness.settled(self.page)
+        return self
 
     def resize(self, width, height, **media):
         self.page.set_viewport_size({"width": width, "height": height})
@@ -161,8 +167,8 @@ def windows():
     return []
 
 
-@pytest.fixture
-def visitor(browser, server, windows):
+@contextmanager
+def visitors(browser, server, windows):
     """Makes visitors. None may meet an error, and no page may ask another host for anything."""
     made = []
 
@@ -181,3 +187,16 @@ def visitor(browser, server, windows):
     assert tracebacks == 0
     for each, _ in made:
         assert (each.errors, each.hosts) == ([], {urlsplit(each.url).netloc})
+
+
+@pytest.fixture
+def visitor(browser, server, windows):
+    with visitors(browser, server, windows) as make:
+        yield make
+
+
+@pytest.fixture(scope="module")
+def staying(browser, server, windows):
+    """One visitor for many tests, which hop from lesson to lesson with no new page load."""
+    with visitors(browser, server, windows) as make:
+        yield make()

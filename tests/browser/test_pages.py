@@ -6,18 +6,22 @@ from playwright.sync_api import expect
 from chalkplot.pages.catalog import CATALOG, LESSONS
 from tools import harness
 
-ONE_COLUMN = """() => document.querySelector("[data-testid=stMain]").scrollWidth <= 390
+ONE_COLUMN = """() => document.querySelector("[data-testid=stMain]").scrollWidth <= 360
     && new Set([...document.querySelectorAll("[data-panel]")].map((e) => e.offsetLeft)).size == 1"""
 PICTURES = "[...document.querySelectorAll('.stage-picture canvas')].map((c) => c.toDataURL())"
 
 
 @pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
-def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry, drawn):
+def test_each_view_opens_fits_the_screen_and_scrubs(staying, entry, drawn):
     """And on a phone, the panels stack and nothing scrolls sideways."""
-    me = visitor()
+    me = staying
+    me.resize(1366, 768, color_scheme="light")
     for i, view in enumerate(reversed(entry.lesson().views)):
         scene = drawn(view)
-        (me.hop if i else me.open)(f"{entry.slug}?view={view.key}")
+        if i:
+            me.changing(me.page.locator(f".lesson-views [value={view.key}]").check)
+        else:
+            me.hop(f"{entry.slug}?view={view.key}")
         expect(me.stage).to_have_attribute("data-frames", str(scene.frames))
         bottom = me.page.locator(".stage-caption").evaluate("e => e.getBoundingClientRect().bottom")
         assert bottom < 768
@@ -31,8 +35,9 @@ def test_each_view_opens_by_link_fits_the_screen_and_scrubs(visitor, entry, draw
         expect(me.page.locator(".katex").first).to_be_attached()
         assert me.page.locator(".katex-error").count() == 0
 
-    me.resize(390, 800, color_scheme="dark")
+    me.resize(360, 640, color_scheme="dark")
     me.page.wait_for_function(ONE_COLUMN)
+    assert me.errors == []
 
 
 def test_the_gallery_shows_each_lesson_and_leads_to_it(visitor):

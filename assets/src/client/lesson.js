@@ -180,7 +180,9 @@ export class Lesson {
       this.glide = false;
       return frame ?? scene.bar?.start ?? null;
     }
-    if (outcome && this.asked.action) this.viewState.place = frame === null ? null : { frame };
+    const adds = new URLSearchParams(opened || "").has("add"); // such a link leaves the bar alone
+    if (outcome && this.asked.action && !adds)
+      this.viewState.place = frame === null ? null : { frame };
     if (outcome?.look) this.viewState.zooms = readZooms(outcome.look);
     return null;
   }
