@@ -1,14 +1,12 @@
 """A model's predictions as a table."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..data.dataset import count
-from ..data.reading import Options, Table, read_table
-from ..data.reading.options import Rule, Rules
+from ..data.reading import Table
 from ..errors import InputError
 from ..notes import Note
 from .columns import as_number, kind_of, listed, model_inputs, written
@@ -47,11 +45,9 @@ def in_front(said: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([front, rows], axis=1)
 
 
-def with_predictions(
-    found: Explanation, rows: pd.DataFrame, inputs: pd.DataFrame | None = None
-) -> pd.DataFrame:
+def with_predictions(found: Explanation, rows: pd.DataFrame) -> pd.DataFrame:
     """The rows, with what the model says of each in front."""
-    return in_front(_said(found, rows if inputs is None else inputs), rows)
+    return in_front(_said(found, rows), rows)
 
 
 def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
@@ -59,23 +55,6 @@ def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
     study = found.study
     unseen = frame.index.isin(study.rows.index[study.test]) | frame[study.question.target].isna()
     return with_predictions(found, frame[unseen])
-
-
-def new_predictions(
-    found: Explanation, source: Any, first: Table | Options, shaped: Shaped | None = None
-) -> tuple[pd.DataFrame, list[str]]:
-    """One line for each row of a second file, and notes on it. It is read as the `first` was."""
-    if isinstance(first, Options):
-        rules = {
-            str(name): Rule(kind_of(values), first.decimal, first.day_first, labels=_labels(values))
-            for name, values in found.study.rows.items()
-        }
-        first = Table(found.study.rows, [], first, rules=Rules(rules, used=first))
-    return predict_table(found, read_table(source, like=first), shaped)
-
-
-def _labels(values: pd.Series) -> tuple[str, ...]:
-    return tuple(values.dropna().unique()) if kind_of(values) == "category" else ()
 
 
 def predict_table(

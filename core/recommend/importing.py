@@ -7,19 +7,17 @@ from pandas.api.types import is_numeric_dtype
 
 from ..data.dataset import count
 from ..errors import InputError
+from ..progress import Progress, unwatched
 from .columns import as_ids, guess_time, named
-from .columns import guess_roles as guess_roles
-from .diary import read_diary
 from .library import Library
 from .ratings import MAX_IDS, Ratings
-from .scoring import Progress, quietly
 
 
 def library_from(
     table: pd.DataFrame,
     roles: Mapping[str, str],
     titles: pd.DataFrame | None,
-    progress: Progress = quietly,
+    progress: Progress = unwatched,
 ) -> tuple[Library, list[str]]:
     """`roles` names the columns `user` and `item`, and `rating` unless the table is only a log."""
     if len(set(roles.values())) < len(roles):
@@ -97,14 +95,8 @@ def _titles_of(items: pd.Index, titles: pd.DataFrame) -> pd.DataFrame:
 
 
 def stars_table(library: Library, stars: Mapping[int, float]) -> pd.DataFrame:
-    """One visitor's ratings, in the form that `stars_from` reads."""
+    """One visitor's ratings, in the form that `read_diary` reads."""
     films = library.films.iloc[list(stars)]
     return pd.DataFrame(
         {"item": films.index, "title": films["title"].to_numpy(), "rating": list(stars.values())}
     )
-
-
-def stars_from(library: Library, table: pd.DataFrame) -> tuple[dict[int, float], list[str]]:
-    """Stars by place in the catalogue, and what was done to get them."""
-    diary = read_diary(library, table)
-    return diary.stars(), diary.notes()

@@ -11,15 +11,15 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
+from ..progress import Progress, part, unwatched
 from .als import MatrixFactorization
 from .asking import Questions
 from .blend import Blend
 from .films import TitleSearch, catalogue, load_movielens
 from .newcomers import newcomer_scores, without_people
 from .ratings import Method, Ratings, Sparse, best_first, one_person
-from .reasons import RANKED, explained
-from .reasons import Pick as Pick
-from .scoring import Progress, Score, evaluate, part_of, quietly
+from .reasons import RANKED, Pick, explained
+from .scoring import Score, evaluate
 from .simple import ContentBased, ItemToItem, Popularity
 
 T = TypeVar("T")
@@ -40,7 +40,9 @@ class Library:
     `progress` hears how far each has come, and stops it by raising.
     """
 
-    def __init__(self, ratings: Ratings, about: pd.DataFrame, progress: Progress = quietly) -> None:
+    def __init__(
+        self, ratings: Ratings, about: pd.DataFrame, progress: Progress = unwatched
+    ) -> None:
         self.progress, self.liking = progress, ratings.liking()
         self.scale = float(ratings.r.min()), float(ratings.r.max())
         unrated = pd.Index(about["item"].dropna().unique()).difference(ratings.items, sort=False)
@@ -203,8 +205,8 @@ class Library:
         """What is finished is kept, so work that was stopped goes on from there."""
 
         def judged(key: str) -> T:
-            progress = part_of(self.progress, self.methods.index(key), len(self.methods))
-            return judge(self._fit(key, train, part_of(progress, 0, 2)), part_of(progress, 1, 2))
+            progress = part(self.progress, self.methods.index(key), len(self.methods))
+            return judge(self._fit(key, train, part(progress, 0, 2)), part(progress, 1, 2))
 
         return {key: self.once(f"{name} {key}", partial(judged, key)) for key in self.methods}
 

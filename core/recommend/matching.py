@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
+from ..progress import Progress
 from .films import ARTICLES, plain
-from .scoring import Progress
 
 NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})

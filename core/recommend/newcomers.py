@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..progress import Progress, part, unwatched
 from .ratings import Ratings, Sparse
-from .scoring import Progress, liked, part_of, quietly, top_ten_score
+from .scoring import liked, top_ten_score
 
 
 def without_people(ratings: Ratings, people: Ints) -> Ratings:
@@ -20,7 +21,7 @@ def newcomer_scores(
     people: Ints,
     known: Sequence[int],
     seed: int = 0,
-    progress: Progress = quietly,
+    progress: Progress = unwatched,
 ) -> Floats:
     """The NDCG@10 on the rest of the people's ratings, given each of the `known` numbers of them.
 
@@ -34,4 +35,4 @@ def newcomer_scores(
         told, wanted = theirs.part(turn < k).matrix(), liked(ratings, theirs.part(turn >= k))
         return top_ten_score(lambda batch: scores(told[batch]), told, wanted, people, progress)[0]
 
-    return np.array([gain(k, part_of(progress, t, len(known))) for t, k in enumerate(known)])
+    return np.array([gain(k, part(progress, t, len(known))) for t, k in enumerate(known)])

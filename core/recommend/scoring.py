@@ -6,18 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
+from ..progress import Progress, unwatched
 from .ratings import Method, Ratings, Sparse, best_first
 
 TOP = 10
-Progress = Callable[[float], None]  # hears the share of some long work that is done
-
-
-def quietly(share: float) -> None:
-    """For work that nobody watches."""
-
-
-def part_of(progress: Progress, part: int, parts: int) -> Progress:
-    return lambda share: progress((part + share) / parts)
 
 
 @dataclass(frozen=True)
@@ -46,7 +38,7 @@ def top_ten_score(
     seen: Sparse,
     wanted: Ratings,
     people: Ints,
-    progress: Progress = quietly,
+    progress: Progress = unwatched,
 ) -> tuple[float, float]:
     """NDCG@10 and coverage, over those of the people who liked something that was held out."""
     likes, gains, listed = wanted.matrix(), list[float](), np.zeros(seen.shape[1], bool)
@@ -76,7 +68,7 @@ def evaluate(
     train: Ratings,
     test: Ratings,
     most_people: int = 1000,
-    progress: Progress = quietly,
+    progress: Progress = unwatched,
 ) -> Score:
     """The method was fitted to `train`. All the items that a person has not rated compete."""
     seen, truth, people = train.matrix(), test.matrix(), some_people(train, most_people)

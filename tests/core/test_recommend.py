@@ -10,9 +10,11 @@ from chalkplot.core import InputError
 from chalkplot.core.data import read_table
 from chalkplot.core.recommend import MatrixFactorization, Recommender, ease
 from chalkplot.core.recommend.als import ridge_for_each_row
+from chalkplot.core.recommend.columns import guess_roles
+from chalkplot.core.recommend.diary import read_diary
 from chalkplot.core.recommend.embedding import EmbeddingModel, train_embedding
 from chalkplot.core.recommend.films import load_movielens
-from chalkplot.core.recommend.importing import guess_roles, library_from, stars_from, stars_table
+from chalkplot.core.recommend.importing import library_from, stars_table
 from chalkplot.core.recommend.library import METHODS, Library
 from chalkplot.core.recommend.ratings import Ratings
 from chalkplot.core.recommend.scoring import evaluate, ndcg
@@ -281,11 +283,12 @@ def test_unusable_tables_are_refused(table, cause):
 
 def test_ratings_files_match_by_identifier_or_title(library):
     stars = stars_for(library, alien=4.5, grease=1)
-    assert stars_from(library, stars_table(library, stars))[0] == stars
+    assert read_diary(library, stars_table(library, stars)).stars() == stars
     mine = pd.DataFrame(
         {"Title": ["Matrix, The (1999)", "No such film", "Alien"], "Stars": [5, 3, 11]}
     )
-    found, notes = stars_from(library, mine)
+    diary = read_diary(library, mine)
+    found, notes = diary.stars(), diary.notes()
     assert (found, len(notes)) == (stars_for(library, matrix=5), 3)
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from chalkplot.core import InputError
 from chalkplot.core.data import read_table
+from chalkplot.core.recommend.columns import guess_roles
 from chalkplot.core.recommend.diary import read_diary
-from chalkplot.core.recommend.importing import guess_roles, library_from, stars_from
+from chalkplot.core.recommend.importing import library_from
 from chalkplot.core.recommend.library import Library
 
 
@@ -19,7 +20,8 @@ def table(*lines):
 
 
 def by_id(library, *lines):
-    stars, notes = stars_from(library, table(*lines))
+    diary = read_diary(library, table(*lines))
+    stars, notes = diary.stars(), diary.notes()
     return {library.films.index[place]: given for place, given in stars.items()}, " ".join(notes)
 
 

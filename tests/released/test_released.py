@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from chalkplot.core.data import read_table
-from chalkplot.core.recommend.importing import stars_from
+from chalkplot.core.recommend.diary import read_diary
 from chalkplot.pages.catalog import LESSONS
 from chalkplot.ui.protocol.state import LessonState
 from chalkplot.ui.recommender.viewer import Viewer, movielens
@@ -145,7 +145,7 @@ def test_the_command_takes_each_flag(record, capsys):
 def test_stored_ratings_give_the_same_stars(record):
     viewer, library = Viewer(), movielens()
     viewer.open_link(dict(parse_qsl(record["ratings_link"].partition("?")[2])))
-    from_file, _ = stars_from(library, read_table(record["ratings_file"].encode()).frame)
+    from_file = read_diary(library, read_table(record["ratings_file"].encode()).frame).stars()
     assert viewer.notices == []
     toy_story, the_matrix = library.films.index.get_indexer([1, 2571])
     assert viewer.stars() == {toy_story: 5, the_matrix: 5}

@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 
 from chalkplot.core import InputError
-from chalkplot.core.recommend.importing import guess_roles, library_from
+from chalkplot.core.recommend.columns import guess_roles
+from chalkplot.core.recommend.importing import library_from
 from chalkplot.core.recommend.library import Library
 from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.turns import progress

@@ -15,7 +15,6 @@ from .dates import is_date
 from .durations import are_durations
 from .grid import Grid, Texts, flags
 from .missing import is_blank
-from .names import distinct_names as distinct_names
 from .names import fitted_to_rows, header_names, named_columns, reach_of
 from .numbers import is_amount
 from .options import Reading, Rules, quoted

@@ -9,8 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .arff import is_arff as is_arff
-from .arff import read_arff as read_arff
 from .durations import SECONDS
 from .grid import Texts, as_text, grid_of
 from .isolated import ask

@@ -13,10 +13,9 @@ from chalkplot.core.analysis import Question, Result, compare, explain, prepare
 from chalkplot.core.analysis.compare import beats_baseline
 from chalkplot.core.analysis.metrics import Predictions, score
 from chalkplot.core.analysis.models import MODELS, estimator, preparation
-from chalkplot.core.analysis.predictions import new_predictions, own_predictions
+from chalkplot.core.analysis.predictions import own_predictions, predict_table
 from chalkplot.core.analysis.summary import summarise
 from chalkplot.core.data import read_table
-from chalkplot.core.data.reading import Options
 from chalkplot.core.data.writing import safe_csv
 from chalkplot.core.models.kmeans import k_means
 
@@ -118,15 +117,17 @@ def test_importance_agrees_with_scikit_learns_and_coefficients_with_the_truth(pe
 
 
 def test_new_rows_are_read_with_the_first_files_types(people):
-    table = people.assign(firm=people.firm.astype(str).str.zfill(3))
+    def read(rows, **options):
+        return read_table(rows.to_csv(index=False).encode(), **options)
+
+    first = read(people.assign(firm=people.firm.astype(str).str.zfill(3)))
+    table = first.frame
     found = explain(prepare(table, RICH), "logistic", "auc")
     own = own_predictions(found, table)
     new = table.loc[own.index].drop(columns="rich").assign(town=lambda t: t.town.str.upper())
-    predicted, _ = new_predictions(found, new.to_csv(index=False).encode(), Options())
+    predicted, _ = predict_table(found, read(new, like=first))
     np.testing.assert_allclose(predicted["probability of yes"], own["probability of yes"])
-    _, notes = new_predictions(
-        found, new.drop(columns="age").assign(town="west").to_csv(index=False).encode(), Options()
-    )
+    _, notes = predict_table(found, read(new.drop(columns="age").assign(town="west"), like=first))
     assert all(words in " ".join(notes) for words in ("“age” is absent", "never met"))
 
 

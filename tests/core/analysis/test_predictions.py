@@ -8,7 +8,7 @@ import pytest
 
 from chalkplot.core import InputError
 from chalkplot.core.analysis import Question, explain, prepare
-from chalkplot.core.analysis.predictions import new_predictions, predict_table
+from chalkplot.core.analysis.predictions import predict_table
 from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, shape
 from chalkplot.core.data import read_table
 
@@ -23,7 +23,11 @@ def predictor(text, target, steps=(), **options):
     shaped = shape(table.frame, steps)
     study = prepare(shaped.frame, Question(target, "regression"), shaped.columns_for(target))
     found = explain(study, "least-squares", "rmse")
-    return lambda new: new_predictions(found, new.encode(), table, shaped), found, table
+
+    def predict(new):
+        return predict_table(found, read_table(new.encode(), like=table), shaped)
+
+    return predict, found, table
 
 
 @pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
