@@ -16,7 +16,7 @@ class Entry(catalog.Entry):
 
     def module(self) -> ModuleType:
         """It is imported when the page is first opened, since scikit-learn is slow to import."""
-        return catalog.imported("pages.{}.{}".format(*self._place()))
+        return catalog.imported("chalkplot.pages.{}.{}".format(*self._place()))
 
     def tour(self) -> Path | None:
         file = HERE.joinpath(*self._place()).with_suffix(".toml")
