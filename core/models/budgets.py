@@ -6,7 +6,7 @@ The loss of β is (β - best)ᵀ G (β - best) above its least, where `best` is 
 import numpy as np
 
 from ..arrays import Floats
-from .lasso import coordinate_descent, moments
+from .lasso import moments, solve_batch
 from .least_squares import ridge_path
 
 DIAMOND = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
@@ -51,4 +51,4 @@ def twin_fits(likeness: float, penalty: float, samples: int, seed: int) -> tuple
     pairs = list(zip(X / X.std(axis=1, keepdims=True), X.mean(axis=-1) + noise, strict=True))
     G, c = map(np.array, zip(*(moments(*pair) for pair in pairs), strict=True))
     ridge = [ridge_path(*pair, np.array([30 * penalty]))[0, 1:] for pair in pairs]
-    return coordinate_descent(G, c, np.full(samples, penalty)), np.array(ridge)
+    return solve_batch(G, c, np.full(samples, penalty)), np.array(ridge)

@@ -1,7 +1,9 @@
 """The lasso: least squares, with a price on the size of each coefficient.
 
-Its loss is |y - Xβ|² / 2n + λ Σ|β|. For centred data, all that matters of X and y is
-G = XᵀX / n and c = Xᵀy / n. Many problems are solved at once, one for each row of the arrays.
+Its loss is |y - Xβ|² / 2n + λ Σ|β|. `coordinate_descent` is the method, written to be read.
+
+`solve_batch` gives the same answers quickly enough for a slider. It solves many problems at once,
+one for each row of its arrays, and needs only G = XᵀX / n and c = Xᵀy / n of the centred data.
 """
 
 import warnings
@@ -19,12 +21,32 @@ from ..errors import FitWarning, InputError
 MAX_SWEEPS = 500
 
 
-def soft_threshold(z: Floats, amount: Floats) -> Floats:
+def soft_threshold(z: Floats, amount: Floats | float) -> Floats:
     """Move z towards 0 by the amount, and stop at 0."""
     return z - np.clip(z, -amount, amount)
 
 
-def sweep(G: Floats, c: Floats, prices: Floats, beta: Floats) -> None:
+def coordinate_descent(X: Floats, y: Floats, penalty: float) -> Floats:
+    """Find the lasso's coefficients (p,) for the rows X (n, p) and the target y (n,).
+
+    Columns that are very alike take many sweeps, so the page uses a faster form of this method.
+    """
+    X, misses = X - X.mean(axis=0), y - y.mean()
+    n, p = X.shape
+    beta = np.zeros(p)
+    while True:
+        before = beta.copy()
+        for j in np.flatnonzero(np.ptp(X, axis=0)):  # a constant column stays at 0
+            column = X[:, j]
+            misses += column * beta[j]  # take column j out of the model,
+            z = column @ misses / n  # see how well it matches what is left,
+            beta[j] = soft_threshold(z, penalty) / (column @ column / n)
+            misses -= column * beta[j]  # and put it back with its new coefficient
+        if np.allclose(beta, before, rtol=1e-10, atol=1e-13, equal_nan=True):
+            return beta
+
+
+def _sweep(G: Floats, c: Floats, prices: Floats, beta: Floats) -> None:
     """Set each coefficient in turn to its best value, with the others held still.
 
     G: (m, p, p), with 1 on its diagonal. c, prices and beta: (m, p).
@@ -34,7 +56,7 @@ def sweep(G: Floats, c: Floats, prices: Floats, beta: Floats) -> None:
         beta[:, j] = soft_threshold(unpenalised, prices[:, j])
 
 
-def leap(G: Floats, c: Floats, prices: Floats, beta: Floats) -> Floats:
+def _leap(G: Floats, c: Floats, prices: Floats, beta: Floats) -> Floats:
     """Head for the best fit with the same zeros and signs, and stop where a sign would change.
 
     Sweeps alone get there too, but between near twins they take thousands of turns.
@@ -48,7 +70,7 @@ def leap(G: Floats, c: Floats, prices: Floats, beta: Floats) -> Floats:
     return np.where(reach <= step, 0, beta + step * way)
 
 
-def coordinate_descent(G: Floats, c: Floats, penalties: Floats) -> Floats:
+def solve_batch(G: Floats, c: Floats, penalties: Floats) -> Floats:
     """The coefficients (m, p), for G (m, p, p), c (m, p) and penalties (m,)."""
     unit = np.sqrt(G.diagonal(axis1=1, axis2=2))
     unit = np.where(unit > 0, unit, 1)
@@ -58,10 +80,10 @@ def coordinate_descent(G: Floats, c: Floats, penalties: Floats) -> Floats:
         before, going = beta[left], np.arange(len(left))
         while len(going):  # a leap that stops short has made a zero, and goes on from there
             rows = left[going]
-            landed = leap(G[rows], c[rows], prices[rows], before[going])
+            landed = _leap(G[rows], c[rows], prices[rows], before[going])
             stopped = ((landed == 0) != (before[going] == 0)).any(axis=1)
             before[going], going = landed, going[stopped]
-        sweep(G[left], c[left], prices[left], after := before.copy())
+        _sweep(G[left], c[left], prices[left], after := before.copy())
         beta[left] = after
         left = left[np.abs(after - before).max(axis=1) > 1e-11 * np.abs(c[left]).max(axis=1)]
         if not len(left):
@@ -77,7 +99,19 @@ def moments(X: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 class Lasso(RegressorMixin, BaseEstimator):
-    """Linear regression with the penalty `alpha` on the sum of the coefficients' sizes."""
+    """Linear regression with a penalty on the sum of the coefficients' sizes.
+
+    Parameters
+    ----------
+    alpha
+        The penalty λ, 0 or more. A larger one sets more coefficients to 0.
+
+    Example
+    -------
+    >>> X = [[-1, -1], [-1, 1], [1, -1], [1, 1]]
+    >>> Lasso(1.0).fit(X, [3 * a + 0.5 * b for a, b in X]).coef_.round(2)
+    array([2., 0.])
+    """
 
     def __init__(self, alpha: float = 1.0) -> None:
         self.alpha = alpha
@@ -88,7 +122,7 @@ class Lasso(RegressorMixin, BaseEstimator):
         if not 0 <= self.alpha < np.inf:
             raise InputError(f"alpha={self.alpha!r} is no penalty. Choose 0 or more.")
         G, c = moments(rows, target)
-        self.coef_: Floats = coordinate_descent(G[None], c[None], np.array([self.alpha]))[0]
+        self.coef_: Floats = solve_batch(G[None], c[None], np.array([self.alpha]))[0]
         self.intercept_ = float(target.mean() - rows.mean(axis=0) @ self.coef_)
         return self
 
@@ -101,7 +135,7 @@ class Lasso(RegressorMixin, BaseEstimator):
 def lasso_path(X: Floats, y: Floats, penalties: Floats) -> Floats:
     """The coefficients (L, p) for each of L penalties."""
     G, c = moments(X, y)
-    return coordinate_descent(
+    return solve_batch(
         np.tile(G, (len(penalties), 1, 1)), np.tile(c, (len(penalties), 1)), penalties
     )
 

@@ -8,14 +8,11 @@ from chalkplot.core.arrays import Floats, Ints
 from chalkplot.core.data import Dataset, standardise
 from chalkplot.core.data.dataset import spread
 from chalkplot.core.models.lasso import (
-    Lasso,
     coordinate_descent,
     cross_validated_errors,
     lasso_path,
-    leap,
     moments,
     soft_threshold,
-    sweep,
 )
 from chalkplot.core.models.least_squares import ridge_path
 from chalkplot.ui.controls import Toggle
@@ -254,5 +251,5 @@ PATH = View(
             "At λ = {bar}, {kept} of {columns} stay clear of 0",
         ),
     ],
-    code=[soft_threshold, sweep, leap, coordinate_descent, Lasso],
+    code=[soft_threshold, coordinate_descent],
 )

@@ -12,7 +12,12 @@ from chalkplot.core import InputError
 from chalkplot.core.data import load_table
 from chalkplot.core.models import Lasso
 from chalkplot.core.models.budgets import best_in_circle, best_in_diamond
-from chalkplot.core.models.lasso import cross_validated_errors, lasso_path, moments
+from chalkplot.core.models.lasso import (
+    coordinate_descent,
+    cross_validated_errors,
+    lasso_path,
+    moments,
+)
 
 PLAYERS = load_table("hitters")
 X, Y = PLAYERS.iloc[:, :16].to_numpy(float), PLAYERS["log salary"].to_numpy()
@@ -47,6 +52,16 @@ def test_it_is_optimal_with_copies_constants_and_more_columns_than_rows(seed, n,
         pulls = (rows - rows.mean(axis=0)).T @ (y - rows @ beta) / n
         assert np.abs(pulls).max() <= alpha + 1e-8
         assert pulls[beta != 0] == pytest.approx(alpha * np.sign(beta[beta != 0]), abs=1e-8)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.4, 30])
+@pytest.mark.parametrize("rows", [X[:, :7], scale(X[:, :10])], ids=["raw", "standardised"])
+def test_the_descent_that_the_lesson_shows_agrees_with_both_solvers(rows, alpha):
+    rows = np.column_stack([rows, np.full(len(Y), 0.1)])
+    plain = coordinate_descent(rows, Y, alpha)
+    for other in (theirs(alpha).fit(rows, Y).coef_, lasso_path(rows, Y, np.array([alpha]))[0]):
+        assert plain == pytest.approx(other, abs=1e-7)
+        assert ((plain == 0) == (other == 0)).all()
 
 
 def test_cross_validation_scales_inside_each_fold():
