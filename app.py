@@ -9,7 +9,7 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from threading import Timer
+from threading import Thread, Timer
 
 import streamlit as st
 
@@ -18,18 +18,19 @@ from chalkplot.ui.catalog import tour_files
 from chalkplot.ui.classroom.command import GIVEN
 from chalkplot.ui.classroom.rooms import Rooms
 from chalkplot.ui.classroom.routes import room_routes
-from chalkplot.ui.hosts.server.classroom import CLASSROOM
 from chalkplot.ui.hosts.server.housekeeping import (
     free_departed_visitors,
     keep_uploads_off_the_disk,
     keep_uploads_out_of_the_log,
     look_up_no_address,
+    open_a_browser,
 )
 from chalkplot.ui.hosts.server.pool import workers
 from chalkplot.ui.hosts.server.routes import middleware, routes
 from chalkplot.ui.hosts.server.tours import tour_routes
 from chalkplot.ui.hosts.server.warming import making_a_page, prepare_a_worker, warm_up
 from chalkplot.ui.hosts.streamlit.site import show_site
+from chalkplot.ui.limits import CLASSROOM
 
 
 def main() -> None:
@@ -47,6 +48,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     later = Timer(4.0, warm_up, (PAGES,))  # after the first page
     later.daemon = True
     later.start()
+    Thread(target=open_a_browser, daemon=True).start()
     yield
     workers.stop()
     later.cancel()

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
 
+from chalkplot.core.data.reading.options import TABLE_MB
+from chalkplot.ui.limits import CLASSROOM_TABLE_MB
 from tools.harness import ROOT, chromium, new_page, serving
 from tools.swelling import FILES, read_under_caps
 
@@ -69,7 +71,7 @@ def report_refusals(folder: Path) -> None:
     print("|---|---|---|---|---|---|")
     for name, make in FILES.items():
         size = (path := folder / "swelling").write_bytes(make())
-        costs = [read_under_caps(path, classroom) for classroom in (False, True)]
+        costs = [read_under_caps(path, max_mb) for max_mb in (TABLE_MB, CLASSROOM_TABLE_MB)]
         cells = [f"{s:.1f} | {peak / 2**20:.0f}" if why else "read | " for why, s, peak in costs]
         print(f"| {name} | {size / 1024:.0f} | {' | '.join(cells)} |", flush=True)
 

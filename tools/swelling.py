@@ -1,6 +1,6 @@
 """Small files that would swell to gigabytes, and a reading of one under caps, for Linux and macOS.
 
-`python -m tools.swelling FILE` prints the refusal, the seconds that it took, and the peak memory.
+`python -m tools.swelling FILE [MAX_MB]` prints the refusal, its seconds, and the peak memory.
 """
 
 import gzip
@@ -72,19 +72,19 @@ FILES: dict[str, Callable[[], bytes]] = {
 }
 
 
-def read_under_caps(path: Path, classroom: bool) -> tuple[str, float, float]:
+def read_under_caps(path: Path, max_mb: int) -> tuple[str, float, float]:
     """The refusal, the seconds, and the bytes that the reader and its child took at most."""
     out = subprocess.check_output(
         # On Linux a program starts with its parent's peak memory, so a small shell is the parent.
-        ["sh", "-c", '"$@" || exit', "sh", sys.executable, "-m", __name__, str(path)],
+        ["sh", "-c", '"$@" || exit', "sh", sys.executable, "-m", __name__, str(path), str(max_mb)],
         cwd=Path(__file__).parents[1],
-        env=os.environ | {"CHALKPLOT_CLASSROOM": "1" * classroom, "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     refusal, seconds, memory = json.loads(out)
     return refusal, seconds, memory
 
 
-def main(path: str) -> None:
+def main(path: str, max_mb: int | None) -> None:
     import resource
 
     from chalkplot.core import InputError
@@ -95,7 +95,7 @@ def main(path: str) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (2 * MAX_MEMORY, 2 * MAX_MEMORY))
     began, refusal = time.perf_counter(), ""
     try:
-        read_table(path)
+        read_table(path, max_mb=max_mb)
     except InputError as error:
         refusal = str(error)
     unit = 1 if sys.platform == "darwin" else 1024
@@ -104,4 +104,4 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else None)

@@ -21,8 +21,9 @@ def _needing_torch() -> Iterator[None]:
         if "torch" not in (error.name or str(error)):
             raise
         raise InputError(
-            "This view needs PyTorch, which is not installed here. There is none for Intel Macs, "
-            "or for the newest Python. Elsewhere, install it with: pip install torch."
+            "This view needs PyTorch, which is not installed here. With Python 3.14 or older, "
+            "on 64-bit Linux (Intel, AMD or ARM), Windows (Intel or AMD) or a Mac with Apple "
+            'silicon, install it with: pip install "torch<2.14". For others, pip finds none.'
         ) from None
 
 

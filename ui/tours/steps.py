@@ -12,6 +12,7 @@ from chalkplot.core import InputError
 from chalkplot.core.data import read_table
 from chalkplot.core.errors import no_such
 from chalkplot.ui.catalog import Entry
+from chalkplot.ui.limits import max_table_mb
 from chalkplot.ui.protocol.goals import holds, met, with_before
 from chalkplot.ui.protocol.handler import Draw, describe, draw_scene
 from chalkplot.ui.sources import Source, upload_source
@@ -27,7 +28,8 @@ def table_of(tour: Tour) -> Source | None:
     if not tour.table:
         return None
     try:
-        return upload_source(tour.table["name"], read_table(tour.table["csv"].encode()))
+        table = read_table(tour.table["csv"].encode(), max_mb=max_table_mb())
+        return upload_source(tour.table["name"], table)
     except InputError as error:
         raise InputError(f"The file's table cannot be read. {error}") from None
 

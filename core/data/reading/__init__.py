@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...errors import InputError
 from ...notes import Note
 from .arff import is_arff, read_arff
 from .columns import read_columns
@@ -19,7 +20,7 @@ from .delimited import read_delimited
 from .encoding import as_utf8
 from .files import load, unpack, without_fence
 from .layout import find_table
-from .options import Options, Reading, Rules
+from .options import TABLE_MB, Options, Reading, Rules
 from .typed_files import (
     is_json,
     is_parquet,
@@ -48,19 +49,40 @@ def warnings_in(notes: Sequence[str]) -> list[str]:
 
 
 def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) -> Table:
-    """Read delimited text, Excel, ODS, JSON, ARFF, Parquet, SPSS, Stata or SAS, packed or not.
+    r"""Read delimited text, Excel, ODS, JSON, ARFF, Parquet, SPSS, Stata or SAS, packed or not.
 
-    Each field of `Options` can be given to overrule a guess. Raises `InputError` for anything
-    that is not such a table.
+    Raises `InputError` for anything that is not such a table.
 
-    With `like=first`, columns are read as that `Table`'s were, and every row under the header is
-    kept, in order: blank rows, notes and totals too.
+    Parameters
+    ----------
+    path_or_bytes
+        The file's path, or its contents.
+    **options
+        Any field of `Options`, to overrule a guess; and the two below.
+    like
+        An earlier `Table`. Columns are read as its columns were, and every row under the header is
+        kept, in order: blank rows, notes and totals too.
+    max_mb
+        The most memory that the table may take, in MB: its text, and 8 bytes a cell. The default is
+        400.
+
+    Example
+    -------
+    >>> table = read_table(b"town;rain\nOslo;2,5\nBergen;7,25\n")
+    >>> table.frame["rain"].tolist()
+    [2.5, 7.25]
+    >>> print(table.notes[0])
+    Cells are separated by semicolons.
     """
     like: Table | None = options.pop("like", None)
+    if (max_mb := options.pop("max_mb", None)) is None:
+        max_mb = TABLE_MB
+    if not isinstance(max_mb, int) or max_mb < 1:
+        raise InputError(f"max_mb={max_mb!r} is no limit. Choose a whole number, 1 or more.")
     if like is not None:
         shared = ("missing", "not_missing", "merge_labels")
         options = {name: getattr(like.used, name) for name in shared} | options
-    reading = Reading(Options(**options), like=like.rules if like else None)
+    reading = Reading(Options(**options), like=like.rules if like else None, max_mb=max_mb)
     raw = unpack(load(path_or_bytes), reading)
     if is_parquet(raw):
         cells = read_parquet(raw, reading)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...errors import InputError
 from .grid import Texts, grid_of
 from .names import distinct_names
-from .options import Reading, check_size
+from .options import Reading
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -40,7 +40,7 @@ def read_arff(raw: bytes, reading: Reading) -> dict[str, Texts]:
         if found := ATTRIBUTE.match(line):
             attributes.append((_unquoted(found[1]), found[2]))
     names = distinct_names([name for name, _ in attributes], reading)
-    check_size(
+    reading.check_size(
         raw.count(b"\n") - raw.count(b"%") - raw.count(b"\n\n") - len(names) - 99, len(names)
     )
     kinds = [kind for _, kind in attributes]
@@ -66,7 +66,7 @@ def read_arff(raw: bytes, reading: Reading) -> dict[str, Texts]:
             yield row
 
     reading.settle(decimal=".")
-    cells = dict(zip(names, grid_of(rows()).columns, strict=False))
+    cells = dict(zip(names, grid_of(rows(), reading).columns, strict=False))
     for name, kind in zip(cells, kinds, strict=False):
         if kind.lower().startswith("date"):
             reading.declared[name] = "date"

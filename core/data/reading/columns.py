@@ -31,7 +31,7 @@ from .numbers import (
     without_flags,
     without_units,
 )
-from .options import Reading, Rule, check_size, quoted
+from .options import Reading, Rule, quoted
 
 MARKS = {".": "point", ",": "comma"}
 DATE_NAMES = re.compile(
@@ -43,7 +43,7 @@ def read_columns(cells: dict[str, Texts], reading: Reading) -> pd.DataFrame:
     """Takes the columns out of `cells` one by one, so that their text can be freed."""
     if not cells or not len(next(iter(cells.values()))):
         raise InputError("The file has no rows of data. Choose a fuller file.")
-    check_size(len(next(iter(cells.values()))), len(cells))
+    reading.check_size(len(next(iter(cells.values()))), len(cells))
     samples = {name: _sample(texts) for name, texts in cells.items()}
     marks = {
         decimal_evidence(sample)
@@ -58,7 +58,7 @@ def read_columns(cells: dict[str, Texts], reading: Reading) -> pd.DataFrame:
             while new != name and (new in samples or new in columns):
                 new += " (ticked)"
             columns[new] = values
-            check_size(len(values), len(columns))
+            reading.check_size(len(values), len(columns))
         # Only delimited text says anything about the decimal mark of a second file.
         rule = column.rule if reading.delimited else replace(column.rule, decimal=None)
         reading.rules.columns.setdefault(name, rule)

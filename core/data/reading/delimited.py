@@ -15,16 +15,7 @@ import pyarrow.csv
 from ...errors import InputError
 from .grid import SPARE_ROWS, Grid, columns_of, grid_of
 from .numbers import is_number
-from .options import (
-    CELL_BYTES,
-    LONGEST_LINE,
-    MAX_ROWS,
-    SAVE_AS_CSV,
-    Reading,
-    Rules,
-    check_size,
-    most_table_bytes,
-)
+from .options import CELL_BYTES, LONGEST_LINE, MAX_ROWS, SAVE_AS_CSV, Reading, Rules
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas", " ": "spaces"}
 LONG_SEPARATORS = ("::", "||", "~|~")
@@ -61,11 +52,11 @@ def read_delimited(raw: bytes, reading: Reading) -> Grid:
             f"Cells are separated by {SEPARATORS.get(separator, f'“{separator}”')}.", "separator"
         )
         reading.settle(separator=separator)
-    _check_cells(raw, separator)
+    _check_cells(raw, separator, reading)
     if len(separator) > 1:
         rows = _split(raw.replace(separator.encode(), STAND_IN.encode()), STAND_IN)
-        return grid_of([cell.replace(STAND_IN, separator) for cell in row] for row in rows)
-    return _split_quickly(raw, separator) or grid_of(_split(raw, separator))
+        return grid_of(([c.replace(STAND_IN, separator) for c in row] for row in rows), reading)
+    return _split_quickly(raw, separator, reading) or grid_of(_split(raw, separator), reading)
 
 
 def _known_separator(lines: list[str], like: Rules | None) -> str | None:
@@ -99,9 +90,9 @@ def _check_line_lengths(raw: bytes) -> None:
         start = end + 1
 
 
-def _check_cells(raw: bytes, separator: str) -> None:
+def _check_cells(raw: bytes, separator: str, reading: Reading) -> None:
     """Refuse a table that is too large before it is cut up, which would take time and memory."""
-    if len(raw) * CELL_BYTES <= most_table_bytes() and len(raw) < 2 * MAX_ROWS:
+    if len(raw) * CELL_BYTES <= reading.max_table_bytes and len(raw) < 2 * MAX_ROWS:
         return
     quoted, rows, cells, data = 0, 0, 0, np.frombuffer(raw, np.uint8)
     for piece in np.array_split(data, len(raw) // 2**18 + 1):
@@ -113,7 +104,7 @@ def _check_cells(raw: bytes, separator: str) -> None:
             quoted, ends, cuts = int(inside[-1]), ends & ~inside, cuts & ~inside
         rows += int(np.count_nonzero(ends[1:] & ~ends[:-1]))
         cells += int(np.count_nonzero(cuts))
-    check_size(rows - SPARE_ROWS, 1, len(raw) + cells * (CELL_BYTES - 1))
+    reading.check_size(rows - SPARE_ROWS, 1, len(raw) + cells * (CELL_BYTES - 1))
 
 
 def _cells(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -205,7 +196,7 @@ def _split(raw: bytes, separator: str) -> Iterator[list[str]]:
         ) from None
 
 
-def _split_quickly(raw: bytes, separator: str) -> Grid | None:
+def _split_quickly(raw: bytes, separator: str, reading: Reading) -> Grid | None:
     """Let Arrow split all but the first lines. None if the file is too irregular for that."""
     ends = [match.end() for match in islice(re.finditer(rb"\n", raw), HEAD_ROWS)]
     if len(ends) < HEAD_ROWS or separator == " " or not separator.isascii():
@@ -216,7 +207,7 @@ def _split_quickly(raw: bytes, separator: str) -> Grid | None:
     head = list(_split(raw[: ends[-1]], separator))
     names = [str(j) for j in range(len(head[-1]))]
     width = max(map(len, head))
-    check_size(1, width - 1)
+    reading.check_size(1, width - 1)
     try:
         body = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(raw).slice(ends[-1])),
@@ -233,7 +224,7 @@ def _split_quickly(raw: bytes, separator: str) -> Grid | None:
     if not names or (quotes and any(pc.any(pc.match_substring(c, "\n")).as_py() for c in body)):
         return None
     rows = len(body[0])
-    check_size(rows - SPARE_ROWS, width - 1)
+    reading.check_size(rows - SPARE_ROWS, width - 1)
     body += [pa.chunked_array([pa.repeat("", rows)])] * (width - len(names))
     body = [
         pa.chunked_array([top, *rest.chunks])

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from ...errors import InputError
-from .options import MAX_BYTES, Reading, check_bytes, most_table_bytes
+from .options import MAX_BYTES, Reading
 
 DAMAGED = (BadZipFile, EOFError, OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
 TABLE_ENDINGS = (
@@ -35,17 +35,27 @@ TABLE_ENDINGS = (
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
+def _check_length(size: int, what: str = "The file is") -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{what} over {MAX_BYTES >> 20} MB long. Keep fewer rows or columns.")
+
+
+def _check_unpacked(size: int, reading: Reading) -> None:
+    reading.check_size(0, 0, min(size, MAX_BYTES))
+    _check_length(size, "Unpacked, the file is")
+
+
 def load(source: str | os.PathLike[str] | bytes) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
-        check_bytes(len(source))
+        _check_length(len(source))
         return bytes(source)
     try:
-        check_bytes(size := Path(source).stat().st_size)
+        _check_length(size := Path(source).stat().st_size)
         with Path(source).open("rb") as file:
             raw = file.read(size or MAX_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"Cannot read {source!s}: {error.strerror}. Check the path.") from None
-    check_bytes(len(raw))
+    _check_length(len(raw))
     return raw
 
 
@@ -53,7 +63,8 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
     """What is inside a gzip or a zip. A workbook, though it is a zip, is left as it is."""
     try:
         if raw.startswith(b"\x1f\x8b"):
-            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(min(MAX_BYTES, most_table_bytes()) + 1)
+            most = min(MAX_BYTES, reading.max_table_bytes)
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(most + 1)
             reading.note("The file was unpacked from gzip.", "unpacked")
         elif raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with ZipFile(BytesIO(raw)) as archive:
@@ -66,7 +77,7 @@ def unpack(raw: bytes, reading: Reading) -> bytes:
             "The packed file is damaged, cut short, or locked with a password. "
             "Unpack it yourself, or save it again."
         ) from None
-    check_bytes(len(raw), "Unpacked, the file is")
+    _check_unpacked(len(raw), reading)
     return raw
 
 
@@ -94,6 +105,6 @@ def _member(archive: ZipFile, reading: Reading) -> bytes:
     else:
         name = usual
         reading.note(f"Unpacked “{name}”, one of the zip's {len(sizes)} files.", "unpacked")
-    check_bytes(sizes[name], "Unpacked, the file is")
+    _check_unpacked(sizes[name], reading)
     with archive.open(name) as file:
         return file.read(sizes[name] + 1)

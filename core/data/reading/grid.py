@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Flags, Ints
-from .options import check_size
+from .options import Reading
 
 Texts: TypeAlias = Any  # an Arrow array of strings, which has no types of its own
 SPARE_ROWS = 100  # titles, headers and notes do not count towards the limit on rows
@@ -66,7 +66,7 @@ def columns_of(rows: Sequence[Sequence[str]], width: int) -> list[Texts]:
     return [pa.array(column, pa.string()) for column in zip(*padded, strict=True)]
 
 
-def grid_of(rows: Iterable[Sequence[str]]) -> Grid:
+def grid_of(rows: Iterable[Sequence[str]], reading: Reading) -> Grid:
     """Rows are taken in batches, so that only a few are ever held as Python strings."""
     rows, batches, lengths, width = iter(rows), [], list[int](), 0
     text = 0
@@ -74,7 +74,7 @@ def grid_of(rows: Iterable[Sequence[str]]) -> Grid:
         lengths += map(len, batch)
         width = max(width, 1, *map(len, batch))
         text += sum(map(len, chain.from_iterable(batch)))
-        check_size(len(lengths) - SPARE_ROWS, width - 1, text)  # a separator may end each line
+        reading.check_size(len(lengths) - SPARE_ROWS, width - 1, text)  # a separator may end a line
         batches.append(columns_of(batch, width))
     columns = [
         pa.chunked_array(

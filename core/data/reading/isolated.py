@@ -20,15 +20,7 @@ import psutil
 from ...errors import InputError
 from .child import start
 from .grid import SPARE_ROWS
-from .options import (
-    CELL_BYTES,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    SAVE_AS_CSV,
-    check_size,
-    most_table_bytes,
-    too_large,
-)
+from .options import CELL_BYTES, MAX_COLUMNS, MAX_ROWS, SAVE_AS_CSV, Reading
 
 LIBRARIES = 200 * 2**20  # what a child takes before it has read anything
 MAX_SECONDS = 120
@@ -37,6 +29,7 @@ _children = BoundedSemaphore(2)
 
 @dataclass(frozen=True)
 class Answer:
+    reading: Reading
     facts: dict[str, Any]  # all that the child said, even if it died afterwards
     body: BytesIO
     failure: str | None  # "size", "time" or "damage"
@@ -44,8 +37,8 @@ class Answer:
     def or_refuse(self, damaged: str, too_large_advice: str = "") -> BytesIO:
         if self.failure == "size":
             rows, columns = self.facts.get("shape", (0, 0))
-            check_size(rows - SPARE_ROWS, columns)
-            raise InputError(f"{too_large()} {too_large_advice}".strip())
+            self.reading.check_size(rows - SPARE_ROWS, columns)
+            raise InputError(f"{self.reading.too_large()} {too_large_advice}".strip())
         if self.failure == "time":
             raise InputError(f"The file was not read within {MAX_SECONDS} seconds. {SAVE_AS_CSV}")
         if self.failure:
@@ -53,10 +46,10 @@ class Answer:
         return self.body
 
 
-def ask(program: str, raw: bytes, **request: Any) -> Answer:
+def ask(program: str, raw: bytes, reading: Reading, **request: Any) -> Answer:
     """Run one of the programs in child/ on a file."""
     limits = {"rows": MAX_ROWS + SPARE_ROWS, "columns": MAX_COLUMNS, "cell": CELL_BYTES}
-    request |= limits | {"bytes": most_table_bytes(), "program": program, "length": len(raw)}
+    request |= limits | {"bytes": reading.max_table_bytes, "program": program, "length": len(raw)}
     pipe, done, stopped = subprocess.PIPE, Event(), list[str]()
     with (
         _children,
@@ -68,7 +61,7 @@ def ask(program: str, raw: bytes, **request: Any) -> Answer:
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         ) as child,
     ):
-        Thread(target=_watch, args=(child.pid, done, stopped), daemon=True).start()
+        Thread(target=_watch, args=(child.pid, reading, done, stopped), daemon=True).start()
         try:
             out, errors = child.communicate(json.dumps(request).encode() + b"\n" + raw)
         finally:
@@ -78,14 +71,14 @@ def ask(program: str, raw: bytes, **request: Any) -> Answer:
     while (line := body.readline()).endswith(b"}\n"):
         facts |= json.loads(line)
     if child.returncode == 0:
-        return Answer(facts, body, None)
+        return Answer(reading, facts, body, None)
     # Rust aborts when it is refused memory, and says so.
     swollen = child.returncode == start.TOO_LARGE or b"memory allocation of" in errors
-    return Answer(facts, body, stopped[0] if stopped else "size" if swollen else "damage")
+    return Answer(reading, facts, body, stopped[0] if stopped else "size" if swollen else "damage")
 
 
-def _watch(pid: int, done: Event, stopped: list[str]) -> None:
-    most, deadline = 2 * most_table_bytes() + LIBRARIES, time.monotonic() + MAX_SECONDS
+def _watch(pid: int, reading: Reading, done: Event, stopped: list[str]) -> None:
+    most, deadline = 2 * reading.max_table_bytes + LIBRARIES, time.monotonic() + MAX_SECONDS
     with suppress(psutil.NoSuchProcess):
         child = psutil.Process(pid)
         while not done.wait(0.01):

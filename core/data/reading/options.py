@@ -1,6 +1,5 @@
 """What a caller can settle about a file, and the record of one reading."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,7 @@ from ...errors import InputError
 from ...notes import Note
 
 MAX_BYTES = 200 * 2**20  # of a file, as for an upload
-TABLE_MB, CLASSROOM_TABLE_MB = 400, 50  # of a table in memory: its text, and 8 bytes a cell
+TABLE_MB = 400  # of a table in memory: its text, and 8 bytes a cell
 CELL_BYTES = 8
 LONGEST_LINE = 2**24
 MAX_ROWS = 2_000_000
@@ -89,6 +88,26 @@ class Reading:
     rules: Rules = field(default_factory=Rules)
     like: Rules | None = None  # a first file's. With them, every row is kept.
     delimited: bool = False
+    max_mb: int = TABLE_MB
+
+    @property
+    def max_table_bytes(self) -> int:
+        return self.max_mb * 2**20
+
+    def too_large(self) -> str:
+        return (
+            f"The table would take over {self.max_mb} MB of memory, which is the limit here. "
+            "Keep fewer rows or columns, or leave out long texts."
+        )
+
+    def check_size(self, rows: int, columns: int, text: int = 0) -> None:
+        """Refuse a table that is too large. `text` is the length of all the cells together."""
+        if rows > MAX_ROWS:
+            raise InputError(f"The table has over {MAX_ROWS:,} rows. Keep a sample of them.")
+        if columns > MAX_COLUMNS:
+            raise InputError(f"The table has over {MAX_COLUMNS:,} columns. Keep the ones you need.")
+        if rows * columns * CELL_BYTES + text > self.max_table_bytes:
+            raise InputError(self.too_large())
 
     def note(self, sentence: str, kind: str = "", column: str | None = None) -> None:
         self.notes.append(Note(sentence, kind, column))
@@ -120,34 +139,6 @@ class Reading:
         if len(names) > 1:
             self.note(f"Read the {what} “{chosen}”. There are {len(names)}: {listed}.", "sheet")
         return chosen
-
-
-def most_table_bytes() -> int:
-    return (CLASSROOM_TABLE_MB if os.environ.get("CHALKPLOT_CLASSROOM") else TABLE_MB) * 2**20
-
-
-def too_large() -> str:
-    return (
-        f"The table would take over {most_table_bytes() >> 20} MB of memory, which is the limit "
-        "here. Keep fewer rows or columns, or leave out long texts."
-    )
-
-
-def check_size(rows: int, columns: int, text: int = 0) -> None:
-    """`text` is the length of all the cells together."""
-    if rows > MAX_ROWS:
-        raise InputError(f"The table has over {MAX_ROWS:,} rows. Keep a sample of them.")
-    if columns > MAX_COLUMNS:
-        raise InputError(f"The table has over {MAX_COLUMNS:,} columns. Keep the ones you need.")
-    if rows * columns * CELL_BYTES + text > most_table_bytes():
-        raise InputError(too_large())
-
-
-def check_bytes(size: int, what: str = "The file is") -> None:
-    if most_table_bytes() < min(size, MAX_BYTES):
-        raise InputError(too_large())
-    if size > MAX_BYTES:
-        raise InputError(f"{what} over {MAX_BYTES >> 20} MB long. Keep fewer rows or columns.")
 
 
 def quoted(text: str) -> str:

@@ -14,7 +14,7 @@ from .grid import Texts, as_text, grid_of
 from .isolated import ask
 from .layout import find_table
 from .names import distinct_names
-from .options import Reading, Rule, check_size, quoted
+from .options import Reading, Rule, quoted
 
 # How each of pyreadstat's formats begins.
 STATISTICS = {
@@ -42,7 +42,7 @@ def is_json(raw: bytes) -> bool:
 
 def read_parquet(raw: bytes, reading: Reading) -> dict[str, Texts]:
     """Columns of numbers stay numbers, since their text would take far more room."""
-    answer = ask("columns.py", raw, format="parquet")
+    answer = ask("columns.py", raw, reading, format="parquet")
     table = pa.ipc.open_stream(answer.or_refuse("The Parquet file is damaged.")).read_all()
     for name in answer.facts["nested"]:
         _left_out(name, reading)
@@ -91,7 +91,7 @@ def _period_starts(column: Any, frequency: str) -> Any:
 
 def read_statistics(raw: bytes, form: str, reading: Reading) -> dict[str, Texts]:
     """SPSS, Stata or SAS. What the file declares missing is missing."""
-    answer = ask("columns.py", raw, format=form, encoding=reading.options.encoding)
+    answer = ask("columns.py", raw, reading, format=form, encoding=reading.options.encoding)
     body = answer.or_refuse("The SPSS, Stata or SAS file is damaged, or has a password.")
     table = pa.ipc.open_stream(body).read_all()
     cells = dict(zip(table.column_names, table.columns, strict=True))
@@ -102,7 +102,7 @@ def read_statistics(raw: bytes, form: str, reading: Reading) -> dict[str, Texts]
                 continue
             places = pc.index_in(cells[name], cells[name].unique())
             text += pc.sum(pc.binary_length(labels).take(places)).as_py() or 0
-            check_size(len(table), len(cells), text)
+            reading.check_size(len(table), len(cells), text)
             cells[name] = labels.take(places)
     return _readable(cells, reading)
 
@@ -160,10 +160,10 @@ def _left_out(name: str, reading: Reading) -> None:
 def read_json(raw: bytes, reading: Reading) -> dict[str, Texts]:
     """Records, in a list or one on each line. A record inside a record gives names like a.b."""
     raw = re.sub(b"^" + COMMENTS, lambda above: b"\n" * above[0].count(b"\n"), raw, count=1)
-    answer = ask("records.py", raw)
+    answer = ask("records.py", raw, reading)
     rows = map(json.loads, answer.or_refuse("The JSON holds no table that can be read."))
     reading.settle(decimal=reading.options.decimal or ".")
     if not answer.facts["named"]:
-        return find_table(grid_of(rows), reading)
+        return find_table(grid_of(rows, reading), reading)
     names = distinct_names(next(rows), reading)
-    return dict(zip(names, grid_of(rows).columns, strict=True))
+    return dict(zip(names, grid_of(rows, reading).columns, strict=True))

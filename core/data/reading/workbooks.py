@@ -10,7 +10,7 @@ from ..dataset import count
 from .files import DAMAGED
 from .grid import Grid, grid_of
 from .isolated import ask
-from .options import Reading, quoted, too_large
+from .options import Reading, quoted
 
 TRIES = 3
 MAX_XML = 400 * 2**20  # for one sheet, which would take many seconds to find too large
@@ -24,10 +24,12 @@ def read_workbook(raw: bytes, reading: Reading) -> Grid:
     if reading.sheets:  # the choice named a file in a zip
         reading.settle(sheet=None)
     wanted, decimal = reading.options.sheet, reading.options.decimal
-    _check_parts(raw)
+    _check_parts(raw, reading)
     passed: list[str] = []  # sheets that could not be opened, such as one with a far-off cell
     while True:
-        answer = ask("sheets.py", raw, sheet=wanted, decimal=decimal, **{"passed over": passed})
+        answer = ask(
+            "sheets.py", raw, reading, sheet=wanted, decimal=decimal, **{"passed over": passed}
+        )
         facts = answer.facts
         searching = wanted is None and "opening" in facts and "chosen" not in facts
         if not (answer.failure and searching) or len(passed) + 1 >= min(TRIES, len(facts["shown"])):
@@ -58,12 +60,12 @@ def read_workbook(raw: bytes, reading: Reading) -> Grid:
             "merged cells",
         )
     reading.settle(decimal=facts["decimal"])
-    return grid_of(map(json.loads, body))
+    return grid_of(map(json.loads, body), reading)
 
 
-def _check_parts(raw: bytes) -> None:
+def _check_parts(raw: bytes, reading: Reading) -> None:
     sizes = []
     with suppress(*DAMAGED), ZipFile(BytesIO(raw)) as archive:
         sizes = [part.file_size for part in archive.infolist()]
     if max(sizes, default=0) > MAX_XML:
-        raise InputError(too_large())
+        raise InputError(reading.too_large())

@@ -1,6 +1,7 @@
 """The step Take away: files to keep, and predictions for a second file."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -14,6 +15,7 @@ from chalkplot.core.data.reading import warnings_in
 from chalkplot.core.data.writing import safe_csv
 from chalkplot.ui.hosts.streamlit.session import of_this_visit
 from chalkplot.ui.hosts.streamlit.text import say, say_all
+from chalkplot.ui.limits import max_table_mb
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.workbench.bench import Bench
 
@@ -91,7 +93,8 @@ def _second_file(bench: Bench, found: Explanation) -> None:
         return
     (name, raw, sent_id), first, latest = bench.second, bench.table.file.table, bench.work.latest
     asked: tuple[object, ...] = (sent_id, bench.shaped)
-    table = latest("second", asked, lambda: read_table(raw, like=first))
+    read = partial(read_table, raw, like=first, max_mb=max_table_mb())
+    table = latest("second", asked, read)
     if len(table.sheets) > 1:
         usual = table.sheets.index(str(table.used.sheet))
         sheet = st.selectbox(
@@ -99,7 +102,7 @@ def _second_file(bench: Bench, found: Explanation) -> None:
         )
         if sheet != table.used.sheet:
             asked = (*asked, sheet)
-            table = latest("sheet", asked, lambda: read_table(raw, like=first, sheet=sheet))
+            table = latest("sheet", asked, lambda: read(sheet=sheet))
     predicted, notes = latest(
         "new rows", (found, asked), lambda: predict_table(found, table, bench.shaped)
     )

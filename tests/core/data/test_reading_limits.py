@@ -1,7 +1,9 @@
 """A small file that would swell is refused, and the process that asked lives on."""
 
+import gzip
 import sys
 
+import pandas as pd
 import pytest
 
 from chalkplot.core import InputError
@@ -13,17 +15,31 @@ from tools.swelling import FILES, MAX_MEMORY, read_under_caps
 @pytest.mark.parametrize("name", FILES)
 def test_a_swelling_file_is_refused_under_a_cap_on_memory_and_time(tmp_path, name):
     (path := tmp_path / "table").write_bytes(FILES[name]())
-    refusal, _, memory = read_under_caps(path, classroom=False)
+    refusal, _, memory = read_under_caps(path, 400)
     assert "over 400 MB of memory" in refusal
     assert memory < MAX_MEMORY
 
 
-def test_a_classroom_has_a_lower_limit(monkeypatch):
-    raw = b"a,b,c,d,e,f,g,h\n" + b"1,2,3,4,5,6,7,8\n" * 800_000
-    assert read_table(raw).frame.shape == (800_000, 8)
-    monkeypatch.setenv("CHALKPLOT_CLASSROOM", "1")
-    with pytest.raises(InputError, match="over 50 MB of memory"):
-        read_table(raw)
+FORMS = {
+    "CSV": lambda rows: rows.to_csv().encode(),
+    "gzip": lambda rows: gzip.compress(rows.to_csv().encode()),
+    "JSON": lambda rows: rows.to_json(orient="values").encode(),
+    "Parquet": lambda rows: rows.to_parquet(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_caller_can_lower_the_limit(form):
+    raw = FORMS[form](pd.DataFrame(1, range(20_000), list("abcdefgh")))
+    assert len(read_table(raw, max_mb=4).frame) == 20_000
+    with pytest.raises(InputError, match="over 1 MB of memory"):
+        read_table(raw, max_mb=1)
+
+
+@pytest.mark.parametrize("max_mb", [0, 0.5, "50"])
+def test_a_limit_is_a_whole_number_above_zero(max_mb):
+    with pytest.raises(InputError, match="no limit"):
+        read_table(b"a,b\n1,2\n", max_mb=max_mb)
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,9 @@ from urllib.parse import urlsplit
 import psutil
 import segno
 
+from chalkplot.ui.limits import CLASSROOM
+
 PUBLIC_URL = "CHALKPLOT_PUBLIC_URL"  # the variable that tells the app what links should start with
-CLASSROOM = "CHALKPLOT_CLASSROOM"  # and the one that tells it to expect a room
 UPLOAD_MB = 10
 # What Linux, macOS and Windows call adapters to a container, a virtual machine or a VPN.
 VIRTUAL = re.compile(

@@ -1,21 +1,23 @@
 """What Streamlit would not do, or would do unasked, in a server that holds visitors' tables."""
 
-import gc
 import logging
 import time
 import traceback
 import warnings
 from asyncio import sleep
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from starlette import status
 from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import config, net_util
+from streamlit import cli_util, config, net_util
 from streamlit.runtime import exists as runtime_exists
 from streamlit.runtime import get_instance
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server import server_util
 
 SWEEP, GRACE = 2, 120  # seconds
 
@@ -34,6 +36,10 @@ def without_its_message(record: logging.LogRecord) -> bool:
     return True
 
 
+_log = logging.getLogger(__name__)
+_log.addFilter(without_its_message)
+
+
 def keep_uploads_out_of_the_log() -> None:
     warnings.simplefilter("ignore")  # a library's warning can quote them too
     logging.getLogger("streamlit.error_util").addFilter(without_its_message)
@@ -43,6 +49,13 @@ def look_up_no_address() -> None:
     """Streamlit asks outside hosts for its own address: at the start, and for a strange origin."""
     for name in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, name, lambda: None)
+
+
+def open_a_browser() -> None:
+    """Show the app, unless the server is headless. Streamlit skips this for an `st.App`."""
+    if not config.get_option("server.headless"):
+        address = server_util.get_display_address(config.get_option("server.address") or "0.0.0.0")
+        cli_util.open_browser(server_util.get_url(address))
 
 
 def has_visitors() -> bool:
@@ -79,27 +92,50 @@ class NoteDepartures:
         return await self.app(scope, listening, send)
 
 
-def _let_go(last_seen: dict[str, tuple[float, Mapping[str, bool]]]) -> set[str]:
-    """End the sessions that nobody will come back to. Gives those that are left."""
+@dataclass
+class Visit:
+    session: AppSession
+    last_seen: float
+    departure: Mapping[str, bool] = field(default_factory=dict)  # see `NoteDepartures`
+
+
+def _sweep(visits: dict[str, Visit]) -> None:
+    """End the sessions that nobody will come back to, and free what they hold."""
     runtime, now = get_instance(), time.monotonic()
-    for info in runtime._session_mgr.list_sessions():
-        session, socket = info.session, getattr(info.client, "_websocket", None)
-        if socket is not None:
-            last_seen[session.id] = now, socket.scope.get("departure", {})
-        seen, departure = last_seen.setdefault(session.id, (now, {}))
-        if now - seen > GRACE and (departure or "upload" not in session.session_state):
-            runtime.close_session(session.id)
-    return {info.session.id for info in runtime._session_mgr.list_sessions()}
+    listed = {info.session.id: info for info in runtime._session_mgr.list_sessions()}
+    for key, info in listed.items():
+        visit = visits.setdefault(key, Visit(info.session, now))
+        if (socket := getattr(info.client, "_websocket", None)) is not None:
+            visit.last_seen, visit.departure = now, socket.scope.get("departure", {})
+    for key, visit in list(visits.items()):
+        session = visit.session
+        try:
+            if key not in listed:
+                session.shutdown()  # Streamlit only forgets a session whose time is up
+                if session._scriptrunner is None:  # or else its page may still store things
+                    del visits[key]
+                    _empty(session)
+            elif now - visit.last_seen > GRACE and (
+                visit.departure or "upload" not in session.session_state
+            ):
+                runtime.close_session(key)
+        except Exception:
+            _log.exception("A visitor's session could not be freed")
+
+
+def _empty(session: AppSession) -> None:
+    """Drop what a session holds. The session itself lives on, in cycles and in Streamlit's loop."""
+    session.session_state.clear()
+    session.session_state._new_widget_state.widget_metadata.clear()  # the widgets' callbacks
+    session._fragment_storage.clear()
 
 
 async def free_departed_visitors() -> None:
-    """Only a visitor who was cut off, and has a table here, is waited for beyond `GRACE`."""
-    last_seen: dict[str, tuple[float, Mapping[str, bool]]] = {}
+    """Sweep for ever. Only a visitor who was cut off, and has a table, is kept beyond `GRACE`."""
+    visits: dict[str, Visit] = {}
     while True:
         await sleep(SWEEP)
-        present = _let_go(last_seen)
-        if departed := last_seen.keys() - present:
-            for session in departed:
-                get_instance().uploaded_file_mgr.remove_session_files(session)
-                del last_seen[session]
-            gc.collect()  # a session refers to itself
+        try:
+            _sweep(visits)
+        except Exception:
+            _log.exception("A sweep for departed visitors failed")

@@ -14,6 +14,7 @@ from chalkplot.core.data.reading.encoding import CODE_PAGES
 from chalkplot.core.notes import Note
 from chalkplot.ui.controls import Choice, Control, Text, Toggle
 from chalkplot.ui.form import Form
+from chalkplot.ui.limits import max_table_mb
 from chalkplot.ui.settings import Declared, Settings
 from chalkplot.ui.sources import UPLOAD, Source, upload_source
 
@@ -186,7 +187,7 @@ class TableFile(Form):
             options["kinds"] = dict(self.kinds)
         try:
             with _reading_a_large_one if self._large() else nullcontext():
-                self.table = read_table(self.raw, **options)
+                self.table = read_table(self.raw, max_mb=max_table_mb(), **options)
         except InputError as error:
             self.problem = str(error)
             return
