@@ -196,7 +196,18 @@ def _loaded(name: str) -> pd.DataFrame:
 
 
 def load_table(name: str) -> pd.DataFrame:
-    """A built-in table. Changing the result does not change what the next caller gets."""
+    """Load a built-in table. Changing the result does not change what the next caller gets.
+
+    Parameters
+    ----------
+    name
+        Such as "penguins" or "cars". The error for an unknown name lists them all.
+
+    Example
+    -------
+    >>> sorted(load_table("penguins")["species"].unique())
+    ['Adelie', 'Chinstrap', 'Gentoo']
+    """
     if name not in TABLES:
         raise InputError(f"There is no table called {name!r}. Choose from {', '.join(TABLES)}.")
     return _loaded(name).copy(deep=False)

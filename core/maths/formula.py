@@ -45,7 +45,19 @@ class Dual(NamedTuple):
 
 
 class Formula:
-    """f(x, y) from text such as `x^2 + sin(3*y)`. Points have the shape (..., 2)."""
+    """A function f(x, y) and its exact gradient, from text. Points have the shape (..., 2).
+
+    Parameters
+    ----------
+    text
+        Such as `x^2 + sin(3*y)`. It is parsed and never run. `ALLOWED` says what it may hold.
+
+    Example
+    -------
+    >>> f, point = Formula("x^2 + 3*y"), np.array([2.0, 1.0])
+    >>> float(f.value(point)), f.gradient(point)
+    (7.0, array([4., 3.]))
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -17,12 +17,31 @@ RUNAWAY = 1e6  # a run that gets this far from the origin has diverged
 
 @dataclass(frozen=True)
 class Tuning:
-    """Arrays for `rate` and `momentum` tune many runs at once."""
+    """An optimizer's settings. Arrays for `rate` and `momentum` tune many runs at once.
+
+    Parameters
+    ----------
+    rate
+        The learning rate.
+    momentum
+        Momentum and Nesterov: the share of the velocity that is kept.
+    decay
+        RMSProp: the share of its average of squares that is kept.
+    betas
+        Adam: the same, for each of its two averages.
+    correct_bias
+        Adam: whether to make up for averages that start at 0.
+
+    Example
+    -------
+    >>> descend(lambda x: 2 * x, [1.0], momentum, Tuning(0.25, momentum=0.5), 2).points[:, 0]
+    array([1. , 0.5, 0. ])
+    """
 
     rate: float | Floats
-    momentum: float | Floats = 0.9  # momentum and Nesterov: the share of velocity that is kept
-    decay: float = 0.9  # RMSProp: the share of its average of squares that is kept
-    betas: tuple[float, float] = (0.9, 0.999)  # Adam: the same, for each of its two averages
+    momentum: float | Floats = 0.9
+    decay: float = 0.9
+    betas: tuple[float, float] = (0.9, 0.999)
     correct_bias: bool = True
 
 
@@ -43,7 +62,20 @@ Optimizer: TypeAlias = Callable[[Floats, Memory, int, Tuning], Update]
 
 
 def gradient_descent(gradient: Floats, memory: Memory, t: int, tuning: Tuning) -> Update:
-    """Follow the gradient, and remember nothing."""
+    """Follow the gradient, and remember nothing.
+
+    Parameters
+    ----------
+    gradient
+        The gradient at the present point.
+    memory, t, tuning
+        What every optimizer is given: its memory, the step's number from 1, and the settings.
+
+    Example
+    -------
+    >>> descend(lambda x: 2 * x, [1.0], gradient_descent, Tuning(0.25), 2).points[:, 0]
+    array([1.  , 0.5 , 0.25])
+    """
     return Update(gradient, 1.0, memory)
 
 
@@ -113,7 +145,27 @@ def descend(
     tuning: Tuning,
     steps: int,
 ) -> Path:
-    """Run an optimizer from `start` (..., d)."""
+    """Run an optimizer, and give the `Path` that it takes.
+
+    Parameters
+    ----------
+    gradient_at
+        A function from a point to the gradient there.
+    start
+        The first point (..., d).
+    optimizer
+        A function of this module, such as `gradient_descent` or `adam`.
+    tuning
+        Its settings.
+    steps
+        How many steps to take.
+
+    Example
+    -------
+    >>> path = descend(lambda x: 2 * x, [4.0, -2.0], gradient_descent, Tuning(0.25), 2)
+    >>> path.points[-1]
+    array([ 1. , -0.5])
+    """
     point = np.asarray(start, float)
     memory = Memory(np.zeros_like(point), np.zeros_like(point))
     rows = []

@@ -22,7 +22,21 @@ class Round(NamedTuple):
 
 
 class AdaBoost(ClassifierMixin, BaseEstimator):
-    """For K classes it is SAMME. It stops at a perfect stump, or one no better than chance."""
+    """Boost stumps: each is fitted with more weight on the rows that the last one got wrong.
+
+    For K classes it is SAMME. It stops at a perfect stump, or one no better than chance.
+
+    Parameters
+    ----------
+    n_estimators
+        The most stumps to fit, 1 or more.
+
+    Example
+    -------
+    >>> X, y = [[0], [1], [2], [3], [4], [5]], [0, 0, 1, 1, 0, 0]  # no one stump can do this
+    >>> AdaBoost(10).fit(X, y).predict(X).tolist()
+    [0, 0, 1, 1, 0, 0]
+    """
 
     def __init__(self, n_estimators: int = 50) -> None:
         self.n_estimators = n_estimators

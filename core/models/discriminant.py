@@ -90,7 +90,22 @@ class GaussianClasses(ClassifierMixin, BaseEstimator):
 
 
 class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GaussianClasses):
-    """Linear discriminant analysis: all K classes share one covariance, divided by n - K."""
+    """Linear discriminant analysis: all K classes share one covariance, divided by n - K.
+
+    Parameters
+    ----------
+    priors
+        A positive weight for each class, in sorted order. None takes each class's share of the
+        rows.
+    n_components
+        How many axes `transform` gives. None gives all: at most K - 1.
+
+    Example
+    -------
+    >>> lda = LDA().fit([[0], [2], [4], [6]], ["low", "low", "high", "high"])
+    >>> lda.predict([[2.9], [3.1]]).tolist()
+    ['low', 'high']
+    """
 
     def __init__(self, priors: ArrayLike | None = None, n_components: int | None = None) -> None:
         self.priors = priors
@@ -138,7 +153,19 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GaussianClasses):
 class QDA(GaussianClasses):
     """Quadratic discriminant analysis: each class has its own covariance, divided by n_k - 1.
 
-    `blend` below 1 pulls each one towards the shared covariance. At 0 this is LDA.
+    Parameters
+    ----------
+    priors
+        A positive weight for each class, in sorted order. None takes each class's share of the
+        rows.
+    blend
+        From 0 to 1. Below 1, it pulls each covariance towards the shared one. At 0 this is LDA.
+
+    Example
+    -------
+    >>> qda = QDA().fit([[-1], [1], [-9], [9]], ["narrow", "narrow", "wide", "wide"])
+    >>> qda.predict([[-6], [0], [6]]).tolist()
+    ['wide', 'narrow', 'wide']
     """
 
     def __init__(self, priors: ArrayLike | None = None, blend: float = 1.0) -> None:

@@ -54,10 +54,21 @@ def warn_of_repeats(aliased: Flags) -> None:
 
 
 class LeastSquares(RegressorMixin, BaseEstimator):
-    """Linear regression by QR. `alpha` is the ridge penalty on the squared coefficients.
+    """Linear regression by QR, with standard errors.
 
     Without a penalty, a column that follows from earlier ones is marked in `aliased_`. Its
     coefficient is 0 and its standard error is NaN.
+
+    Parameters
+    ----------
+    alpha
+        The ridge penalty on the squared coefficients, 0 or more.
+
+    Example
+    -------
+    >>> fit = LeastSquares().fit([[1], [2], [3], [4]], [1, 3, 2, 5])
+    >>> fit.coef_.round(2), fit.coef_stderr_.round(2)
+    (array([1.1]), array([0.52]))
     """
 
     def __init__(self, alpha: float = 0.0) -> None:

@@ -91,11 +91,24 @@ def is_separated(A: Floats, y: Ints) -> bool:
 
 
 class LogisticRegression(ClassifierMixin, BaseEstimator):
-    """For two classes. A finite `C` adds the penalty |coef|² / 2C, as in scikit-learn.
+    """Logistic regression for two classes, by Newton's method, with standard errors.
 
     `path_` (steps + 1, p + 1) holds the intercept and coefficients after each step. If the classes
     are separated and there is no penalty, no best weights exist: `separated_` is then True, and
     the standard errors are NaN. `aliased_` is as in `LeastSquares`.
+
+    Parameters
+    ----------
+    C
+        A finite one adds the penalty |coef|² / 2C, as in scikit-learn. The default adds none.
+    max_iter
+        The most steps to take.
+
+    Example
+    -------
+    >>> fit = LogisticRegression().fit([[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1])
+    >>> fit.predict_proba([[1]]).round(2)
+    array([[0.33, 0.67]])
     """
 
     def __init__(self, C: float = np.inf, max_iter: int = 100) -> None:

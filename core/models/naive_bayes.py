@@ -21,10 +21,22 @@ def log_bell(x: Floats, mean: Floats, variance: Floats) -> Floats:
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):
-    """Gaussian naive Bayes. Without `priors`, each class's prior is its share of the rows.
+    """Gaussian naive Bayes: each class has a bell curve for each column.
 
     Where a class does not vary in a column, `flat_` is set, and its bell gets a billionth of the
     column's variance. A column that does not vary at all gives no evidence.
+
+    Parameters
+    ----------
+    priors
+        A positive weight for each class, in sorted order. None takes each class's share of the
+        rows.
+
+    Example
+    -------
+    >>> model = NaiveBayes(priors=[3, 1]).fit([[0], [2], [4], [6]], ["a", "a", "b", "b"])
+    >>> model.predict_proba([[3]]).round(2)  # halfway, so the priors decide
+    array([[0.75, 0.25]])
     """
 
     def __init__(self, priors: ArrayLike | None = None) -> None:

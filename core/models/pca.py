@@ -19,10 +19,20 @@ def with_fixed_signs(axes: Floats) -> Floats:
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """The eigenvectors of the covariance matrix, largest eigenvalue first.
+    """Principal components: the eigenvectors of the covariance matrix, largest eigenvalue first.
 
     They come from the SVD of the centred rows, which is more exact than forming the covariance.
-    `n_components` is a count, a share of the variance between 0 and 1, or None for all.
+
+    Parameters
+    ----------
+    n_components
+        How many to keep: a count, a share of the variance between 0 and 1, or None for all.
+
+    Example
+    -------
+    >>> pca = PCA(1).fit([[-2, 0], [2, 0], [0, -1], [0, 1]])
+    >>> pca.explained_variance_ratio_.round(2)
+    array([0.8])
     """
 
     def __init__(self, n_components: float | None = None) -> None:

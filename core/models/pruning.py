@@ -71,7 +71,19 @@ def answers(nodes: Any, y: Floats, classify: bool) -> Floats:
 
 
 class PrunedTree(ClassifierMixin, BaseEstimator):
-    """A tree that is grown in full, and then cut back with `alpha` as the price of a leaf."""
+    """A decision tree that is grown in full, and then cut back by cost-complexity pruning.
+
+    Parameters
+    ----------
+    alpha
+        The price of a leaf, 0 or more. A larger one leaves a smaller tree.
+
+    Example
+    -------
+    >>> X, y = [[0], [1], [2], [3], [4], [5]], [0, 0, 0, 1, 1, 0]
+    >>> [PrunedTree(alpha).fit(X, y).n_leaves_ for alpha in (0, 1)]
+    [3, 1]
+    """
 
     def __init__(self, alpha: float = 0.0) -> None:
         self.alpha = alpha

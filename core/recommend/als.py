@@ -36,9 +36,34 @@ def _inputs(side: Floats) -> Floats:
 
 
 class MatrixFactorization:
-    """`users_` and `items_` have a row for each: the bias, then the factors.
+    """Predict ratings from a bias and a few factors for each user and item.
 
-    Both are in standard deviations of the ratings, so the penalties suit any scale.
+    It is fitted by alternating least squares. `users_` and `items_` have a row for each: the bias,
+    then the factors. Both are in standard deviations of the ratings, so the penalties suit any
+    scale.
+
+    Parameters
+    ----------
+    factors
+        How many numbers describe each user and each item, beside the bias.
+    penalty
+        The ridge penalty on the factors, above 0.
+    bias_penalty
+        The same, on the biases.
+    sweeps
+        How often the items and then the users are solved for.
+    seed
+        For the users' random start.
+
+    Example
+    -------
+    >>> import pandas as pd
+    >>> ratings = pd.DataFrame(
+    ...     {"user": list("aabbc"), "item": list("XYXYX"), "rating": [5, 1, 4, 2, 5]}
+    ... )
+    >>> model = MatrixFactorization().fit(ratings)
+    >>> model.predict(pd.DataFrame({"user": ["c", "c"], "item": ["X", "Y"]})).round()
+    array([4., 3.])
     """
 
     def __init__(

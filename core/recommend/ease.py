@@ -23,14 +23,28 @@ def _gram(X: Sparse) -> Floats:
 
 
 class Recommender:
-    """Liking item j adds -P[j, k] / P[k, k] to item k, where P = (XᵀX + penalty × I)⁻¹.
+    """Rank the items that a user has not rated, by the method called EASE.
+
+    Liking item j adds -P[j, k] / P[k, k] to item k, where P = (XᵀX + penalty × I)⁻¹.
 
     X holds the users' liking. With few users P is never formed: by Woodbury's identity it is
     (I - WWᵀ) / penalty, where W has a column for each user. With many users and items, only
     the most rated items are modelled, and the rest are ranked by popularity alone.
 
-    With `evenness`, the row of a user with n ratings is scaled by n to the power of minus that,
-    so that those who have rated everything do not drown the others.
+    Parameters
+    ----------
+    penalty
+        Above 0. A larger one trusts rare pairs of items less.
+    evenness
+        The row of a user with n ratings is scaled by n to the power of minus this, so that those
+        who have rated everything do not drown the others.
+
+    Example
+    -------
+    >>> import pandas as pd
+    >>> ratings = pd.DataFrame({"user": list("aabbc"), "item": list("XYZWX"), "rating": 5})
+    >>> Recommender().fit(ratings).recommend("c", 1)  # a, who also liked X, liked Y
+    ['Y']
     """
 
     def __init__(self, penalty: float = 200, evenness: float = 0) -> None:

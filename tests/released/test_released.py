@@ -90,13 +90,12 @@ def test_a_copied_program_prints_the_same(item, tmp_path):
 
 
 @each_record
-def test_each_name_in_core_takes_the_same_arguments(record):
-    changed = {}
+def test_each_name_that_the_docs_showed_is_still_shown_and_takes_the_same_arguments(record):
+    changed, rows = {}, (ROOT / "docs" / "core.md").read_text("utf-8").splitlines()
     for module, names in record["names"].items():
         for name, recorded in names.items():
-            thing = getattr(import_module(module), name)
-            if isinstance(thing, type) and issubclass(thing, Exception):
-                continue
+            assert any(row.startswith(f"| `{module}` |") and f"`{name}`" in row for row in rows)
+            thing = getattr(import_module(f"chalkplot.{module}"), name)
             now = list(inspect.signature(thing).parameters.values())
             kept, added = now[: len(recorded)], now[len(recorded) :]
             needed = [p for p in added if p.default is p.empty and "VAR" not in p.kind.name]
