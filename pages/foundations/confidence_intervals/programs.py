@@ -4,7 +4,8 @@ from chalkplot.ui.programs import Program, rows_code
 from chalkplot.ui.scene import Scene
 from chalkplot.ui.settings import Settings
 
-from . import COLUMN, SAMPLES
+from .coverage import SAMPLES
+from .resampling import COLUMN
 
 DRAWS = {
     "normal": "rng.standard_normal({})",
