@@ -49,9 +49,8 @@ def python(tmp_path):
     def run(*arguments):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, text=True)
 
-    assert run("-c", "import chalkplot; print(chalkplot.__file__)").strip() == str(
-        ROOT / "__init__.py"
-    ), "Another copy of Chalkplot is installed."
+    found = run("-c", "import chalkplot; print(*chalkplot.__path__)").strip()
+    assert ROOT.samefile(found), "Another copy of Chalkplot is installed."
     return run
 
 
@@ -64,7 +63,7 @@ def test_each_kind_of_child_process_finds_the_package(python):
 
 
 def test_the_workbenchs_script_finds_the_reader(python, tmp_path):
-    rows = "".join(f"€{i};{2 * i + i % 3},5\n" for i in range(60))
+    rows = "".join(f"€{i % 13};{2 * (i % 13) + i % 7},5\n" for i in range(60))
     (tmp_path / "shop.csv").write_text(f"price;sales\n{rows}", "utf-8")
     flags = ["--target", "sales", "--model", "least-squares", "--out", "."]
     python("-m", "chalkplot.launch", "analyze", "shop.csv", *flags)
