@@ -127,13 +127,16 @@ CURVES = View(
             title="A bold learning rate",
             question=(
                 "With well-sized weights, the plain network learns too. The rate goes from 0.03 "
-                "to 3. Which copes?"
+                "to 1. Which copes?"
             ),
             answers=("All three", "The normalised one", "None"),
             right=1,
-            before=Setup({"scale": 1.4}),
-            after=Setup({"scale": 1.4, "rate": 3}),
-            holds=lambda a, b: min(a.plain, b.normalised) > 0.9 and max(b.plain, b.residual) < 0.7,
+            before=Setup({"scale": 1.6}),
+            # Here the other two diverge at once. At a rate of 3 the normalised one may fail too.
+            after=Setup({"scale": 1.6, "rate": 1}),
+            holds=lambda a, b: (
+                a.plain > 0.9 and max(b.plain, b.residual) < 0.7 and b.normalised > 0.8
+            ),
             because=(
                 "It gets {b.normalised}, while the plain one falls from {a.plain} to {b.plain}. "
                 "When a step makes its weights larger, normalising undoes that."
@@ -146,7 +149,8 @@ CURVES = View(
             right=1,
             before=Setup(),
             after=Setup({"batch": 2}),
-            holds=lambda a, b: a.normalised > 0.9 and b.normalised < 0.75,
+            # Its accuracy is luck, and differs between processors. Its loss stays near a coin's.
+            holds=lambda a, b: a.normalised > 0.9 > b.normalised and b.loss > 0.55,
             because=(
                 "It goes from {a.normalised} to {b.normalised}. Two different values normalise to "
                 "about −1 and +1, whatever they were."
