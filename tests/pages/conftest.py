@@ -1,3 +1,4 @@
+import json
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,14 +17,25 @@ def _check_trace(trace, frames):
             assert len(value.each if isinstance(value, Moving) else value.stops) == frames
 
 
-def _check_scene(scene):
+def _numbers_as_written(sent):
+    yield from sent["bar"]["texts"] if sent["bar"] else ()
+    for text in (number["text"] for number in sent["numbers"].values()):
+        yield from [text] if isinstance(text, str) else text["each"]
+
+
+def _check_scene(scene, refusal=None):
+    if refusal is None:
+        assert scene.panels, f"It is refused: {scene.caption}"
+    else:
+        assert not scene.panels, f"It draws, but should be refused with “{refusal}”."
+        assert refusal in scene.caption
     captions = [scene.caption] if isinstance(scene.caption, str) else scene.caption
     assert len(captions) in (1, scene.frames)
     assert all(caption.endswith(".") for caption in captions)
     assert 0 <= scene.frame() < scene.frames
-    words = [*captions, *scene.notes]
-    for frame in range(scene.frames):
-        words += scene.texts(frame).values()
+    sent = scene_json(scene)
+    assert len(sent) < 3_000_000
+    words = {*captions, *scene.notes, *_numbers_as_written(json.loads(sent))}
     assert not {"nan", "nan%", "inf", "None"} & {w.strip(".,") for w in " ".join(words).split()}
     if scene.grid:
         assert set(" ".join(scene.grid.rows).split()) == {panel.key for panel in scene.panels}
@@ -40,12 +52,11 @@ def _check_scene(scene):
         for panel in scene.panels
         for fault in (*marks_outside(panel), *labels_astray(scene, panel))
     ]
-    assert len(scene_json(scene)) < 3_000_000
 
 
 @pytest.fixture(scope="session")
 def check_scene():
-    """Asserts what must be true of any scene, whether it is a picture or a sentence."""
+    """Asserts that a scene is a sound picture or, given `refusal`, a sentence with those words."""
     return _check_scene
 
 

@@ -91,28 +91,41 @@ def _extent(text):
     return max(sum(map(_width, line)) for line in lines), 1.1 * len(lines) - 0.3
 
 
+def _labels(trace, frames):
+    """The x, y and text of each label that a trace shows in any frame."""
+    keys = ("x", "y", "text")
+    moves = any(isinstance(trace[key], Moving) for key in keys)
+    each = (_frames(trace[key], frames if moves else 1) for key in keys)
+    across, up, written = [], [], []
+    for x, y, texts in zip(*each, strict=True):
+        texts = [texts] * len(x) if isinstance(texts, str) else texts[: len(x)]
+        across.append(x[: len(texts)])
+        up.append(y[: len(texts)])
+        written.extend(texts)
+    return np.concatenate(across), np.concatenate(up), written
+
+
 def labels_astray(scene, panel):
     """Labels that are cut off, or too small to read."""
-    if "scene" in panel.layout:
+    traces = [trace for trace in panel.traces if trace.get("mode") == "text"]
+    if "scene" in panel.layout or not traces:
         return
-    for screen, (width, height) in panel_sizes(scene, panel).items():
-        area = _plot_area(panel.layout, width, height)
-        shrink = np.clip(width / panel.layout.get("meta", {}).get("width", 1), 0.6, 1)
-        for trace in (trace for trace in panel.traces if trace.get("mode") == "text"):
-            size, (level, side) = shrink * trace["textfont"]["size"], trace["textposition"].split()
-            if size < SMALLEST:
+    layout, sizes = panel.layout, panel_sizes(scene, panel)
+    areas = {screen: _plot_area(layout, *size) for screen, size in sizes.items()}
+    for trace in traces:
+        x, y, texts = _labels(trace, scene.frames)
+        shares = np.transpose([_shares(x, layout["xaxis"]), _shares(y, layout["yaxis"])])
+        extents = np.array([_extent(text) for text in texts]).reshape(-1, 2)
+        level, side = trace["textposition"].split()
+        lean = np.array(
+            [{"left": -1, "right": 1}.get(side, 0), {"bottom": -1, "top": 1}.get(level, 0)]
+        )
+        for screen, area in areas.items():
+            shrink = min(max(sizes[screen][0] / layout.get("meta", {}).get("width", 1), 0.6), 1)
+            if (size := shrink * trace["textfont"]["size"]) < SMALLEST:
                 yield f"{panel.key}: text of {size:.1f} px on a {screen}"
-            lean = np.array(
-                [{"left": -1, "right": 1}.get(side, 0), {"bottom": -1, "top": 1}.get(level, 0)]
-            )
-            moves = any(isinstance(trace[key], Moving) for key in ("x", "y", "text"))
-            each = (_frames(trace[key], scene.frames if moves else 1) for key in ("x", "y", "text"))
-            for x, y, texts in zip(*each, strict=True):
-                texts = ([texts] * len(x) if isinstance(texts, str) else list(texts))[: len(x)]
-                shares = _shares(x, panel.layout["xaxis"]), _shares(y, panel.layout["yaxis"])
-                halves = size / 2 * np.array([_extent(text) for text in texts]).reshape(-1, 2)
-                middles = area * np.transpose(shares)[: len(texts)] + lean * (halves + OFFSET)
-                cut = (np.abs(middles - area / 2) + halves > area / 2 + SPARE).any(axis=1)
-                if lost := [text for text, out in zip(texts, cut, strict=True) if out and text]:
-                    yield f"{panel.key}: “{lost[0]}” is cut off on a {screen}"
-                    break
+            halves = size / 2 * extents
+            middles = area * shares + lean * (halves + OFFSET)
+            cut = (np.abs(middles - area / 2) + halves > area / 2 + SPARE).any(axis=1)
+            if lost := [texts[i] for i in np.flatnonzero(cut) if texts[i]]:
+                yield f"{panel.key}: “{lost[0]}” is cut off on a {screen}"

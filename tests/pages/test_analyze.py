@@ -1,6 +1,7 @@
 """Every picture of the workbench, on ordinary and on awkward tables."""
 
 import json
+from contextlib import contextmanager
 from functools import partial
 from itertools import permutations
 
@@ -22,6 +23,7 @@ from chalkplot.ui.workbench.bench import SAMPLES, Bench
 from chalkplot.ui.workbench.clusters import portray
 from chalkplot.ui.workbench.differences import difference_scene, difference_tables
 from chalkplot.ui.workbench.questions import question_of
+from tests.pages.refusals import WORKBENCH
 
 RNG = np.random.default_rng(0)
 ODD = pd.DataFrame(
@@ -45,54 +47,67 @@ CASES = {
 }
 
 
+LOOKED_AT = {
+    "odd": ODD,
+    "penguins": load_table("penguins"),
+    "one row": ODD[:1],
+    "text": ODD[["kind"]],
+}
+
+
 @pytest.fixture
-def checked(monkeypatch, check_scene):
-    """Every scene that the workbench makes ready for the stage is checked on the way."""
-    scenes, encode_scene = [], findings.encode_scene
+def checking(monkeypatch, check_scene):
+    """Gathers the scenes that the workbench makes for one case of refusals.py, and checks them."""
+    encode_scene = findings.encode_scene
 
-    def check(scene):
-        check_scene(scene)
-        scenes.append(scene)
-        return encode_scene(scene)
+    @contextmanager
+    def check(case):
+        scenes, listed, met = [], WORKBENCH.get(case, []), set()
+        monkeypatch.setattr(findings, "encode_scene", lambda s: scenes.append(s) or encode_scene(s))
+        yield scenes
+        for scene in scenes:
+            refusal = next((w for w in listed if not scene.panels and w in scene.caption), None)
+            check_scene(scene, refusal)
+            met.add(refusal)
+        assert met == {None, *listed}
 
-    monkeypatch.setattr(findings, "encode_scene", check)
-    return scenes
+    return check
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning:sklearn", "ignore::UserWarning")
-@pytest.mark.parametrize(("frame", "target", "key"), CASES.values(), ids=CASES)
-def test_every_finding_is_a_picture_or_a_sentence(checked, frame, target, key):
+@pytest.mark.parametrize("case", CASES)
+def test_every_finding_is_a_picture_or_a_sentence(checking, case):
+    frame, target, key = CASES[case]
     study = prepare(frame, Question(target))
     so_far = [item for item in compare(study, key) if isinstance(item, Result)]
     metric = next(iter(so_far[0].scores))
-    made = findings.findings(explain(study, key, metric), so_far)
+    with checking(f"findings: {case}") as scenes:
+        made = list(findings.findings(explain(study, key, metric), so_far))
+        findings.picture(lambda: results.comparison_scene(so_far, metric))
+        findings.picture(lambda: look.target_scene(study))
     found = {finding.key.partition("/")[0] for finding in made}
     assert found == {"summary", "ranked", *findings.TITLES} - (
         set() if study.classify else {"threshold"}
     )
-    findings.picture(lambda: results.comparison_scene(so_far, metric))
-    findings.picture(lambda: look.target_scene(study))
-    assert sum(not scene.panels for scene in checked) <= 2
+    assert sum(not scene.panels for scene in scenes) <= 2
 
 
-@pytest.mark.parametrize(
-    "frame",
-    [ODD, load_table("penguins"), ODD[:1], ODD[["kind"]]],
-    ids=["odd", "penguins", "one row", "text"],
-)
-def test_every_look_is_a_picture_or_a_sentence(checked, frame):
-    columns = describe_all(frame)
+@pytest.mark.parametrize("case", LOOKED_AT)
+def test_every_look_is_a_picture_or_a_sentence(checking, case):
+    columns = describe_all(frame := LOOKED_AT[case])
     assert len(look.column_table(frame, columns)) == frame.shape[1]
-    for name in frame:
-        findings.picture(lambda name=name: look.distribution_scene(frame[name]))
-        findings.picture(lambda name=name: look.scatter_scene(frame, name, frame.columns[-1], name))
-    findings.picture(lambda: look.correlation_scene(frame, columns))
-    findings.picture(lambda: look.groups_scene(frame, columns))
-    assert any(scene.panels for scene in checked)
+    with checking(f"looks: {case}"):
+        for name in frame:
+            findings.picture(partial(look.distribution_scene, frame[name]))
+            findings.picture(partial(look.scatter_scene, frame, name, frame.columns[-1], name))
+        findings.picture(lambda: look.correlation_scene(frame, columns))
+        findings.picture(lambda: look.groups_scene(frame, columns))
 
 
-@pytest.mark.parametrize("frame", [ODD, load_table("penguins")], ids=["odd", "penguins"])
-def test_every_comparison_and_grouping_is_a_picture_or_a_sentence(checked, frame):
+@pytest.mark.parametrize("case", ["odd", "penguins"])
+def test_every_comparison_and_grouping_is_a_picture_or_a_sentence(checking, case):
+    frame = LOOKED_AT[case]
+
     def compared(target, by):
         found = compare_groups(frame, Contrast(target, by))
         assert "nan" not in " ".join(t.to_string() for t in difference_tables(found).values())
@@ -101,11 +116,12 @@ def test_every_comparison_and_grouping_is_a_picture_or_a_sentence(checked, frame
     def grouped(*names):
         return portray(find_clusters(frame, Grouping(names)), frame, describe_all(frame)).scene
 
-    for target, by in permutations(frame, 2):
-        findings.picture(partial(compared, target, by))
-    for names in [(), *zip(frame)]:
-        findings.picture(partial(grouped, *names))
-    assert sum(bool(scene.panels) for scene in checked) > 8
+    with checking(f"groups: {case}") as scenes:
+        for target, by in permutations(frame, 2):
+            findings.picture(partial(compared, target, by))
+        for names in [(), *zip(frame)]:
+            findings.picture(partial(grouped, *names))
+    assert sum(bool(scene.panels) for scene in scenes) > 8
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -138,15 +154,16 @@ def test_a_failed_option_keeps_the_table_and_a_good_one_changes_it():
     assert file.source.frame.equals(read_table(file.raw, **file.options).frame)
 
 
+@pytest.mark.sweep
 @pytest.mark.filterwarnings("ignore::RuntimeWarning:sklearn", "ignore::UserWarning")
-def test_each_real_table_goes_through_the_workbench(checked, shared, subtests):
+def test_each_real_table_goes_through_the_workbench(checking, shared, subtests):
     for name in json.loads((shared / "tables" / "expected.json").read_text())["files"]:
-        with subtests.test(name):
+        with subtests.test(name), checking(name) as scenes:
             source = upload_source(name, read_table(shared / "tables" / name))
-            frame, before = source.frame, len(checked)
+            frame = source.frame
             findings.picture(lambda f=frame: look.correlation_scene(f, describe_all(f)))
             study = prepare(frame, Question(source.target))
             key = "logistic" if study.classify else "ridge"
             so_far = [item for item in compare(study, key) if isinstance(item, Result)]
             list(findings.findings(explain(study, key, next(iter(so_far[0].scores))), so_far))
-            assert sum(bool(scene.panels) for scene in checked[before:]) >= 3
+            assert sum(bool(scene.panels) for scene in scenes) >= 3

@@ -12,6 +12,7 @@ from chalkplot.pages.catalog import LESSONS
 from chalkplot.ui.packing import pack_edits
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import upload_source
+from tests.pages.refusals import AWKWARD_TABLES, DRAWN_AS_COMPONENTS, REAL_TABLES, refusals_of
 
 BY_SLUG = {entry.slug: entry.lesson() for entry in LESSONS}
 DATA_VIEWS = {
@@ -57,9 +58,17 @@ AWKWARD = {
 }
 
 
-def uploaded(view, raw, **texts):
-    upload = upload_source("mine.csv", read_table(raw))
-    return view.scene(Settings(view.controls, {"data": "upload", **texts}, upload))
+@cache
+def source_of(name):
+    return upload_source("mine.csv", read_table(AWKWARD[name]))
+
+
+def settings_for(view, name, **texts):
+    return Settings(view.controls, {"data": "upload", **texts}, source_of(name))
+
+
+def uploaded(view, name, **texts):
+    return view.scene(settings_for(view, name, **texts))
 
 
 def words(scene):
@@ -68,12 +77,17 @@ def words(scene):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("view", DATA_VIEWS.values(), ids=DATA_VIEWS)
-def test_awkward_tables(view, check_scene, subtests):
-    for name, raw in AWKWARD.items():
+@pytest.mark.parametrize("key", DATA_VIEWS)
+def test_awkward_tables(key, check_scene, subtests):
+    view, refusals = DATA_VIEWS[key], refusals_of(key, AWKWARD_TABLES)
+    assert set(refusals) <= set(AWKWARD)
+    for name in AWKWARD:
         with subtests.test(name):
-            check_scene(uploaded(view, raw))
-            check_scene(uploaded(view, raw, x="_pca", scale="0"))
+            usual, other = settings_for(view, name), settings_for(view, name, x="_pca", scale="0")
+            check_scene(view.scene(usual), refusal := refusals.get(name))
+            if other.values != usual.values:
+                refusal = None if (key, name) in DRAWN_AS_COMPONENTS else refusal
+                check_scene(view.scene(other), refusal)
 
 
 @pytest.mark.parametrize(
@@ -122,22 +136,23 @@ def test_awkward_tables(view, check_scene, subtests):
     ],
 )
 def test_the_cause_is_named(view, name, cause):
-    assert cause in words(uploaded(DATA_VIEWS[view], AWKWARD[name]))
+    assert cause in words(uploaded(DATA_VIEWS[view], name))
 
 
 @pytest.mark.parametrize(
-    ("view", "texts", "cause"),
+    ("view", "texts", "cause", "refused"),
     [
-        ("spread/values", {"x": "2"}, "variance is 0"),
-        ("spread/cloud", {"x": "1", "y": "2"}, "“b” does not vary"),
-        ("bayes/bells", {"x": "2"}, "“b” has only one value"),
-        ("bayes/naive", {"cols": "1,2"}, "Constant, and so of no use: “b”"),
-        ("lasso/budget", {"target": "1", "x": "2", "y": "3"}, "“b” is constant"),
-        ("lasso/path", {"target": "2"}, "“b” is constant"),
+        ("spread/values", {"x": "2"}, "variance is 0", False),
+        ("spread/cloud", {"x": "1", "y": "2"}, "“b” does not vary", False),
+        ("bayes/bells", {"x": "2"}, "“b” has only one value", True),
+        ("bayes/naive", {"cols": "1,2"}, "Constant, and so of no use: “b”", False),
+        ("lasso/budget", {"target": "1", "x": "2", "y": "3"}, "“b” is constant", True),
+        ("lasso/path", {"target": "2"}, "“b” is constant", True),
     ],
 )
-def test_a_constant_column_that_is_chosen_is_named(view, texts, cause, check_scene):
-    check_scene(scene := uploaded(DATA_VIEWS[view], AWKWARD["a constant column"], **texts))
+def test_a_constant_column_that_is_chosen_is_named(view, texts, cause, refused, check_scene):
+    scene = uploaded(DATA_VIEWS[view], "a constant column", **texts)
+    check_scene(scene, cause if refused else None)
     assert cause in words(scene)
 
 
@@ -168,7 +183,7 @@ def test_descents_that_go_wrong(texts, cause):
     "f", ["1", "x", "1/x", "tan(x*y)", "exp(x^2*y^2)/1e40", "-x^4", "sqrt(-x)", "abs(x+4)^0.5"]
 )
 @pytest.mark.parametrize("key", ["race", "update", "map"])
-def test_awkward_formulas(key, f, check_scene):
+def test_awkward_formulas_draw(key, f, check_scene):
     view = BY_SLUG["gradient-descent"].view(key)
     for solid in "01":
         check_scene(
@@ -177,13 +192,14 @@ def test_awkward_formulas(key, f, check_scene):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [(" \n", "no text"), ("ab 字 " * 99_999, "first 5,000")],
+    ("text", "cause", "refused"),
+    [(" \n", "no text", True), ("ab 字 " * 99_999, "first 5,000", False)],
     ids=["empty", "long"],
 )
-def test_empty_and_very_long_text(text, cause, check_scene):
+def test_empty_and_very_long_text(text, cause, refused, check_scene):
     view = BY_SLUG["kinds-of-learning"].view("text")
-    check_scene(scene := view.scene(Settings(view.controls, {"text": text})))
+    scene = view.scene(Settings(view.controls, {"text": text}))
+    check_scene(scene, cause if refused else None)
     assert cause in words(scene)
 
 
@@ -193,7 +209,7 @@ def test_empty_and_very_long_text(text, cause, check_scene):
 )
 def test_a_forest_is_told_of_identifiers_and_many_categories(name, cause):
     view = DATA_VIEWS["feature-importance/permutation"]
-    assert cause in words(uploaded(view, AWKWARD[name], cols="1,2"))
+    assert cause in words(uploaded(view, name, cols="1,2"))
 
 
 @cache
@@ -203,12 +219,13 @@ def real_tables(folder):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("view", DATA_VIEWS.values(), ids=DATA_VIEWS)
-def test_real_tables_give_a_picture_or_a_remedy(view, shared, check_scene, subtests):
-    pictures = 0
-    for upload in real_tables(shared / "tables"):
+@pytest.mark.parametrize("key", DATA_VIEWS)
+def test_real_tables_give_a_picture_or_a_remedy(key, shared, check_scene, subtests):
+    view, refusals = DATA_VIEWS[key], refusals_of(key, REAL_TABLES)
+    uploads = real_tables(shared / "tables")
+    assert set(refusals) < {upload.title for upload in uploads}
+    for upload in uploads:
         with subtests.test(upload.title):
-            check_scene(scene := view.scene(Settings(view.controls, {"data": "upload"}, upload)))
+            scene = view.scene(Settings(view.controls, {"data": "upload"}, upload))
+            check_scene(scene, refusals.get(upload.title))
             assert scene.panels or re.search(r"\. (Choose|Raise) ", scene.caption)
-            pictures += bool(scene.panels)
-    assert pictures >= 10

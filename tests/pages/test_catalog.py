@@ -13,6 +13,7 @@ from chalkplot.ui.protocol.encoding import scene_json
 from chalkplot.ui.protocol.state import RESERVED, LessonState
 from chalkplot.ui.scene import DragFrame, Growing, Moving
 from chalkplot.ui.settings import Settings
+from tests.pages.refusals import CONTROL_ENDS, refusals_of
 
 each_entry = pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.slug)
 VIEWS = {f"{e.slug}/{view.key}": (e.lesson(), view) for e in LESSONS for view in e.lesson().views}
@@ -36,6 +37,12 @@ def extremes(view):
                     ends = [ends[0], ends[-1]]
                 found += [base | {control.name: control.write(end)} for end in ends]
     return found
+
+
+def name_of_end(texts):
+    """What refusals.py calls an end: its last setting, cut short."""
+    name, text = [("", ""), *texts.items()][-1]
+    return "one column" if name == "cols" and text and "," not in text else f"{name}={text[:12]}"
 
 
 def run_snippet(scene, frame):
@@ -107,10 +114,11 @@ def test_a_frame_is_a_valid_plotly_figure(lesson, view, drawn):
 
 
 @pytest.mark.sweep
-@each_view
-def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
+@pytest.mark.parametrize("name", VIEWS)
+def test_each_end_of_each_control(name, drawn, check_scene, subtests):
     """The scene is valid, its snippet gives the page's number, and the link brings it back."""
-    tried = []
+    (lesson, view), refusals, tried = VIEWS[name], refusals_of(name, CONTROL_ENDS), []
+    assert set(refusals) <= {name_of_end(texts) for texts in extremes(view)}
     for texts in extremes(view):
         with subtests.test(str(texts)[:200]):
             settings = Settings(view.controls, texts)
@@ -120,7 +128,7 @@ def test_each_end_of_each_control(lesson, view, drawn, check_scene, subtests):
             tried.append(settings.values)
             assert not set(RESERVED) & set(settings.controls)
             scene = drawn(view, settings)
-            check_scene(scene)
+            check_scene(scene, refusals.get(name_of_end(texts)))
             if scene.snippet:
                 frame = scene.frame() if texts else scene.frames // 2
                 shown = scene.values(frame)[scene.snippet.shows]

@@ -7,9 +7,11 @@ from chalkplot.core.neural.depth import signals
 from chalkplot.pages.catalog import LESSONS
 from chalkplot.ui.figures.axes import axis, chart, log_axis, needing
 from chalkplot.ui.figures.marks import area, boxes, dots, held_in_view, label, xy
+from chalkplot.ui.numbers import Quantity
 from chalkplot.ui.scene import DragFrame, Moving, Panel, Scene
 from chalkplot.ui.settings import Settings
 from tests.pages.fitting import labels_astray, marks_outside
+from tests.pages.refusals import AWKWARD_TABLES, CONTROL_ENDS, REAL_TABLES
 
 VIEWS = {f"{e.slug}/{view.key}": view for e in LESSONS for view in e.lesson().views}
 SQUARE = chart(axis("x", 0, 1), axis("y", 0, 1))
@@ -36,6 +38,26 @@ def scene_of(drawn):
 def test_the_sweep_would_notice(trace, layout, fault):
     panel = Panel("p", "", "", layout, [trace])
     assert fault in " ".join([*marks_outside(panel), *labels_astray(Scene("", [panel]), panel)])
+
+
+@pytest.mark.parametrize(
+    ("scene", "refusal", "fault"),
+    [
+        (Scene("Too few rows."), None, "It is refused"),
+        (Scene("Too few rows."), "columns", "columns"),
+        (Scene("Too few rows.", [Panel("p", "", "Dots", SQUARE, [])]), "rows", "It draws"),
+        (Scene("No rows.", numbers={"n": Quantity("nan")}), "rows", "nan"),
+    ],
+)
+def test_the_sweep_would_notice_a_wrong_refusal(scene, refusal, fault, check_scene):
+    with pytest.raises(AssertionError, match=fault):
+        check_scene(scene, refusal)
+
+
+def test_refusals_are_listed_for_views_that_exist():
+    inputs = [*AWKWARD_TABLES.values(), *REAL_TABLES.values(), *CONTROL_ENDS.values()]
+    named = {name for each in inputs for views in each.values() for name in views.split()}
+    assert named <= {*VIEWS, *(entry.slug for entry in LESSONS)}
 
 
 def test_a_point_that_runs_off_points_the_way_that_it_went():

@@ -48,6 +48,7 @@ def test_the_heart_disease_table(shared, capsys, model, published):
     assert "723 rows" in said["warnings"][0]
 
 
+@pytest.mark.sweep
 def test_every_real_table_gets_an_answer_about_its_last_number(shared, capsys, subtests):
     for path in sorted((shared / "tables").iterdir()):
         if path.suffix != ".json":

@@ -1,0 +1,160 @@
+"""The inputs that get a sentence and no picture. Every other input of the sweeps must draw.
+
+Each input lists the words that a refusal holds, and the views that give it. A lesson's name stands
+for all its views. An input that is listed, and draws, fails too.
+"""
+
+# Views that take two columns of numbers and a class.
+PLANES = (
+    "validation/folds logistic-regression/field svm kernels trees forests/bagging forests/adaboost "
+    "neural-network"
+)
+TWO_AND_A_TARGET = f"{PLANES} lda bayes/naive lasso/budget"
+TWO_ALONE = "spread/cloud whitening/moves kinds-of-learning/clustering pca/line"
+ONE_AND_A_CLASS = "bayes/bells p-values/permutation logistic-regression/newton"
+ANY_AND_A_CLASS = "logistic-regression/table forests/forest feature-importance"
+ANY_AND_A_NUMBER = "least-squares/ridge least-squares/table lasso/path"
+GROWN_TREES = "trees/grow trees/prune forests/bagging forests/adaboost"
+TYPED = "gradient-descent/race gradient-descent/update gradient-descent/map"
+
+HAS_ONE, HAS_NONE = (f"of numbers besides the target, and has {n}" for n in (1, 0))
+RIDGE = {"5 rows, two columns and a target that varies": "least-squares/ridge"}
+SINGULAR = {"singular": "whitening/moves lda/sphering"}
+NO_BELL = {"has only one value": "bayes/bells"}
+CONSTANT_TARGET = RIDGE | {
+    "A constant column": "bias-variance/learning",
+    "“b” is constant": "least-squares/table lasso/path boosting/trees",
+}
+FEW_IN_A_CLASS = NO_BELL | {"only 1 of the 3 rows": "roc", "two points in each": "kernels/map"}
+NO_FULL_CLASS = FEW_IN_A_CLASS | {
+    "No class of “kind” has 3 rows": "bayes/naive lda",
+    "No class of “kind” has 4 rows": "feature-importance",
+}
+ONE_COLUMN = RIDGE | {HAS_ONE: f"{TWO_AND_A_TARGET} pca/table", "two columns or": "forests/forest"}
+
+AWKWARD_TABLES = {
+    "one class": {
+        "only one class": f"{PLANES} {ONE_AND_A_CLASS} {ANY_AND_A_CLASS} roc lda bayes/naive",
+        HAS_ONE: "lasso/budget",
+        **RIDGE,
+    },
+    "a class of one": FEW_IN_A_CLASS | {"having fewer than": "bayes/naive lda feature-importance"},
+    "identical points": {
+        "is constant": "lasso/budget logistic-regression/newton",
+        "Every chosen column is constant": GROWN_TREES,
+        "No column is chosen": ANY_AND_A_CLASS,
+        "rows are the same": "pca/table",
+        **CONSTANT_TARGET | NO_BELL | SINGULAR,
+    },
+    "a constant column": {
+        HAS_ONE: "bayes/naive pca/table lda/projection",
+        "is constant": "lasso/budget",
+        "singular": "lda/sphering",
+        "two columns or more": "forests/forest",
+        **CONSTANT_TARGET,
+    },
+    "a copied column": SINGULAR,
+    "no spread in a class": NO_BELL | SINGULAR | {"follows from the other": "lasso/budget"},
+    "huge numbers": {
+        "singular": "whitening/moves",
+        "too large": f"{GROWN_TREES} forests/forest boosting/trees feature-importance",
+    },
+    "gaps in every row": {
+        "Every row has a missing": f"{TWO_AND_A_TARGET} roc pca/table",
+        "only one class": ONE_AND_A_CLASS,
+        "No column is chosen": ANY_AND_A_CLASS,
+        "singular": "whitening/moves",
+        **CONSTANT_TARGET,
+    },
+    "an empty target": ONE_COLUMN | {HAS_ONE: TWO_AND_A_TARGET},
+    "only text": {
+        HAS_NONE: f"{TWO_AND_A_TARGET} {TWO_ALONE} {ONE_AND_A_CLASS} roc pca/table spread/values "
+        "confidence-intervals/bootstrap bias-variance/learning least-squares/line boosting/trees",
+        "no column of numbers": ANY_AND_A_NUMBER,
+    },
+    "one number column": ONE_COLUMN,
+    "a label for each row": {
+        HAS_ONE: "lasso/budget",
+        "6 rows or more": "trees/prune",
+        "Each class has one row": "forests/forest",
+        **NO_FULL_CLASS | RIDGE,
+    },
+    "an identifier": ONE_COLUMN,
+    "thousands of categories": ONE_COLUMN,
+    "one row": {
+        "only one class": f"{PLANES} {ONE_AND_A_CLASS} roc",
+        "No class of “kind” has 3 rows": "bayes/naive lda",
+        "No column is chosen": f"{ANY_AND_A_CLASS} {ANY_AND_A_NUMBER}",
+        "needs two or more": "whitening/moves confidence-intervals/bootstrap",
+        "rows, and there are 1": "kinds-of-learning/clustering bias-variance/learning",
+        "at least two rows": "pca/table",
+        "6 rows or more": "boosting/trees",
+        HAS_ONE: "lasso/budget",
+    },
+    "two rows": {
+        "rows, and there are 2": "kinds-of-learning/clustering validation/folds "
+        "bias-variance/learning",
+        "rows or more": "lasso/budget lasso/path trees/prune forests boosting/trees",
+        "each need two points": "neural-network",
+        "singular": "whitening/moves",
+        **NO_FULL_CLASS | RIDGE,
+    },
+    "more columns than rows": {
+        "15 rows": "bias-variance/learning",
+        "10 rows": "lasso/path feature-importance",
+    },
+}
+
+# With two principal components in place of two columns, the same are refused, but for these.
+DRAWN_AS_COMPONENTS = {("whitening/moves", "a copied column")}
+
+REAL_TABLES = {
+    "breast-cancer-kaggle.csv": {"singular": "whitening/moves"},
+    "worldbank-gdp.csv": {"only one class": "roc"},
+}
+
+MANY = f"{PLANES} {TWO_ALONE} bayes/naive lasso/budget lda/projection pca/table"
+CONTROL_ENDS = {
+    "cols=": {
+        HAS_NONE: f"{MANY} roc",
+        "No column is chosen": f"{ANY_AND_A_CLASS} {ANY_AND_A_NUMBER}",
+    },
+    "one column": {HAS_ONE: MANY, "is constant": "forests/forest", **RIDGE},
+    "target=pixel_0_0": {"only one class": "forests/forest"},
+    "noise=0": SINGULAR,
+    "n=10": {"15 rows": "bias-variance/learning"},
+    "text=": {"no text": "kinds-of-learning/text"},
+    "run=": {"No optimizer": "gradient-descent/race"},
+    "f=": {"incomplete": TYPED},
+    "f=xxxxxxxxxxxx": {"not allowed": TYPED},
+    "inputs=": {"no inputs": "neural-network"},
+    "points=AA4ACAAAB4AC": {"each need two points": "neural-network"},  # the most that are removed
+}
+
+# The workbench makes many scenes of one table. For each case, the words of those that it refuses.
+SEPARATED, TWO_THAT_VARY = "without a single mistake", "two columns of numbers that vary"
+WORKBENCH = {
+    "findings: three classes": [SEPARATED],
+    "findings: ten classes": [SEPARATED],
+    "findings: one column": ["A projection needs two"],
+    "looks: one row": ["“gaps” has no values", "“wild” has no values", TWO_THAT_VARY],
+    "looks: text": [TWO_THAT_VARY],
+    "groups: odd": [
+        *("Only 1 row can be compared", "“flat” has only one value", "“day” holds dates"),
+        *("“flat” is constant", "“gaps” is constant"),
+    ],
+    "breast-cancer-kaggle.csv": [SEPARATED],
+    "steak-survey.csv": [TWO_THAT_VARY],
+    "sleep-health.csv": [SEPARATED],
+    "labor.arff": [SEPARATED],
+}
+
+
+def refusals_of(view, listed):
+    """For a view such as "svm/soft": each input that it refuses, with the refusal's words."""
+    return {
+        given: words
+        for given, refusals in listed.items()
+        for words, views in refusals.items()
+        if {view, view.partition("/")[0]} & set(views.split())
+    }
