@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
+from .errors import InputError
+
 
 class Note(str):
     """It prints, compares and goes into JSON as its sentence.
@@ -31,3 +33,14 @@ class Note(str):
         note.kind, note.column, note.level, note.remedy = kind, column, level, remedy
         note.offers = dict(offers or {})
         return note
+
+
+class Unclear(InputError):
+    """The answer depends on something that only the table's owner knows, so it is asked first.
+
+    Each of `notes` is one way to settle it, with its `remedy` and its `column`.
+    """
+
+    def __init__(self, question: str, *notes: Note) -> None:
+        super().__init__(question)
+        self.notes = notes

@@ -10,7 +10,7 @@ from typing import Any
 
 from chalkplot.core import InputError
 
-from .flags import REMEDIES, parser
+from .flags import parser, with_its_flag
 
 
 def analyze(arguments: Sequence[str]) -> int:
@@ -51,10 +51,7 @@ def _as_text(outcome: dict[str, Any]) -> str:
     comparison = outcome.get("comparison", {})
     sections = {
         "Notes": outcome["notes"],
-        "Warnings": [
-            f"{note} ({flag})" if (flag := REMEDIES.get(getattr(note, "remedy", ""))) else note
-            for note in outcome["warnings"]
-        ],
+        "Warnings": [with_its_flag(note) for note in outcome["warnings"]],
         "Each group": [
             _estimate(group["name"], group.get("mean", group.get("rate")), group)
             + f", n = {group['n']}"

@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,7 +21,7 @@ REMEDIES = {
     "spellings": "--spellings",
     "duplicates": "--duplicates",
     "most_rows": "--max-rows",
-    "paired": "--paired",
+    "paired": "--paired COL",
     "decimal": "--decimal",
     "day_first": "--day-first, --month-first",
     "missing": "--missing",
@@ -29,6 +30,13 @@ REMEDIES = {
     "keep_totals": "--keep-totals",
     "kinds": "--categorical, --numeric, --dates",
 }
+
+
+def with_its_flag(note: str) -> str:
+    """Add the flag that takes a note's remedy. A flag that ends in COL gets the note's column."""
+    flag = REMEDIES.get(getattr(note, "remedy", ""))
+    column = shlex.quote(getattr(note, "column", None) or "COL")
+    return f"{note} ({flag.replace('COL', column)})" if flag else note
 
 
 class Parser(argparse.ArgumentParser):

@@ -25,11 +25,11 @@ from chalkplot.core.analysis.shaping import shape
 from chalkplot.core.data import Table, read_table
 from chalkplot.core.data.reading.files import load
 from chalkplot.core.data.writing import safe_csv
-from chalkplot.core.notes import Note
+from chalkplot.core.notes import Note, Unclear
 
 from .asking import asked, steps_of
 from .findings import findings
-from .flags import reading_options
+from .flags import reading_options, with_its_flag
 from .report import Takeaway
 
 Answer: TypeAlias = tuple[dict[str, Any], dict[str, str | bytes]]  # the outcome, and files by name
@@ -50,7 +50,8 @@ def run(flags: Namespace) -> dict[str, Any]:
         _write(flags.out, {})
         found, files = answer(flags, project, takeaway, [*changes, *table.notes, *shaped.notes])
     except InputError as error:
-        raise InputError(" ".join([str(error), *changes])) from None
+        ways = map(with_its_flag, error.notes if isinstance(error, Unclear) else ())
+        raise InputError("\n  ".join([" ".join([str(error), *changes]), *ways])) from None
     project = replace(project, columns=kinds_of(table.frame), reading=options, steps=steps)
     _write(flags.out, files | {"project.json": project.text()})
     return found

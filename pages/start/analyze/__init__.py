@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from chalkplot.core import InputError
+from chalkplot.core.notes import Unclear
 from chalkplot.ui.hosts.server.housekeeping import presence
 from chalkplot.ui.hosts.streamlit.layout import show_heading, workspace
 from chalkplot.ui.hosts.streamlit.session import form_of, of_this_visit
@@ -17,6 +18,7 @@ from chalkplot.ui.workbench.bench import Bench
 
 from . import address, goals, projects, shaping
 from .lessons import LESSONS
+from .parts import warn
 from .steps import PATHS, STEPS, go
 
 __all__ = ["LESSONS", "show_page"]
@@ -50,6 +52,9 @@ def show_page() -> None:
                     show_controls(bench, s, above)
         try:
             STEPS[bench.step].show(bench, s)
+        except Unclear as question:
+            say(str(question), "idea")
+            warn(bench, question.notes)
         except InputError as error:
             say(str(error), "problem")
 
