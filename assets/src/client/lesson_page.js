@@ -131,6 +131,7 @@ export class LessonPage {
     const chosen = client.changes.values.view ?? lesson.state.view;
     for (const radio of this.views.querySelectorAll("input"))
       radio.checked = radio.value === chosen;
+    this.root.classList.toggle("lesson-asking", Boolean(experiment));
     write(this.hint, reply ? view.hint : "");
     const notices = [...lesson.notices, ...(reply?.notices ?? [])];
     if (notices.join("") !== this.notices.textContent)
