@@ -36,14 +36,9 @@ class Source:
     notes: Sequence[str] = ()  # what the reader guessed
     drawn_with: tuple[float, ...] = ()  # a shape's size, noise and seed
     file: tuple[bytes, Table, Mapping[str, Any]] | None = None  # an upload, and how it was read
+    fingerprint: str = ""  # tells an upload from another file, or the same read as other columns
     prepared: dict[str, Any] = field(default_factory=dict, init=False)  # see `Recipe.run`
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Tell an upload from another file, and from the same file read as other columns."""
-        raw = self.file[0] if self.file else b""
-        return f"{crc32(raw, crc32(repr(list(self.frame)).encode())):x}"
 
     @cached_property
     def levels(self) -> dict[str, int]:
@@ -117,5 +112,12 @@ def upload_source(
     )
     code = f"from chalkplot.core.data import read_table\ndata = read_table({arguments}).frame"
     return Source(
-        key, file_name, about, table.frame, code, notes=table.notes, file=(raw, table, options)
+        key,
+        file_name,
+        about,
+        table.frame,
+        code,
+        notes=table.notes,
+        file=(raw, table, options),
+        fingerprint=f"{crc32(raw, crc32(repr(list(table.frame)).encode())):x}",
     )

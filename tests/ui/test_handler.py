@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chalkplot.core import InputError
+from chalkplot.core.analysis.shaping import Derive
 from chalkplot.core.data import read_table
 from chalkplot.pages.catalog import LESSONS
 from chalkplot.pages.margins_and_trees.svm import SOFT, SOFT_DATA
 from chalkplot.ui import cache
 from chalkplot.ui.hosts.server.scenes import cached_scene
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.numbers import show
 from chalkplot.ui.packing import MAX_EDITS, pack_edits, unpack_edits
 from chalkplot.ui.protocol.handler import Context, handle, outline
@@ -19,6 +21,7 @@ from chalkplot.ui.protocol.messages import FIELD_TYPES, VERSION, Request
 from chalkplot.ui.protocol.state import texts_of
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import upload_source
+from chalkplot.ui.workbench.shaper import Shaper
 from tools.harness import ROOT
 
 ENTRIES = {entry.slug: entry for entry in LESSONS}
@@ -100,6 +103,13 @@ def test_columns_belong_to_the_file_that_they_were_chosen_in():
     lost = ask(link=link)
     assert (lost["query"], lost["outcome"]["replaced"]) == ("view=soft", True)
     assert "upload it again" in lost["outcome"]["notices"][0]
+
+
+def test_a_visit_to_the_workbench_and_a_step_there_leave_a_lessons_columns_alone():
+    (file := TableFile("secret.csv", CSV)).read()
+    link = ask(table=file.source, changes={"data": "upload", "x": "3"})["link"]
+    Shaper(file).add(Derive("twice", "2 * secret a"))
+    assert ask(table=file.source, link=link)["query"] == "view=soft&data=upload&x=3"
 
 
 def test_columns_that_were_handed_over_before_leave_the_visitors_choice_alone():

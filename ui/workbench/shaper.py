@@ -48,7 +48,7 @@ class Shaper:
                 return
             shaped = self._shaped.start()
         else:
-            self._plain = upload_source(file.name, file.table, file.options, file.key)
+            self._plain = upload_source(file.name, file.table, file.options, file.key, file.raw)
             shaped = shape(file.table.frame)
         self.broken = {}
         for i, step in enumerate(self.steps):
