@@ -27,7 +27,7 @@ def show(value: float | str, form: str = ".3g", absent: str = "none") -> str:
         return "∞" if value > 0 else "−∞"
     unit = DEGREES if form.endswith(DEGREES) else ""
     form = form.removesuffix(DEGREES)
-    if form.endswith("f") and abs(value) >= 1e7:
+    if form.endswith("f") and abs(value) >= (1e12 if form.startswith(",") else 1e7):
         form = ".2g"
     text = format(float(value), f"z{form}")
     if power := re.fullmatch(r"(.*)e([+-]\d+)", text):
@@ -37,11 +37,12 @@ def show(value: float | str, form: str = ".3g", absent: str = "none") -> str:
     return text.replace("-", "−") + unit
 
 
-def digits_for(size: float) -> str:
-    """A format that gives three figures of a number of this size, and no false ones beyond."""
-    if not 1e-4 < size < 1e6:
-        return ".4g"
-    return f",.{max(2 - math.floor(math.log10(size)), 0)}f"
+def digits_for(size: float, value: float = 0) -> str:
+    """Give a format with three figures of `size`, such as a spread, for a number near `value`."""
+    if 1e-4 < size < 1e6 or (size >= 1e6 and 100 * size < abs(value) < 1e12):
+        return f",.{max(2 - math.floor(math.log10(size)), 0)}f"
+    beyond = math.log10(abs(value) / size) if 0 < size < abs(value) < math.inf else 0
+    return f".{min(max(3 + math.ceil(beyond), 4), 15)}g"
 
 
 @dataclass(frozen=True)

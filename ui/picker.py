@@ -25,7 +25,7 @@ from .sources import UPLOAD, Source, shape_source, table_source
 # Settings that belong to one picture of one table.
 EDITS = ("points", "means", "prior", "of", "at_x", "at_y", "row", "tried")
 ROWS = ("where", "among", "sample")
-COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", *ROWS, *EDITS)
+COLUMN_SETTINGS = ("target", "pos", "other", "x", "y", "cols", "score", "skip", *ROWS, *EDITS)
 COMPONENTS, MODEL, REST, NONE = "_pca", "_model", "_rest", "_none"  # options that are no column
 MAX_COLUMNS = 64
 SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 450, 600, 1000, 2000)
@@ -127,17 +127,22 @@ class Picker:
     def _column_controls(self, s: Settings, source: Source) -> Iterator[Control]:
         colouring, uploaded = self.target == "optional", source.key == UPLOAD
         target = source.colour if colouring else _chosen(s, "target")  # no colour changes the fit
+        about, every = "Columns that are not chosen at first.", source.keyed(source.levels)
+        resets = ("x", "y", "cols", "score", *EDITS)  # only the workbench's links set it
+        yield Several("skip", "Left out", (), about, every, most=5000, hidden=True, resets=resets)
+        unwanted = {target, *_several(s, "skip")}
         names = [name for name in source.numbers if colouring or name != target]
-        telling = [name for name in source.telling if name != target] or names
+        telling = [name for name in source.telling if name not in unwanted] or names
         best = _quantities_first(source, telling)
         if source.built_in:
             hint = source.built_in.curve if self.columns == "one" else source.built_in.pair
             hinted = [*(name for name in self.prefer if name in names), *(hint or ())]
-            best = list(dict.fromkeys([*(name for name in hinted if name != target), *best]))
+            best = list(dict.fromkeys([*(name for name in hinted if name not in unwanted), *best]))
         if self.columns == "any":
             names = [name for name, n in source.levels.items() if name != target and n]
             usual = [n for n in names if n in source.telling or 1 < source.levels[n] <= MAX_LEVELS]
             usual = [n for n in usual if n in source.telling or n not in source.numbers]
+            usual = [n for n in usual if n not in unwanted]
             about = "The columns to predict from. A column of text is read as categories."
             chosen = tuple(source.keyed(usual[: self.usual_columns]))
             yield Several("cols", "Columns", chosen, about, source.keyed(names), most=MAX_COLUMNS)

@@ -25,7 +25,7 @@
  * @property {PanelSpec[]} panels
  * @property {{rows: string[], widths: number[], heights: number[]} | null} grid
  * @property {Bar | null} bar
- * @property {Record<string, {label: string, colour: string, help: string, text: any}>} numbers
+ * @property {Record<string, {label: string, colour: string, help: string, text: any, value: any}>} numbers
  * @property {string[]} notes
  * @property {Listing | null} listing
  *

@@ -1,6 +1,6 @@
 """Find groups of like rows with k-means, and say whether gaps really part them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -10,13 +10,15 @@ import pandas as pd
 from scipy import stats
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
+from sklearn.impute import KNNImputer
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin, silhouette_score
+from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from ..arrays import Floats, Ints
 from ..data.dataset import MAX_LEVELS, count
 from ..errors import InputError, no_such
 from ..notes import Note
-from .columns import Column, as_number, describe_all, kind_of
+from .columns import Column, as_number, describe_all, kind_of, written
 from .overview import sample
 
 MAX_CLUSTERS, MAX_COLUMNS, FEWEST_ROWS, BATCH = 8, 100, 12, 50_000
@@ -88,7 +90,7 @@ def find_clusters(
     filled = frame[names].notna().any(axis=1).to_numpy()
     rows, sampled = sample(frame[filled])
     encode = _Encoding(rows[names])
-    X = encode(rows)
+    X = _filled_in(encode(rows))
     most = min(MAX_CLUSTERS, len(np.unique(X, axis=0)), len(X) // 4)
     if len(X) < FEWEST_ROWS or most < 2:
         raise InputError(f"Finding groups needs {FEWEST_ROWS} or more rows, not all alike.")
@@ -102,11 +104,8 @@ def find_clusters(
     gaps = {k: _parted(blurred, own) for k, own in centres.items()}
     if encode.labels:  # labels have gaps by nature, so they must also beat shuffled columns
         rng = np.random.default_rng(0)
-        mixed = encode(
-            pd.DataFrame({name: rng.permutation(rows[name][:1000]) for name in names}).astype(
-                rows[names].dtypes
-            )
-        )
+        shuffled = pd.DataFrame({name: rng.permutation(rows[name][:1000]) for name in names})
+        mixed = _filled_in(encode(shuffled.astype(rows[names].dtypes)))
         apart = pairwise_distances(mixed)
         for k in (k for k in gaps if gaps[k]):
             gaps[k] *= widths[k] > _silhouette(apart, mixed, _centres(mixed, k, 3)) + 0.05
@@ -114,20 +113,21 @@ def find_clusters(
     k = grouping.count or (max(clear) if clear else max(widths, key=widths.__getitem__))
 
     parts = (encode(frame[i : i + BATCH]) for i in range(0, len(frame), BATCH))
-    labels = np.concatenate([pairwise_distances_argmin(part, centres[k]) for part in parts])
+    labels = np.concatenate([_nearest(part, centres[k]) for part in parts])
     rank = np.argsort(np.argsort(-np.bincount(labels[filled], minlength=k), kind="stable"))
     notes = [Note(f"k-means groups the rows by {count(len(names), 'column')}, each standardised.")]
     if sampled:
         words = f"The groups are found in a random {len(rows):,} rows, which are drawn."
         notes.append(Note(f"{words} Every row then joins the nearest."))
     if gappy := int(frame[names][filled].isna().any(axis=1).sum()):
-        words = f"A missing cell counts as a typical one, in {count(gappy, 'row')}."
+        words = f"A cell is missing in {count(gappy, 'row')}. Each goes by the cells that it has."
         notes.append(Note(words, level="warning" if gappy > 0.1 * len(frame) else "routine"))
+    notes += _far_values(rows[names])
     if not filled.all():
         notes.append(
             Note(f"No group for {count(int((~filled).sum()), 'row')} with no value there.")
         )
-    own = rank[pairwise_distances_argmin(X, centres[k])]
+    own = rank[_nearest(encode(rows), centres[k])]
     return Clusters(names, np.where(filled, rank[labels], -1), rows, X, own, widths, gaps, notes)
 
 
@@ -153,7 +153,32 @@ class _Encoding:
 
     def __call__(self, rows: pd.DataFrame) -> Floats:
         each = zip(self.names, self.middles, self.units, strict=True)
-        return np.hstack([((self._plain(rows[n]) - m) / unit).fillna(0) for n, m, unit in each])
+        return np.hstack([(self._plain(rows[n]) - m) / unit for n, m, unit in each])
+
+
+def _filled_in(X: Floats) -> Floats:
+    """Take a missing cell from the most alike row. A mean would put the row between the groups."""
+    return KNNImputer(n_neighbors=1, keep_empty_features=True).fit_transform(X)
+
+
+def _nearest(X: Floats, centres: Floats) -> Ints:
+    """Each row's nearest centre, by the cells that it has."""
+    return np.nan_to_num(nan_euclidean_distances(X, centres)).argmin(axis=1)
+
+
+def _far_values(rows: pd.DataFrame) -> Iterator[Note]:
+    """Warn of a few cells that set a column's whole scale, which hides any groups in it."""
+    for name in (name for name in rows if kind_of(rows[name]) == "number"):
+        values = as_number(rows[name]).dropna()
+        away = (values - values.median()).abs()
+        rest = values.drop(away.nlargest(1 + len(values) // 100).index)
+        far = values[away > 3 * away[rest.index].max()]
+        if len(far) and values.std() > 3 * rest.std() > 0:
+            cells = ", ".join(f"{written(v)} in row {i + 1}" for i, v in list(far.items())[:3])
+            near = values.drop(far.index)
+            words = f"“{name}” has {cells}, and otherwise runs from {written(near.min())} to "
+            words += f"{written(near.max())}. That hides any groups in this column. Correct the"
+            yield Note(f"{words} table, or keep only the other rows.", "far", name, "warning")
 
 
 def _centres(X: Floats, k: int, tries: int) -> Floats:

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from ..data.dataset import MAX_LEVELS
-from ..data.roles import counts_rows
+from ..data.roles import counts_rows, is_a_code
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
 ROW_NUMBERS = "it only numbers the rows"
@@ -86,7 +86,9 @@ def describe(values: pd.Series) -> Column:
         unfit = "it is constant"
     elif only_numbers_rows(values):
         unfit = ROW_NUMBERS
-    elif named and (distinct > 0.8 * filled or (subject and distinct > MAX_LEVELS)):
+    elif is_a_code(values) or (
+        named and (distinct > 0.8 * filled or (subject and distinct > MAX_LEVELS))
+    ):
         unfit = "it looks like an identifier"
     elif kind == "category" and distinct > max(MAX_LEVELS, filled / 2):
         unfit = "most of its values are unique, as in an identifier or free text"

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,11 @@ from sklearn.base import clone
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..evaluation.importance import join_correlated, permutation_importance
+from ..notes import Note
 from .compare import PATIENCE, reason
 from .metrics import Predictions, goodness, metrics_for, predict, score, witnesses
 from .models import BASELINE, MODELS, estimator, fit, innermost, preparation
+from .regression import Regression, regression_of
 from .study import Study
 
 IMPORTANCE_ROWS = 1000
@@ -45,6 +48,21 @@ class Explanation:
     @property
     def y(self) -> Floats:
         return self.study.y[self.study.test]
+
+    @cached_property
+    def regression(self) -> Regression | InputError:
+        """The table of coefficients, from a fit of its own, or the reason why there is none."""
+        try:
+            return regression_of(self.study)
+        except InputError as error:
+            return error
+
+    @property
+    def notes(self) -> list[Note]:
+        """All that was done or noticed, by the study and by the fit of the coefficients."""
+        study, fit = self.study, self.regression
+        own = fit.notes if isinstance(fit, Regression) else [Note(f"No coefficients. {fit}")]
+        return [*study.warnings, *study.routine, *map(Note, study.plan()), *own]
 
     def scores(self, of_baseline: bool = False) -> dict[str, float]:
         said = self.baseline if of_baseline else self.said

@@ -12,18 +12,17 @@ from .differences import Comparison, words
 from .effects import MAX_EFFECTS, effect_of, effect_sentence
 from .explain import Explanation
 from .profiles import portraits, profiles, verdict
-from .regression import regression_of
+from .regression import Regression
 from .shaping import Shaped
 from .summary import summarise
 
 
-def _sorted_out(notes: Sequence[str]) -> dict[str, list[str]]:
+def sorted_out(notes: Sequence[str]) -> dict[str, Sequence[str]]:
     warnings = warnings_in(notes)
     return {"warnings": warnings, "notes": [note for note in notes if note not in warnings]}
 
 
-def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str]) -> dict[str, Any]:
-    """`notes` are the reader's."""
+def outcome(found: Explanation, results: Sequence[Result]) -> dict[str, Any]:
     study = found.study
     return {
         "target": study.question.target,
@@ -34,7 +33,6 @@ def outcome(found: Explanation, results: Sequence[Result], notes: Sequence[str])
         "rows_held_out": len(study.test),
         "features": study.features,
         "encoded_columns": found.X_train.shape[1],
-        **_sorted_out([*notes, *study.warnings, *study.routine, *study.plan()]),
         "metric": found.metric,
         "cross_validation": {
             result.key: {"problem": result.problem}
@@ -56,28 +54,25 @@ def understanding(found: Explanation) -> dict[str, Any]:
     with suppress(InputError):
         important = found.importance().index[:MAX_EFFECTS]
         data["effects"] = [effect_sentence(found, effect_of(found, name)) for name in important]
-    if found.key in ("least-squares", "ridge", "logistic"):
-        with suppress(InputError):
-            data["coefficients"] = regression_of(found.study).table.to_dict("records")
+    if isinstance(found.regression, Regression):
+        data["coefficients"] = found.regression.table.to_dict("records")
     return data
 
 
-def comparison_outcome(found: Comparison, notes: Sequence[str]) -> dict[str, Any]:
+def comparison_outcome(found: Comparison) -> dict[str, Any]:
     return {
         "target": found.contrast.target,
         "rows_used": len(found.y),
-        **_sorted_out([*notes, *found.notes]),
         "comparison": words.comparison_data(found),
         "summary": [words.answer(found), words.verdict(found), *words.details(found)],
     }
 
 
-def cluster_outcome(found: Clusters, shaped: Shaped, notes: Sequence[str]) -> dict[str, Any]:
+def cluster_outcome(found: Clusters, shaped: Shaped) -> dict[str, Any]:
     means, gaps = profiles(found, shaped.frame, shaped.columns)
     return {
         "rows_used": int(found.sizes.sum()),
         "features": found.columns,
-        **_sorted_out([*notes, *found.notes]),
         "clusters": {
             "clear": bool(found.clear),
             "silhouette": found.silhouettes[found.count],

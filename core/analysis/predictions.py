@@ -11,30 +11,58 @@ from ..errors import InputError
 from ..notes import Note
 from .columns import as_number, kind_of, listed, model_inputs, written
 from .explain import Explanation
-from .metrics import predict
+from .metrics import Predictions, predict
 from .shaping import Shaped, shape
 
 BATCH = 20_000
+MAX_AVERAGED = 24  # the commonest labels, or sets of them, that stand in for unknown ones
 FAR = 0.25  # beyond the training range by this share of its width
 
 
-def _said(found: Explanation, inputs: pd.DataFrame) -> pd.DataFrame:
-    study = found.study
+def _predictions(found: Explanation, X: pd.DataFrame) -> Predictions:
+    classes = len(found.study.classes)
     parts = [
-        predict(
-            found.model,
-            found.steps.transform(model_inputs(inputs.iloc[i : i + BATCH], study.features)),
-            len(study.classes),
-        )
-        for i in range(0, len(inputs), BATCH)
+        predict(found.model, found.steps.transform(X.iloc[i : i + BATCH]), classes)
+        for i in range(0, len(X), BATCH)
     ]
-    values = np.concatenate([part.values for part in parts])
-    said = {"prediction": np.array(study.classes)[values] if study.classify else values}
-    if study.classify:
-        scores = np.vstack([part.scores for part in parts if part.scores is not None])
-        word = "probability" if parts[0].probabilities else "score"
+    scores = np.vstack([p.scores for p in parts if p.scores is not None]) if classes else None
+    return Predictions(np.concatenate([p.values for p in parts]), scores, parts[0].probabilities)
+
+
+def _over_unknown_labels(found: Explanation, X: pd.DataFrame) -> Predictions:
+    """Predict, and average over training's labels wherever a row's own is blank or new.
+
+    The encoder would give such a row the column's first label.
+    """
+    study, said = found.study, _predictions(found, X)
+    seen = study.X.iloc[study.train].select_dtypes(exclude="number")
+    unknown = pd.DataFrame({name: ~X[name].isin(seen[name].unique()) for name in seen}, X.index)
+    values, scores = said.values.copy(), said.scores
+    for _, own in unknown[unknown.any(axis=1)].groupby(list(unknown)) if len(seen.columns) else ():
+        names, places = list(own.columns[own.iloc[0]]), X.index.get_indexer(own.index)
+        sizes = seen[names].value_counts().iloc[:MAX_AVERAGED]
+        tried = [
+            _predictions(found, X.iloc[places].assign(**dict(zip(names, labels, strict=True))))
+            for labels in sizes.index
+        ]
+        if scores is None:
+            values[places] = np.average([each.values for each in tried], 0, sizes)
+        else:
+            scores[places] = np.average(np.array([each.scores for each in tried]), 0, sizes)
+            values[places] = scores[places].argmax(axis=1)
+    return Predictions(values, scores, said.probabilities)
+
+
+def _said(found: Explanation, inputs: pd.DataFrame, scored: bool = False) -> pd.DataFrame:
+    """With `scored`, the rows are predicted just as they were for the held-out scores."""
+    study = found.study
+    X = model_inputs(inputs, study.features)
+    own = _predictions(found, X) if scored else _over_unknown_labels(found, X)
+    said = {"prediction": np.array(study.classes)[own.values] if study.classify else own.values}
+    if own.scores is not None:
+        word = "probability" if own.probabilities else "score"
         shown = [1] if len(study.classes) == 2 else range(len(study.classes))
-        said |= {f"{word} of {study.classes[k]}": scores[:, k] for k in shown}
+        said |= {f"{word} of {study.classes[k]}": own.scores[:, k] for k in shown}
     return pd.DataFrame(said, inputs.index)
 
 
@@ -46,15 +74,17 @@ def in_front(said: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_predictions(found: Explanation, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows, with what the model says of each in front."""
-    return in_front(_said(found, rows), rows)
+    """Held-out rows, with what the model says of each in front."""
+    return in_front(_said(found, rows, scored=True), rows)
 
 
 def own_predictions(found: Explanation, frame: pd.DataFrame) -> pd.DataFrame:
     """For the held-out rows, and those with no target."""
     study = found.study
-    unseen = frame.index.isin(study.rows.index[study.test]) | frame[study.question.target].isna()
-    return with_predictions(found, frame[unseen])
+    said = _said(found, frame.loc[study.rows.index[study.test].unique()], scored=True)
+    if len(open_rows := frame[frame[study.question.target].isna()]):
+        said = pd.concat([said, _said(found, open_rows)])
+    return in_front(said.sort_index(), frame.loc[said.index.sort_values()])
 
 
 def predict_table(
@@ -116,7 +146,14 @@ def warnings_about(
             values = ", ".join(written(value) for value in new[odd].drop_duplicates()[:4])
             warning = f"{words}, in {_rows(new.index[odd])}: {values}. Distrust the prediction."
             yield f"{words}.", odd, Note(warning, "unfamiliar", name, "warning")
-        if gaps.any():
+        if gaps.any() and kind_of(seen) == "category" and seen.notna().all():
+            words = f"“{name}” is missing, so the prediction is an average over its labels"
+            yield (
+                f"{words}.",
+                gaps,
+                Note(f"{words}, in {_rows(new.index[gaps])}.", "gaps", name, "warning"),
+            )
+        elif gaps.any():
             yield f"“{name}” is missing.", gaps, None
 
 

@@ -17,6 +17,7 @@ from .models import MAX_CATEGORIES
 from .study import Study
 
 MAX_TERMS = 200
+KIND = "coefficients"  # of its notes
 INTERCEPT, RARE = "(intercept)", "(a rare value)"
 
 
@@ -34,20 +35,24 @@ def regression_of(study: Study) -> Regression:
     """On all the rows in use, held out or not. A class is set against all the others."""
     X, y, notes = study.X, study.y, list[Note]()
     whole = X.notna().all(axis=1).to_numpy()
-    if whole.mean() >= 0.5 and np.ptp(y[whole]) > 0:
-        X, y = X[whole], y[whole]
-        gaps = f" It leaves out {count(int((~whole).sum()), 'row')} with a missing number."
-    else:
-        X = X.fillna(X.median(numeric_only=True)).fillna(0)
-        gaps = " Most lack a number, which gets its column's median."
+    gappy = X.isna().sum().sort_values(ascending=False).loc[lambda gaps: gaps > 0].index.tolist()
+    X, y = X[whole], y[whole]
+    if len(y) < len(study.features) + 3 and gappy:
+        raise InputError(
+            f"Only {count(len(y), 'row')} lack no number. Leave out {listed(gappy, 3)}, "
+            "where most are missing."
+        )
+    if gappy:
+        words = f"The coefficients leave out {count(int((~whole).sum()), 'row')} with a missing"
+        words += f" number in {listed(gappy, 3)}, and rest on the other {len(y):,}."
+        notes.append(Note(words, KIND, level="warning" if whole.mean() < 0.8 else "routine"))
     y = (y == study.positive).astype(int) if study.classify else y
     if study.classify:
         kept, one_sided = _without_one_sided_labels(X, y)
         if one_sided:
             words = f"No odds ratio can be given for {listed(one_sided, 4)}, whose rows are all of"
-            notes.append(
-                Note(f"{words} one class. It leaves them out: {int((~kept).sum()):,} in all.")
-            )
+            words += f" one class. The coefficients leave them out: {int((~kept).sum()):,} in all."
+            notes.append(Note(words, KIND, level="warning"))
             X, y = X[kept], y[kept]
     terms, design = _design(study, X)
     if design.shape[1] > min(MAX_TERMS, len(y) - 2):
@@ -60,31 +65,33 @@ def regression_of(study: Study) -> Regression:
     with warnings.catch_warnings(action="ignore"):  # said below, with the columns' names
         fit = (LogisticRegression() if study.classify else LeastSquares()).fit(design, y)
         found = coefficient_table(fit)
+    separated = getattr(fit, "separated_", False)  # it stopped anywhere on its way to infinity
+    estimate = np.where(separated, np.nan, found.estimate)
     table = pd.DataFrame(terms, columns=["term", "column", "reference"]).assign(
-        estimate=found.estimate,
+        estimate=estimate,
         stderr=found.stderr,
         low=found.low,
         high=found.high,
         p=found.p_value,
     )
     if study.classify:
-        ends = {"odds_ratio": found.estimate, "odds_low": found.low, "odds_high": found.high}
+        ends = {"odds_ratio": estimate, "odds_low": found.low, "odds_high": found.high}
         table = table.assign(**{name: odds_ratio(values) for name, values in ends.items()})
-    gaps = "" if whole.all() else gaps
     kind = "logistic regression" if study.classify else "least-squares fit"
-    notes.insert(
-        0, Note(f"This is a {kind} of its own, with no penalty, on {len(y):,} rows.{gaps}")
-    )
+    words = f"The coefficients are from a {kind} of their own, with no penalty, on {len(y):,} rows."
+    notes.insert(0, Note(words, KIND))
     if fit.aliased_.any():
         names = listed(table["term"][1:][fit.aliased_].tolist(), 4)
-        notes.append(Note(f"These follow from earlier terms, and have no estimate: {names}."))
-    if getattr(fit, "separated_", False):
-        words = "Some columns part the classes without a single mistake, so the estimates grow"
-        remedy = "without end and have no intervals. Leave such a column out, or join rare labels."
-        notes.append(Note(f"{words} {remedy}", "separated", level="warning"))
+        words = f"These follow from earlier terms, and have no coefficient: {names}."
+        notes.append(Note(words, KIND))
+    if separated:
+        words = "Some columns separate the classes without a single mistake, so the coefficients"
+        words += " grow without end and cannot be given. Leave such a column out, or join labels."
+        notes.append(Note(words, KIND, level="warning"))
     if study.question.by_group or study.question.by_time:
-        words = "The intervals take the rows as independent. Rows that share a group, or follow"
-        notes.append(Note(f"{words} each other in time, make them too narrow.", level="warning"))
+        words = "The coefficients' intervals take the rows as independent. Rows that share a group,"
+        words += " or follow each other in time, make them too narrow."
+        notes.append(Note(words, KIND, level="warning"))
     spreads = np.where(table["reference"] == "", np.append(1, design.std(axis=0, ddof=1)), 1)
     return Regression(table, spreads, notes)
 

@@ -15,6 +15,13 @@ SCORE_NAMES = re.compile(r"(^|[^a-z])(score|prob|proba|probability|pred|predicti
 PREDICTION_NAMES = re.compile(
     r"\b(preds?|predict(ed|ions?)?|probs?|probas?|probabilit(y|ies)|yhat|hat|guess(ed)?)\b"
 )
+CODE_WORDS = {
+    "id", "phone", "telephone", "tel", "mobile", "fax", "ssn", "account", "card", "isbn", "ean",
+    "barcode", "serial", "sku", "zip", "zipcode", "postcode", "code", "imei",
+}  # fmt: skip
+AMOUNT_NAMES = re.compile(
+    r"time|stamp|epoch|date|unix|revenue|sales|gdp|amount|value|price|cost|total|assets|population"
+)
 
 
 def words_of(name: str) -> list[str]:
@@ -43,12 +50,27 @@ def counts_rows(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and len(column) > 2 and bool((column.diff()[1:] == 1).all())
 
 
+def is_a_code(values: pd.Series) -> bool:
+    """Say whether whole numbers name their rows, as phone or account numbers do.
+
+    Nearly all differ. Either the column's name says so, or all have the same ten or more digits.
+    """
+    filled, words = values.dropna(), set(words_of(str(values.name))[-1:])
+    if not is_numeric_dtype(values) or len(filled) < 8 or (filled.abs() % 1 != 0).any():
+        return False
+    digits = np.floor(np.log10([max(filled.min(), 1), max(filled.max(), 1)])) + 1
+    long = digits[0] == digits[1] >= 10 and not AMOUNT_NAMES.search(str(values.name).lower())
+    return bool(words & CODE_WORDS or long) and filled.nunique() > 0.8 * len(filled)
+
+
 def telling_columns(frame: pd.DataFrame, levels: dict[str, int]) -> list[str]:
-    """The number columns that vary, are mostly filled in, and do not just count the rows."""
+    """The number columns that vary, are mostly filled in, and neither count nor name rows."""
     return [
         name
         for name in number_columns(frame, levels)
-        if levels[name] > 1 and frame[name].notna().mean() > 0.5 and not counts_rows(frame[name])
+        if levels[name] > 1
+        and frame[name].notna().mean() > 0.5
+        and not (counts_rows(frame[name]) or is_a_code(frame[name]))
     ]
 
 

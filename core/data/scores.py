@@ -64,7 +64,23 @@ def score_columns(frame: pd.DataFrame, columns: Sequence[str], truth: str) -> li
     hard = [name for name in named if frame[name].nunique() <= most]
     rest = [name for name in columns if name not in hard]
     graded = [name for name in named if name in rest and is_numeric_dtype(frame[name])]
-    return graded or (rest if len(rest) == 1 else []) or (hard if not rest else [])
+    several = len(rest) == 1 or _are_probabilities(frame, rest, truth)
+    return graded or (rest if several else []) or (hard if not rest else [])
+
+
+def _are_probabilities(frame: pd.DataFrame, columns: Sequence[str], truth: str) -> bool:
+    """Say whether all lie between 0 and 1 and agree with each other, as several models' scores do.
+
+    Features that were scaled to that range each reach both of its ends, or seldom all agree.
+    """
+    values = frame[list(columns)].select_dtypes("number")
+    if not 1 < values.shape[1] == len(columns) <= MAX_LEVELS or frame[truth].nunique() != 2:
+        return False
+    low, high = values.min(), values.max()
+    if low.min() < 0 or high.max() > 1 or (low.max() == 0 and high.min() == 1):
+        return False
+    with_truth = values.corrwith(frame[truth] == frame[truth].dropna().max())
+    return bool((with_truth > 0.1).all() or (with_truth < -0.1).all())
 
 
 def guess_positive(classes: Sequence[str]) -> str | None:

@@ -1,5 +1,6 @@
 """A catalogue with its ratings, every method fitted to them, and what they say to one visitor."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Ints
+from ..data.dataset import count
 from ..errors import InputError
 from ..progress import Progress, part, unwatched
 from .als import MatrixFactorization
@@ -32,6 +34,13 @@ METHODS: dict[str, Callable[[Ratings, pd.DataFrame], Method]] = {
 }
 KNOWN = np.array([0, 1, 3, 5, 10, 20])  # how many of a newcomer's ratings are known
 MAX_SCORED = 20_000_000  # people × items, in judging one method
+PLAIN_WORDS = {
+    r"\ba film": "an item",
+    r"\bfilm": "item",
+    r"\bFilm": "Item",
+    "Movie recommender": "Recommender",
+    "Haven't seen it": "Don't know it",
+}
 
 
 class Library:
@@ -53,12 +62,15 @@ class Library:
         self.genres: list[str] = sorted(self.films["genres"].explode().value_counts().index[:40])
         liked = self.liking.leanings(one_person(ratings.i, ratings.r, len(self.films))) > 0
         self.fans = np.bincount(ratings.i[liked], minlength=len(self.films))
+        self.of_films = False
         self._kept: dict[str, Any] = {}
         self._locks: dict[str, RLock] = {}
 
     @classmethod
     def movielens(cls) -> "Library":
-        return cls(Ratings.of(load_movielens()), load_movielens())
+        library = cls(Ratings.of(load_movielens()), load_movielens())
+        library.of_films = True
+        return library
 
     def once(self, key: str, make: Callable[[], T]) -> T:
         with self._locks.setdefault(key, RLock()):
@@ -96,8 +108,19 @@ class Library:
         return self.once("search", lambda: TitleSearch(self.films, self.counts))(query, n)
 
     def name(self, place: int) -> str:
+        """Give a title and year. Those that share both also get their ratings and their id."""
         title, year = self.films["title"].iat[place], self.films["year"].iat[place]
-        return str(title) if pd.isna(year) else f"{title} ({year:.0f})"
+        name = str(title) if pd.isna(year) else f"{title} ({year:.0f})"
+        shared = self.once("shared", lambda: self.films.duplicated(["title", "year"], keep=False))
+        if not shared.iat[place]:
+            return name
+        return f"{name}, id {self.films.index[place]}, {count(int(self.counts[place]), 'rating')}"
+
+    def worded(self, text: str) -> str:
+        """Reword a sentence of ours about films, if this is a table of something else."""
+        for ours, plain in () if self.of_films else PLAIN_WORDS.items():
+            text = re.sub(ours, plain, text)
+        return text
 
     def _on_scale(self, stars: Collection[float]) -> Floats:
         (low, high), given = self.scale, np.array(list(stars), float)

@@ -78,7 +78,7 @@ def _rate(viewer: Viewer, s: Settings) -> None:
     with main:
         picks = library.top(s.method, stars, _allowed(viewer, s), s.fame)
         cold = "With no ratings, nothing here is personal yet. That is the cold start."
-        note = HOW[s.method] if stars else cold
+        note = library.worded(HOW[s.method]) if stars else cold
         show_lists("rate", viewer, [rating_lists(viewer), [top_list(library, picks, stars, note)]])
 
 
@@ -93,7 +93,10 @@ def _compare(viewer: Viewer, s: Settings) -> None:
     if not stars:
         say("With no ratings, most methods can only list what is popular. Press a taste.", "notice")
     if s.link().keys() & {"genres", "since", "until", "fame"}:
-        say("The filters under For you do not apply here: every film competes.", "notice")
+        say(
+            library.worded("The filters under For you do not apply here: every film competes."),
+            "notice",
+        )
     place = st.container()
     try:
         with st.spinner("Scoring each method on held-out ratings"):
@@ -117,10 +120,12 @@ def _compare(viewer: Viewer, s: Settings) -> None:
             f"{library.people_scored:,} people.",
             "RMSE is the typical error of a predicted rating. Lower is better. "
             "Not every method predicts ratings.",
-            "NDCG@10 is higher when films that a person went on to like come near the top of their "
-            "ten. The most is 1.",
+            library.worded(
+                "NDCG@10 is higher when films that a person went on to like come near the top of "
+                "their ten. The most is 1."
+            ),
             "Coverage is the share of the catalogue that is in somebody's top ten.",
-            *(f"{METHODS[key]}. {HOW[key]}" for key in library.methods),
+            *(library.worded(f"{METHODS[key]}. {HOW[key]}") for key in library.methods),
         ],
         "small",
     )
@@ -154,7 +159,11 @@ def _map(viewer: Viewer, s: Settings) -> None:
             "The neighbours of", placeholder="Type any title", key="neighbours-of"
         )
         film = next(iter(library.search(query, 1)), None) if query.strip() else latest
-        title = "No such film" if film is None else f"Near {library.films['title'].iloc[film]}"
+        title = (
+            library.worded("No such film")
+            if film is None
+            else f"Near {library.films['title'].iloc[film]}"
+        )
         near = [] if film is None else library.neighbours(film).tolist()
         note = "Nobody has rated it, so it has no factors." if film is not None and not near else ""
         show_lists("near", viewer, [[plain_list("near", title, library, near, note)]])
@@ -163,7 +172,7 @@ def _map(viewer: Viewer, s: Settings) -> None:
 
 def _new_film(viewer: Viewer, s: Settings) -> None:
     library, stars = viewer.library, viewer.stars()
-    st.subheader("A new film", anchor=False)
+    st.subheader(library.worded("A new film"), anchor=False)
     show_controls(viewer, s, ["new"])
     sentences = [
         "Popularity, item to item and the blend have no ratings of it to go on, so they cannot "
@@ -180,7 +189,9 @@ def _new_film(viewer: Viewer, s: Settings) -> None:
             "Content-based filtering can place it: "
             f"number {place:,} of {len(library.films) - len(stars) + 1:,} for you."
             if stars
-            else "Content-based filtering can place it, once you have rated a film.",
+            else library.worded(
+                "Content-based filtering can place it, once you have rated a film."
+            ),
         ]
     say_all(sentences)
     _tastes(viewer)
@@ -282,15 +293,16 @@ def show_page() -> None:
     def go(view: str) -> None:
         viewer.view, viewer.search, viewer.stopped = view, "", False
 
-    show_heading(TITLE, {key: view[0] for key, view in VIEWS.items()}, viewer.view, go)
+    title = viewer.library.worded(TITLE)
+    show_heading(title, {key: view[0] for key, view in VIEWS.items()}, viewer.view, go)
     s, too_many = (
         Settings(viewer.declared(), viewer.texts),
         len(viewer.of_movielens.stars) > MAX_IN_LINK,
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        say(VIEWS[viewer.view][1], "idea")
+        say(viewer.library.worded(VIEWS[viewer.view][1]), "idea")
         with st.container(width=64):
-            show_share(TITLE, viewer.query(s), viewer.use_own or too_many)
+            show_share(title, viewer.query(s), viewer.use_own or too_many)
     with st.container(gap="xsmall"):
         say_all(viewer.notices, "notice")
         if too_many:

@@ -47,6 +47,7 @@ def _own_table() -> None:
     st.subheader("Bring your own table", anchor=False)
     upload_box(of_this_visit("home-upload"))
     upload = current_upload()
+    show_component("lostTable", "home", [upload.title if upload else ""], bundle="home")
     query = {"data": upload.key, ADD: "1"} if upload else None
     label = "**Analyze it** →" if query else "Or analyze a sample table →"
     st.page_link(page_of("analyze"), label=label, query_params=query)

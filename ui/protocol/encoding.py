@@ -4,6 +4,7 @@ assets/src/client/decode.js reads the three kinds of marked object that are writ
 """
 
 import json
+import math
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from chalkplot.core.arrays import Floats
+from chalkplot.ui.numbers import Quantity
 from chalkplot.ui.scene import Growing, Moving, Scene
 
 
@@ -58,6 +60,13 @@ def one_frame(scene: Scene, frame: int) -> Scene:
     )
 
 
+def _exact(number: Quantity) -> Any:
+    """A readout's value in each frame, before it is rounded, for the file that Save gives."""
+    values = [v if isinstance(v, int | float) else None for v in np.ravel(number.values).tolist()]
+    finite = [float(f"{v:.15g}") if v is not None and math.isfinite(v) else None for v in values]
+    return finite[0] if number.constant else {"$": "each", "each": finite}
+
+
 def scene_json(scene: Scene) -> str:
     bar, frames = scene.bar, range(scene.frames)
     numbers = {
@@ -66,6 +75,7 @@ def scene_json(scene: Scene) -> str:
             "colour": number.colour,
             "help": number.help,
             "text": number.text(0) if number.constant else Moving([number.text(t) for t in frames]),
+            "value": _exact(number) if number.label else None,
         }
         for name, number in scene.numbers.items()
     }
@@ -126,7 +136,7 @@ def _array(array: Floats) -> dict[str, Any]:
     if array.dtype.kind != "f" and size < 256 and (finite >= 0).all():
         kind = "u1"
     else:
-        kind = "f4" if size == 0 or (1e-30 < size < 1e30 and spread > size / 1000) else "f8"
+        kind = "f4" if size == 0 or (1e-30 < size < 1e6 and spread > size / 1000) else "f8"
     return {
         "$": kind,
         "bytes": b64encode(np.ascontiguousarray(array, f"<{kind}").tobytes()).decode(),

@@ -18,6 +18,7 @@ from chalkplot.ui.sources import UPLOAD, Source
 OWN_TEXT = "own_text"  # in an address, it stands for text that was too long to go in
 TABLE = "_table"  # the fingerprint of the upload whose columns the settings name
 HANDED = "_handed"  # the table and columns of the last link that had `ADD`
+COLUMNS = ("data", "target", "pos", "skip", "x")  # the settings that such a link hands over
 LOOK = re.compile(r"[\w.,*-]{0,400}", re.ASCII)  # zooms and cameras: see assets/src/render/looks.js
 # No control may have one of these names.
 RESERVED = ("view", "at", "look", "only", "ask", "present", "tour", "path", ADD, OWN_TEXT)
@@ -147,7 +148,7 @@ class LessonState(Form):
         Columns that the view cannot take, or that were handed over before, are passed over.
         """
         upload = self.upload
-        columns = {name: text for name, text in texts.items() if name in ("data", "target", "x")}
+        columns = {name: text for name, text in texts.items() if name in COLUMNS}
         if columns == texts_of(self.handed) and self.texts.get("data") == texts.get("data"):
             texts = {name: text for name, text in texts.items() if name not in columns}
         tried = Settings(view.controls, self.added(view.controls, texts, upload), upload)

@@ -104,9 +104,9 @@ def _check_matches(viewer: Viewer, diary: Diary, key: str) -> None:
             names[NONE] = "None of these"
         box = st.container(gap="xxsmall")
         with box:
-            say(f"Which film is “{entry.written}”? {entry.match.doubt}")
+            say(f"Which is “{entry.written}”? {library.worded(entry.match.doubt)}")
         box.selectbox(
-            f"The film of row {row + 1}",
+            f"The match for row {row + 1}",
             list(names),
             format_func=names.__getitem__,
             label_visibility="collapsed",

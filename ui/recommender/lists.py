@@ -84,15 +84,24 @@ def rating_lists(viewer: Viewer) -> list[Listed]:
     library, stars = viewer.library, viewer.stars()
     places = library.search(viewer.search, 6).tolist() if viewer.search.strip() else viewer.offers()
     offers = [
-        _film(library, p, stars.get(p, 0), "Remove" if p in stars else "Haven't seen it")
+        _film(
+            library,
+            p,
+            stars.get(p, 0),
+            "Remove" if p in stars else library.worded("Haven't seen it"),
+        )
         for p in places
     ]
     note = "Your answers to these would say most about your taste."
     if viewer.search.strip() or not offers:
-        note = "The best matches come first." if offers else "No more films were found."
+        note = (
+            "The best matches come first."
+            if offers
+            else library.worded("No more films were found.")
+        )
     mine = [_film(library, place, given, "Remove") for place, given in reversed(stars.items())]
     return [
-        listed("offers", "Rate some films", offers, note, True, True),
+        listed("offers", library.worded("Rate some films"), offers, note, True, True),
         listed(
             "mine",
             f"Your ratings: {len(mine)}",
@@ -109,7 +118,7 @@ def top_list(library: Library, picks: Sequence[Pick], stars: dict[int, float], n
         "top",
         "Your top ten",
         films,
-        note if films else "No film passes these filters. Widen them.",
+        note if films else library.worded("No film passes these filters. Widen them."),
         True,
     )
 

@@ -66,17 +66,19 @@ def map_scene(library: Library, stars: Mapping[int, float], factor: int) -> Scen
         panels=[
             Panel(
                 "map",
-                "Films and you",
-                "Films placed by two of their factors, and your path among them.",
+                library.worded("Films and you"),
+                library.worded("Films placed by two of their factors, and your path among them."),
                 layout,
                 traces,
             )
         ],
         bar=Bar(f"Ratings (of {len(stars)})", steps, start=len(stars)),
         notes=[
-            "Films that lie in your direction from the middle get higher predictions. "
-            f"Your moves are drawn {MAGNIFIED} times as large. "
-            f"The {len(known)} most rated films are shown."
+            library.worded(
+                "Films that lie in your direction from the middle get higher predictions. "
+                f"Your moves are drawn {MAGNIFIED} times as large. "
+                f"The {len(known)} most rated films are shown."
+            )
         ],
     )
 
@@ -115,8 +117,10 @@ def cold_start_scene(library: Library) -> Scene:
             for key, own in scores.items()
         },
         notes=[
-            f"Measured on {len(library.newcomers())} people who were left out of the fitting. "
-            "Each told a few of their ratings, drawn at random, and the rest were hidden. "
-            "NDCG@10 is 1 for a top ten that holds only hidden films that they liked."
+            library.worded(
+                f"Measured on {len(library.newcomers())} people who were left out of the fitting. "
+                "Each told a few of their ratings, drawn at random, and the rest were hidden. "
+                "NDCG@10 is 1 for a top ten that holds only hidden films that they liked."
+            )
         ],
     )

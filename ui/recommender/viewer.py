@@ -114,19 +114,21 @@ class Viewer(Form):
             "fame",
             "Obscure ↔ popular",
             0.0,
-            "Lean towards little-known or well-known films.",
+            library.worded("Lean towards little-known or well-known films."),
             -1,
             1,
             0.1,
         )
         genres = {genre: genre for genre in library.genres}
         if genres:
-            yield Several("genres", "Genres", (), "Only films of any of these.", genres)
+            yield Several(
+                "genres", "Genres", (), library.worded("Only films of any of these."), genres
+            )
             yield Several(
                 "new",
                 "Its genres",
                 tuple(library.genres[2:4]),
-                "All that is known about the new film.",
+                library.worded("All that is known about the new film."),
                 genres,
             )
         if len(years := library.films["year"].dropna()) and (first := int(years.min())) < (
@@ -136,13 +138,19 @@ class Viewer(Form):
                 "since",
                 "From the year",
                 first,
-                "Only films from this year on.",
+                library.worded("Only films from this year on."),
                 first,
                 last,
                 more=True,
             )
             yield Number(
-                "until", "To the year", last, "Only films up to this year.", first, last, more=True
+                "until",
+                "To the year",
+                last,
+                library.worded("Only films up to this year."),
+                first,
+                last,
+                more=True,
             )
         yield Number(
             "factor",

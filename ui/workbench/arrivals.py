@@ -53,7 +53,7 @@ def notice_upload(bench: Bench, file: TableFile | None) -> None:
         bench.use(UPLOAD)
         bench.shapers[UPLOAD] = Shaper(file)
         bench.texts, bench.step, bench.notices, bench.earlier = {"data": UPLOAD}, "read", [], []
-        bench.waiting, bench.own, bench.contrasts = bench.waiting or bench.own, None, set()
+        bench.waiting, bench.own, bench.what_if = bench.waiting or bench.own, None, {}
     if file is not None and bench.waiting and bench.data == UPLOAD:
         kept, bench.waiting = bench.waiting, None
         _resume(bench, kept, file)

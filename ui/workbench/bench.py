@@ -7,14 +7,15 @@ from typing import Any
 
 from chalkplot.core.analysis.project import Project, kinds_of
 from chalkplot.core.analysis.shaping import Shaped, Step
-from chalkplot.core.analysis.study import ROW_ORDER
+from chalkplot.core.analysis.study import ROW_ORDER, Question
 from chalkplot.core.data import load_table
 from chalkplot.core.data.tables import TABLES
+from chalkplot.core.notes import Note
 from chalkplot.ui.controls import Choice, Control
 from chalkplot.ui.form import Form
 from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.settings import Declared, Settings
-from chalkplot.ui.sources import UPLOAD
+from chalkplot.ui.sources import UPLOAD, Source
 
 from .choices import read_as, reverted, shown_by, texts_for
 from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
@@ -59,8 +60,6 @@ class Bench(Form):
         self.waiting: Kept | None = None  # for the next upload
         self.recalled = False  # whether the browser has been asked what it kept
         self.what_if: dict[str, Any] = {}  # changed values of the row that is explained
-        self.contrasts: set[tuple[object, ...]] = set()  # the comparisons that have been looked at
-        self.second: tuple[str, bytes, str] | None = None  # a file of new rows: name, bytes, id
         self.shaping, self.refusal, self.forms_sent = False, "", 0  # the form for a new step
         self.shapers: dict[str, Shaper] = {}
         self._aside: dict[str, dict[str, str]] = {}  # the settings of the tables not in use
@@ -216,18 +215,46 @@ class Bench(Form):
             self._aside.pop(UPLOAD, None)
 
     def takeaway(self) -> Takeaway:
+        """The table in use, with what this visit adds to the notes on any answer."""
         file, shaped = self.table.file, self.shaped
-        made = Takeaway(file.name, file.raw, file.options, file.table, shaped)
-        return self.work.latest("takeaway", shaped, lambda: made)
+        context = [note for note in self.notices if isinstance(note, Note)]
+        context += self.table.failures
+        context += self.table.tries.notes() if self.goal == "compare" else []
+        context += self.work.notes() if self.goal == "predict" else []
+        made = Takeaway(file.name, file.raw, file.options, file.table, shaped, context)
+        return self.work.latest("takeaway", (shaped, context), lambda: made)
 
     def lesson_choices(self, s: Settings, **roles: str) -> dict[str, str]:
         """For a lesson's link: the table, and for its controls the columns that ours name."""
         chosen = {theirs: s.values[ours] for theirs, ours in roles.items() if name_of(s, ours)}
+        target, source = name_of(s, roles.get("target", "")), self.table.source
+        if target and roles["target"] == "target":
+            return {"data": self.data, **_for_a_lesson(source, question_of(s, self.shaped))}
+        if target and roles["target"] == "value":
+            chosen |= _positive_class(source, target, name_of(s, "rate_of"))
         return {"data": self.data, **chosen}
 
     def for_lessons(self, file: TableFile | None) -> dict[str, str]:
-        """The target that was chosen for this upload, as a lesson's link gives it."""
+        """What was chosen about predicting from this upload, as a lesson's link gives it."""
         own, question = self.shapers.get(UPLOAD), self.own and self.own.project.question
         if own and own.file is file and question and question.target in own.source.frame:
-            return {"target": key_of(own.source, question.target)}
+            return _for_a_lesson(own.source, question)
         return {}
+
+
+def _positive_class(source: Source, target: str, positive: str | None) -> dict[str, str]:
+    classes = source.classes(target) if positive else ()
+    keys = {name: key for key, name in source.keyed(classes, among=classes).items()}
+    return {"pos": keys[positive]} if positive in keys else {}
+
+
+def _for_a_lesson(source: Source, question: Question | None) -> dict[str, str]:
+    """The target, its positive class and the columns left out, under a lesson's names for them."""
+    if question is None:
+        return {}
+    ignored = [name for name in (*question.ignore, question.by_group) if name in source.frame]
+    return {
+        "target": key_of(source, question.target),
+        **_positive_class(source, question.target, question.positive),
+        "skip": ",".join(source.keyed(filter(None, ignored))),
+    }

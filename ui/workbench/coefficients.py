@@ -63,8 +63,7 @@ def coefficient_scene(found: Explanation, regression: Regression) -> Scene:
     study, table = found.study, regression.table
     sureness = (table["estimate"] / table["stderr"]).abs()[1:].dropna()
     top = sureness.sort_values(ascending=False, kind="stable").index[:MAX_TERMS]
-    warnings = [note for note in regression.notes if note.level == "warning"]
-    notes, panels = [str(note) for note in regression.notes if note not in warnings], []
+    notes, panels = [str(note) for note in regression.notes if note.level == "routine"], []
     if len(top):
         ends = (
             table.loc[top, ["estimate", "low", "high"]].to_numpy() * regression.spreads[top, None]
@@ -93,6 +92,6 @@ def coefficient_scene(found: Explanation, regression: Regression) -> Scene:
         title, own = f"{MODELS[found.key].title}: its own weights", weights[:MAX_TERMS]
         across_title = "Weight of one standard deviation"
         panels.append(bar_panel("weights", title, list(own.index), own.to_numpy(), across_title))
-    said = [_sentence(found, table.loc[top[0]])] if len(top) else []
-    caption = " ".join([*said, *warnings]) or "The fit is exact, so no term has an interval."
+    exact = "The fit makes no mistake at all, so no term has an interval."
+    caption = _sentence(found, table.loc[top[0]]) if len(top) else exact
     return Scene(caption=caption, panels=panels, notes=notes)

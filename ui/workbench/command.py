@@ -44,7 +44,10 @@ def _finite(value: Any) -> Any:
 
 
 def _estimate(name: str, value: float, own: dict[str, Any]) -> str:
-    return f"{name:<28} {value:<12.6g} (95% interval {own['low']:.6g} to {own['high']:.6g})"
+    if math.isnan(value):
+        return f"{name:<28} no estimate"
+    ends = f"95% interval {own['low']:.6g} to {own['high']:.6g}"
+    return f"{name:<28} {value:<12.6g} ({'no interval' if 'nan' in ends else ends})"
 
 
 def _as_text(outcome: dict[str, Any]) -> str:
@@ -63,7 +66,7 @@ def _as_text(outcome: dict[str, Any]) -> str:
         ],
         "Coefficients, from a fit with no penalty": [
             _estimate(term["term"], term["estimate"], term)
-            + (f", odds ratio {term['odds_ratio']:.4g}" if "odds_ratio" in term else "")
+            + (f", odds ratio {term['odds_ratio']:.4g}" if term.get("odds_ratio", 0) > 0 else "")
             + (f", against {term['reference']}" if term["reference"] else "")
             for term in outcome.get("coefficients", [])[:30]
         ],

@@ -10,7 +10,7 @@ from chalkplot.core import InputError
 from chalkplot.core.analysis import Explanation, Result
 from chalkplot.core.analysis.effects import MAX_EFFECTS, effect_of, effect_sentence
 from chalkplot.core.analysis.reasons import background_of, reasons_for, usual_row
-from chalkplot.core.analysis.regression import regression_of
+from chalkplot.core.analysis.regression import Regression
 from chalkplot.core.analysis.summary import summarise
 from chalkplot.ui.protocol.encoding import EncodedScene, encode_scene
 from chalkplot.ui.scene import Scene
@@ -77,12 +77,11 @@ def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]
     if falls is not None:
         yield Finding("importance", picture(lambda: draw.importance_scene(found, falls)))
 
-    try:
-        regression = regression_of(study)
-        yield Finding("coefficients", picture(lambda: coefficient_scene(found, regression)))
+    if isinstance(regression := found.regression, Regression):
+        yield Finding("coefficients", picture(partial(coefficient_scene, found, regression)))
         yield Finding("coefficients/table", coefficient_table(regression))
-    except InputError as error:
-        yield Finding("coefficients", encode_scene(Scene(caption=str(error))))
+    else:
+        yield Finding("coefficients", encode_scene(Scene(caption=str(regression))))
     row = study.rows.loc[[usual_row(found)]]
     reasons = reasons_for(found, row, background_of(found), ranked)
     yield Finding("row", picture(lambda: reasons_scene(found, row, reasons)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -22,6 +22,7 @@ from chalkplot.core.analysis.shaping import Shaped
 from chalkplot.core.data import Table
 from chalkplot.core.data.reading import warnings_in
 from chalkplot.core.data.writing import safe_csv
+from chalkplot.core.notes import Note
 from chalkplot.ui.hosts.site.document import document, stage_html
 from chalkplot.ui.protocol.encoding import EncodedScene, encode_scene
 
@@ -31,6 +32,8 @@ from .findings import TITLES, Finding
 from .look import column_table, readable
 from .results import comparison_scene, comparison_table
 
+Answer: TypeAlias = Explanation | Comparison | Clusters
+
 
 @dataclass(frozen=True)
 class Takeaway:
@@ -39,6 +42,23 @@ class Takeaway:
     options: Mapping[str, Any]  # that it was read with
     table: Table
     shaped: Shaped
+    context: Sequence[Note] = ()  # such as steps that failed, and how a project's table differs
+
+    def notes(self, found: Answer) -> list[str]:
+        """List all that must be said beside an answer.
+
+        The page, the report, the command and its JSON take their notes and warnings from here
+        alone. A reader's warning is routine if the answer does not use its column.
+        """
+        used = set(self.shaped.base)
+        if not isinstance(found, Explanation):
+            names = found.columns if isinstance(found, Clusters) else vars(found.contrast).values()
+            used = set(self.shaped.sources([name for name in names if isinstance(name, str)]))
+        read = [
+            note if getattr(note, "column", None) in (None, *used) else Note(note)
+            for note in self.table.notes
+        ]
+        return list(dict.fromkeys([*self.context, *read, *self.shaped.notes, *found.notes]))
 
     @cached_property
     def reading(self) -> str:
@@ -58,7 +78,7 @@ class Takeaway:
     def model_report(
         self, found: Explanation, results: Sequence[Result], findings: Sequence[Finding]
     ) -> str:
-        study, content = found.study, {finding.key: finding.content for finding in findings}
+        content = {finding.key: finding.content for finding in findings}
         parts = [
             "<h2>Models compared</h2>",
             _html(encode_scene(comparison_scene(results, found.metric))),
@@ -68,9 +88,8 @@ class Takeaway:
             own = [each for name, each in content.items() if name.partition("/")[0] == key]
             own = own[:-1] if key == "effects" else own  # its sentences are the pictures' captions
             parts += [f"<h2>{heading}</h2>", *map(_html, own)] if own else []
-        notes = [*study.warnings, *study.routine, *study.plan()]
-        title = f"Predicting “{study.question.target}”"
-        return self._report(title, _html(content["summary"]), parts, notes, self.script(found))
+        title = f"Predicting “{found.study.question.target}”"
+        return self._report(title, _html(content["summary"]), parts, found, self.script(found))
 
     def comparison_report(self, found: Comparison) -> str:
         scene = difference_scene(found, naming_column(self.shaped.frame, self.shaped.columns))
@@ -78,19 +97,18 @@ class Takeaway:
         for heading, table in difference_tables(found).items():
             parts += [f"<h2>{heading}</h2>", _html(table)]
         title = f"“{found.contrast.target}” by “{found.contrast.by}”"
-        return self._report(title, "", parts, found.notes, self.script(found))
+        return self._report(title, "", parts, found, self.script(found))
 
     def cluster_report(self, found: Clusters) -> str:
         shown = portray(found, self.shaped.frame, self.shaped.columns)
         parts = [_html(encode_scene(shown.scene)), _html(shown.sentences), _html(shown.table)]
-        return self._report("Groups", "", parts, found.notes)
+        return self._report("Groups", "", parts, found)
 
     def _report(
-        self, title: str, lead: str, parts: Sequence[str], notes: Sequence[str], code: str = ""
+        self, title: str, lead: str, parts: Sequence[str], found: Answer, code: str = ""
     ) -> str:
         title = f"{title} in {PurePath(self.name).name}"
-        notes = [*self.table.notes, *self.shaped.notes, *notes]
-        warnings = warnings_in(notes)
+        warnings = warnings_in(notes := self.notes(found))
         columns = column_table(self.shaped.frame, self.shaped.columns).drop(columns="Distribution")
         columns["Missing"] = [f"{share:.1f}%" for share in columns["Missing"]]
         whole = [
@@ -105,6 +123,11 @@ class Takeaway:
             f"<h2>The script</h2><pre>{escape(code)}</pre>" if code else "",
         ]
         return document(title, "".join(whole))
+
+
+def about_new_rows(notes: Sequence[str]) -> list[Note]:
+    """Mark the notes on a second file, so that they are not taken for the first one's."""
+    return [Note(f"New rows: {note}", level=getattr(note, "level", "routine")) for note in notes]
 
 
 def _html(content: EncodedScene | pd.DataFrame | Sequence[str], style: str = "") -> str:

@@ -17,6 +17,7 @@ from chalkplot.core.analysis.outcome import (
     cluster_outcome,
     comparison_outcome,
     outcome,
+    sorted_out,
     understanding,
 )
 from chalkplot.core.analysis.predictions import predict_table
@@ -25,14 +26,14 @@ from chalkplot.core.analysis.shaping import shape
 from chalkplot.core.data import Table, read_table
 from chalkplot.core.data.reading.files import load
 from chalkplot.core.data.writing import safe_csv
-from chalkplot.core.notes import Note, Unclear
+from chalkplot.core.notes import Unclear
 
 from .asking import asked, steps_of
 from .findings import findings
 from .flags import reading_options, with_its_flag
-from .report import Takeaway
+from .report import Takeaway, about_new_rows
 
-Answer: TypeAlias = tuple[dict[str, Any], dict[str, str | bytes]]  # the outcome, and files by name
+Output: TypeAlias = tuple[dict[str, Any], dict[str, str | bytes]]  # the outcome, and files by name
 
 
 def run(flags: Namespace) -> dict[str, Any]:
@@ -45,10 +46,10 @@ def run(flags: Namespace) -> dict[str, Any]:
     try:
         shaped = shape(table.frame, steps)
         project = asked(flags, saved, shaped)
-        takeaway = Takeaway(str(Path(flags.file).resolve()), raw, options, table, shaped)
+        takeaway = Takeaway(str(Path(flags.file).resolve()), raw, options, table, shaped, changes)
         answer = {"predict": _predict, "compare": _compare, "cluster": _cluster}[project.goal]
         _write(flags.out, {})
-        found, files = answer(flags, project, takeaway, [*changes, *table.notes, *shaped.notes])
+        found, files = answer(flags, project, takeaway)
     except InputError as error:
         ways = map(with_its_flag, error.notes if isinstance(error, Unclear) else ())
         raise InputError("\n  ".join([" ".join([str(error), *changes]), *ways])) from None
@@ -66,7 +67,7 @@ def _read(raw: bytes, saved: Project, given: Mapping[str, Any]) -> tuple[dict[st
     return options, read_table(raw, **options)
 
 
-def _predict(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+def _predict(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped, question, fixed = takeaway.shaped, project.question, project.settings
     assert question is not None  # `asked` saw to it
     study = prepare(shaped.frame, question, shaped.columns_for(question.target))
@@ -84,20 +85,21 @@ def _predict(flags: Namespace, project: Project, takeaway: Takeaway, notes: list
                 print(f"{MODELS[item.key].title}: {said}", file=sys.stderr, flush=True)
     found = explain(study, project.model or best_of(results, metric).key, metric, fixed)
     files: dict[str, str | bytes] = {}
+    if new:
+        predicted, more = predict_table(found, new, shaped)
+        files["new_predictions.csv"] = safe_csv(predicted)
+        takeaway = replace(takeaway, context=[*takeaway.context, *about_new_rows(more)])
     if flags.out:
-        files = {
+        files |= {
             "report.html": takeaway.model_report(found, results, list(findings(found, results))),
             "predictions.csv": takeaway.predictions(found),
             "analysis.py": takeaway.script(found),
         }
-    if new:
-        predicted, more = predict_table(found, new, shaped)
-        files["new_predictions.csv"] = safe_csv(predicted)
-        notes += [Note(f"New rows: {n}", level=getattr(n, "level", "routine")) for n in more]
-    return outcome(found, results, notes) | understanding(found), files
+    said = outcome(found, results) | sorted_out(takeaway.notes(found))
+    return said | understanding(found), files
 
 
-def _compare(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+def _compare(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped, contrast = takeaway.shaped, project.contrast
     assert contrast is not None  # `asked` saw to it
     found = compare_groups(shaped.frame, contrast, shaped.columns_for(contrast.target))
@@ -107,10 +109,10 @@ def _compare(flags: Namespace, project: Project, takeaway: Takeaway, notes: list
             "report.html": takeaway.comparison_report(found),
             "analysis.py": takeaway.script(found),
         }
-    return comparison_outcome(found, notes), files
+    return comparison_outcome(found) | sorted_out(takeaway.notes(found)), files
 
 
-def _cluster(flags: Namespace, project: Project, takeaway: Takeaway, notes: list[str]) -> Answer:
+def _cluster(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped = takeaway.shaped
     found = find_clusters(shaped.frame, project.grouping, shaped.columns)
     files: dict[str, str | bytes] = {}
@@ -119,7 +121,7 @@ def _cluster(flags: Namespace, project: Project, takeaway: Takeaway, notes: list
             "report.html": takeaway.cluster_report(found),
             "groups.csv": takeaway.groups(found),
         }
-    return cluster_outcome(found, shaped, notes), files
+    return cluster_outcome(found, shaped) | sorted_out(takeaway.notes(found)), files
 
 
 def _write(folder: Path | None, files: Mapping[str, str | bytes]) -> None:

@@ -6,8 +6,11 @@ from dataclasses import replace
 from chalkplot.core import InputError
 from chalkplot.core.analysis.shaping import Shaped, Step, shape
 from chalkplot.core.data import Table
+from chalkplot.core.notes import Note
 from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.sources import Source, upload_source
+
+from .tries import Tries
 
 
 class Shaper:
@@ -17,6 +20,8 @@ class Shaper:
         self.file = file
         self.steps: tuple[Step, ...] = ()
         self.broken: dict[int, str] = {}  # steps that cannot be taken on this reading, and why
+        self.tries = Tries()
+        self.second: tuple[str, bytes, str] | None = None  # a file of new rows: name, bytes, id
         self._made: tuple[Table, tuple[Step, ...]] | None = None
 
     @property
@@ -34,6 +39,15 @@ class Shaper:
         """The table before any step."""
         self._refresh()
         return self._plain
+
+    @property
+    def failures(self) -> list[Note]:
+        """Say which steps could not be taken, and why."""
+        self._refresh()
+        return [
+            Note(f"Not done: {self.steps[i]}. {why}", "step", level="warning")
+            for i, why in self.broken.items()
+        ]
 
     def add(self, step: Step) -> None:
         """Raises `InputError`, and changes nothing, if the step cannot be taken."""

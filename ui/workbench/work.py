@@ -8,6 +8,7 @@ from chalkplot.core import InputError
 from chalkplot.core.analysis import Explanation, Result, Study, best_of, compare, explain, prepare
 from chalkplot.core.analysis.compare import Progress
 from chalkplot.core.analysis.shaping import Shaped
+from chalkplot.core.notes import Note
 from chalkplot.ui.settings import Settings
 
 from .findings import Finding, findings
@@ -30,6 +31,13 @@ class Work:
                 earlier.stop()
             self._kept[kind] = asked, make()
         return self._kept[kind][1]
+
+    def notes(self) -> list[Note]:
+        if len(self.scored) < 2:
+            return []
+        words = f"You have scored {len(self.scored)} models on the held-out rows. "
+        words += "If you pick the best of those, its score is too hopeful."
+        return [Note(words, "tries", level="warning")]
 
     def study(self, s: Settings, shaped: Shaped) -> Study:
         if (question := question_of(s, shaped)) is None:

@@ -6,7 +6,7 @@
  */
 import { button, make } from "../dom.js";
 import { linkTo } from "../client/navigation.js";
-import { saveItem } from "../client/storage.js";
+import { loadItem, saveItem } from "../client/storage.js";
 import { Theme } from "../render/theme.js";
 import { loadProgress } from "../tours/progress.js";
 
@@ -80,3 +80,16 @@ function hide({ parentElement }) {
 }
 
 export const progress = { show, hide };
+
+/** A reload forgets an upload. The tab remembers the file's name, so that Home can say so. */
+export const lostTable = {
+  /** @param {{data: [string], parentElement: HTMLElement}} component */
+  show({ data: [present], parentElement }) {
+    if (present) saveItem("table", present, { tab: true });
+    const lost = !present && loadItem("table", { tab: true });
+    const words = `${lost} is no longer here, since a reload forgets a table. Upload it again.`;
+    parentElement.querySelector("p")?.remove();
+    if (lost) parentElement.append(make("p", { class: "chalk-notice", role: "alert" }, words));
+  },
+  hide() {},
+};

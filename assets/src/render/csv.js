@@ -4,13 +4,14 @@
  * @typedef {import("../types.js").Spec} Spec
  * @typedef {(string | number | undefined)[]} Row
  */
-import { numberIn } from "./pin.js";
 import { at } from "../client/decode.js";
 
 /** A spreadsheet would run text that starts like a formula. @param {string | number | undefined} value */
 function cell(value) {
-  if (typeof value === "number")
-    return Number.isNaN(value) ? "" : String(Number(value.toPrecision(7)));
+  if (typeof value === "number") {
+    const short = Math.fround(value) === value && Math.abs(value) < 1e6; // it came in 32 bits
+    return Number.isNaN(value) ? "" : String(Number(value.toPrecision(short ? 7 : 15)));
+  }
   return value ? `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"` : "";
 }
 
@@ -64,11 +65,13 @@ function rowsOf({ bar, numbers, listing, panels }, frame) {
   const readouts = Object.values(numbers).filter((number) => number.label);
   return [
     ...(bar ? [["Bar", bar.label, "", "", Number(bar.exact[frame])]] : []),
-    ...readouts.map(({ label, text }) => {
-      const shown = at(text, frame);
-      const value = numberIn(shown) / (shown.endsWith("%") ? 100 : 1);
-      return ["Readout", label, "", "", Number.isNaN(value) ? shown : value];
-    }),
+    ...readouts.map(({ label, text, value }) => [
+      "Readout",
+      label,
+      "",
+      "",
+      at(value, frame) ?? at(text, frame),
+    ]),
     ...Object.entries(listing?.columns ?? {}).flatMap(([name, [values]]) =>
       Array.from(at(values, frame), (value, i) => ["Table", name, i + 1, "", value]),
     ),

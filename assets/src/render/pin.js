@@ -10,7 +10,7 @@ import { at } from "../client/decode.js";
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /** Read a number as ui/numbers.py writes it. @param {string} text */
-export function numberIn(text) {
+function numberIn(text) {
   const plain = text
     .replace("×10", "e")
     .replace(/[−⁻]/g, "-")

@@ -43,7 +43,7 @@ class Table:
     rules: Rules = field(default_factory=Rules, repr=False)
 
 
-def warnings_in(notes: Sequence[str]) -> list[str]:
+def warnings_in(notes: Sequence[str]) -> list[Note]:
     """The reader's notes that someone should check."""
     return [note for note in notes if isinstance(note, Note) and note.level == "warning"]
 

@@ -1,5 +1,6 @@
 """Give each column of a grid one name of its own."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -111,11 +112,18 @@ def named_columns(
     return dict(zip(distinct_names(names, reading), (cells for _, cells in kept), strict=True))
 
 
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_]+", "", name).casefold()
+
+
 def distinct_names(header: Sequence[str], reading: Reading) -> list[str]:
     names: dict[str, None] = {}
     copies: Counter[str] = Counter()
+    # A second file's names are taken as the first one's, whatever their case and spaces.
+    known = {_bare(name): name for name in reading.like.columns} if reading.like else {}
     for j, written in enumerate(header):
-        name = base = written or f"column {j + 1}"
+        own = known.get(_bare(written), written)
+        name = base = (written if own in header else own) or f"column {j + 1}"
         while name in names:
             copies[base] += 1
             name = f"{base} ({copies[base] + 1})"

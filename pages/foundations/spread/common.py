@@ -1,5 +1,7 @@
 """What the views of this lesson share."""
 
+import numpy as np
+
 from chalkplot.core.arrays import Floats
 from chalkplot.core.data import sample_rows
 from chalkplot.ui.controls import Scale
@@ -31,4 +33,4 @@ def amount(
     value: float | Floats, size: float, label: str = "", colour: str = "", help: str = ""
 ) -> Quantity:
     """A number in the data's own units, with as many figures as `size` calls for."""
-    return Quantity(value, digits_for(size), label, colour=colour, help=help)
+    return Quantity(value, digits_for(size, np.max(np.abs(value))), label, colour=colour, help=help)

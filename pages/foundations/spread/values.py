@@ -161,7 +161,7 @@ def _captions(x: Floats, pivot: float | None) -> list[str]:
     sd, n = standard_deviation(x), len(x)
     if sd == 0:
         return ["All the values are the same, so nothing spreads: the variance is 0."] * len(STEPS)
-    centre, middle, typical = (show(v, digits_for(sd)) for v in (mean(x), median(x), sd))
+    centre, middle, typical = (show(v, digits_for(sd, v)) for v in (mean(x), median(x), sd))
     first = f"Here are {n:,} values. Where would the beam balance? Step on to see."
     if pivot is not None:
         first = (

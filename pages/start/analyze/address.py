@@ -60,5 +60,5 @@ def write(bench: Bench, s: Settings) -> None:
         query |= {"steps": steps} if len(steps) <= LONGEST_STEPS else {}
     own = bench.remember(s)
     keep = json.dumps([own.name, own.project.text()]) if own else None
-    wanted = bench.data == UPLOAD and not bench.recalled
-    set_address("analyze", urlencode(query, safe=","), keep, recall if wanted else None)
+    # Ask at once. Later, the browser's answer could bring back a menu's value from before a change.
+    set_address("analyze", urlencode(query, safe=","), keep, None if bench.recalled else recall)

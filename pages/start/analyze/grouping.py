@@ -10,8 +10,6 @@ from chalkplot.core.analysis.clusters import Clusters, find_clusters
 from chalkplot.core.analysis.differences import Comparison, compare_groups
 from chalkplot.core.analysis.differences.words import details
 from chalkplot.core.analysis.row_names import naming_column
-from chalkplot.core.notes import Note
-from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
 from chalkplot.ui.hosts.streamlit.text import say, say_all
 from chalkplot.ui.protocol.encoding import encode_scene
 from chalkplot.ui.settings import Settings
@@ -21,9 +19,7 @@ from chalkplot.ui.workbench.differences import difference_scene, difference_tabl
 from chalkplot.ui.workbench.group_questions import contrast_of, grouping_of
 
 from .lessons import learn
-from .parts import show, warn
-
-MANY = 5  # comparisons
+from .parts import show, warn_of
 
 
 def comparison_of(bench: Bench, s: Settings) -> Comparison:
@@ -49,13 +45,8 @@ def clusters_of(bench: Bench, s: Settings) -> Clusters:
 
 def differences(bench: Bench, s: Settings) -> None:
     found, shaped = comparison_of(bench, s), bench.shaped
-    warnings = [note for note in found.notes if note.level == "warning"]
-    bench.contrasts.add((bench.data, found.contrast.target, found.contrast.by, len(found.y)))
-    if (tried := sum(data == bench.data for data, *_ in bench.contrasts)) >= MANY:
-        words = f"You have made {tried} comparisons. One in 20 gives p < 0.05 by chance alone,"
-        warnings.append(Note(f"{words} so ask for p < {0.05 / tried:.2g} if you pick the best."))
-    _doubts_about(bench, found.contrast.target, found.contrast.by)
-    warn(bench, warnings)
+    bench.table.tries.show((found.contrast.target, found.contrast.by, shaped.steps))
+    warn_of(bench, found)
     scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
     show(f"differences/{s.value}/{s.across}", encode_scene(scene))
     say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
@@ -80,17 +71,9 @@ def _tables(label: str, make: Callable[[], Mapping[str, pd.DataFrame]]) -> None:
                 show(heading, table)
 
 
-def _doubts_about(bench: Bench, *names: str) -> None:
-    file, used = bench.table.file, bench.shaped.sources(names)
-    with st.container(gap="xsmall"):
-        if any(note.column is None or note.column in used for note in file.warnings()):
-            show_file_warnings(file, "groups")
-
-
 def clusters(bench: Bench, s: Settings) -> None:
     found, shaped = clusters_of(bench, s), bench.shaped
-    _doubts_about(bench, *found.columns)
-    warn(bench, [note for note in found.notes if note.level == "warning"])
+    warn_of(bench, found)
     shown = portray(found, shaped.frame, shaped.columns)
     show(f"clusters/{s.measures}", encode_scene(shown.scene))
     say_all(shown.sentences)

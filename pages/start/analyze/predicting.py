@@ -88,12 +88,6 @@ def inquiry(bench: Bench, s: Settings) -> Inquiry | None:
             while_running(job, lambda: say("Still looking into the chosen model…", "small"))
         if job.problem:
             say(job.problem, "problem")
-        if len(scored := bench.work.scored) > 1:
-            say(
-                f"You have scored {len(scored)} models on the held-out rows. "
-                "If you pick the best of those, its score is too hopeful.",
-                "notice",
-            )
     if not items or not isinstance(items[0], Explanation):
         return None
     findings = [item for item in items if isinstance(item, Finding)]

@@ -84,14 +84,18 @@ def _second_file(bench: Bench, found: Explanation) -> None:
 
     def take() -> None:
         sent = st.session_state[key]
-        bench.second = sent and (sent.name, sent.getvalue(), sent.file_id)
+        bench.table.second = sent and (sent.name, sent.getvalue(), sent.file_id)
 
-    key = of_this_visit("new-rows")
+    key = of_this_visit(f"new-rows-{bench.table.plain.fingerprint}")
     label = "A second file, with the same columns. It need not have the target."
     st.file_uploader(label, key=key, on_change=take)
-    if not bench.second:
+    if not bench.table.second:
         return
-    (name, raw, sent_id), first, latest = bench.second, bench.table.file.table, bench.work.latest
+    (name, raw, sent_id), first, latest = (
+        bench.table.second,
+        bench.table.file.table,
+        bench.work.latest,
+    )
     asked: tuple[object, ...] = (sent_id, bench.shaped)
     read = partial(read_table, raw, like=first, max_mb=max_table_mb())
     table = latest("second", asked, read)

@@ -17,8 +17,11 @@ from chalkplot.ui.workbench.questions import key_of, name_of
 
 from .lessons import learn
 from .one_row import explain_a_row
-from .parts import show, warn
+from .parts import show, warn_of
 from .predicting import inquiry
+
+# The kinds of warning that stand above each picture. The rest were in sight in the step Target.
+IN_SIGHT = {"scores": ("tries", "leak", "split"), "coefficients": ("tries", "leak", "coefficients")}
 
 
 def understand(bench: Bench, s: Settings) -> None:
@@ -27,12 +30,9 @@ def understand(bench: Bench, s: Settings) -> None:
     found = state.found
     content: dict[str, Any] = {finding.key: finding.content for finding in state.findings}
     with st.container(gap="xsmall", key=f"understanding-{s.show}"):
+        warn_of(bench, found, IN_SIGHT.get(s.show, ("tries",)))
         if s.show == "scores":
-            with st.container(gap="xsmall"):
-                warn(
-                    bench, [note for note in found.study.warnings if note.kind in ("leak", "split")]
-                )
-                show("summary", content.get("summary", []))
+            show("summary", content.get("summary", []))
         if s.show == "mistakes":
             say("The held-out rows that it got most wrong. “Why this row” explains each.")
         if s.show == "effects" and "ranked" in content:
