@@ -63,10 +63,11 @@ def test_each_kind_of_child_process_finds_the_package(python):
 
 
 def test_the_workbenchs_script_finds_the_reader(python, tmp_path):
-    rows = "".join(f"€{i % 13};{2 * (i % 13) + i % 7},5\n" for i in range(60))
-    (tmp_path / "shop.csv").write_text(f"price;sales\n{rows}", "utf-8")
+    rows = "".join(f"{i % 13},{2 * (i % 13) + i % 7}\n" for i in range(60))
+    head = "@relation shop\n@attribute price numeric\n@attribute sales numeric\n@data\n"
+    (tmp_path / "shop.arff").write_text(head + rows)  # pandas cannot read it
     flags = ["--target", "sales", "--model", "least-squares", "--out", "."]
-    python("-m", "chalkplot.launch", "analyze", "shop.csv", *flags)
-    (script,) = (p for p in tmp_path.glob("*.py") if p.stem not in ("core", "ui", "pages"))
+    python("-m", "chalkplot.launch", "analyze", "shop.arff", *flags)
+    script = tmp_path / "analysis.py"
     assert "from chalkplot.core.data import read_table" in script.read_text("utf-8")
     assert "rmse" in python(script.name)
