@@ -87,7 +87,7 @@ def regression_of(study: Study) -> Regression:
     if separated:
         words = "Some columns separate the classes without a single mistake, so the coefficients"
         words += " grow without end and cannot be given. Leave such a column out, or join labels."
-        notes.append(Note(words, KIND, level="warning"))
+        notes.append(Note(words, "separated", level="warning"))
     if study.question.by_group or study.question.by_time:
         words = "The coefficients' intervals take the rows as independent. Rows that share a group,"
         words += " or follow each other in time, make them too narrow."

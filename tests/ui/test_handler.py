@@ -215,6 +215,15 @@ def test_how_numbers_are_written(value, form, text):
     assert show(value, form) == text
 
 
+def test_large_values_keep_the_figures_that_tell_them_apart_and_are_saved_whole():
+    values = [23_171_873, 23_338_849, 23_982_303, 23_630_702, 22_825_512]
+    raw = "".join(f"{value}\n" for value in ["revenue", *values]).encode()
+    scene = json.loads(ask("spread", table=uploaded(raw), link="data=upload")["scene"])
+    mean, median = (scene["numbers"][name] for name in ("mean", "median"))
+    assert (mean["text"], median["text"]) == ("23,389,848", "23,338,849")
+    assert mean["value"] == sum(values) / 5
+
+
 def test_a_long_text_stays_out_of_the_address_and_the_shared_cache():
     slug, before = "kinds-of-learning", set(cache.shared.kept)
     sender = ask(slug, link="view=text", changes={"text": "my own words " * 200})

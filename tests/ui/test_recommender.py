@@ -1,5 +1,10 @@
 import re
 
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from chalkplot.core.data import read_table
+from chalkplot.core.recommend.diary import read_diary
 from chalkplot.core.recommend.library import METHODS
 from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.recommender.lists import reason
@@ -52,3 +57,37 @@ def test_taking_a_file_out_gives_back_the_stars_that_it_replaced():
     assert viewer.ratings == {1: 1, 608: 2}
     viewer.drop_diary()
     assert viewer.ratings == {1: 5}
+
+
+def test_films_of_one_title_and_year_can_be_told_apart():
+    library = movielens()
+    names = [library.name(place) for place in range(len(library.films))]
+    assert len(set(names)) == len(names)
+    diary = read_diary(library, read_table(b"Name,Year,Rating\nHamlet,2000,4\nUp,2009,3").frame)
+    assert library.name(diary.entries[0].match.options[0]).startswith("Hamlet (2000), id 3598, ")
+    assert library.name(diary.entries[1].match.film) == "Up (2009)"
+
+
+@pytest.mark.parametrize("view", ["rate", "compare", "cold"])
+def test_a_shops_log_is_not_spoken_of_as_films(view):
+    rows = "".join(f"u{i % 40},sock {i * i % 37}\n" for i in range(900))
+    (file := TableFile("shop.csv", f"customer,product\n{rows}".encode())).read()
+    viewer = Viewer()
+    viewer.own.take_ratings(file)
+    viewer.refresh_own()
+    viewer.use_own, viewer.view = True, view
+
+    def page():
+        from streamlit import session_state
+
+        from chalkplot.pages.catalog import PAGES
+        from chalkplot.pages.recommenders.recommender import show_page
+
+        session_state["entries"] = {entry.slug: entry for entry in PAGES}
+        show_page()
+
+    app = AppTest.from_function(page, default_timeout=120)
+    app.session_state["forms"] = {"recommender": viewer}
+    shown = [str(each.proto) for each in app.run().main if hasattr(each, "proto")]
+    assert "sock" in "".join(shown)
+    assert re.findall(r"(?i).{20}(?:[ >]film|movie|seen it).{9}", " ".join(shown)) == []

@@ -21,7 +21,10 @@ from .parts import show, warn_of
 from .predicting import inquiry
 
 # The kinds of warning that stand above each picture. The rest were in sight in the step Target.
-IN_SIGHT = {"scores": ("tries", "leak", "split"), "coefficients": ("tries", "leak", "coefficients")}
+IN_SIGHT = {
+    "scores": ("tries", "leak", "split"),
+    "coefficients": ("tries", "leak", "coefficients", "separated"),
+}
 
 
 def understand(bench: Bench, s: Settings) -> None:

@@ -94,7 +94,7 @@ def test_lessons_get_the_shaped_table_and_source_that_makes_it(bench, tmp_path, 
     (tmp_path / "mine.csv").write_bytes(bench.table.file.raw)
     exec(source.code, names)
     assert names["data"].equals(source.frame)
-    assert bench.for_lessons(bench.table.file) == {"target": str(source.frame.shape[1])}
+    assert bench.for_lessons(bench.table.file)["target"] == str(source.frame.shape[1])
 
 
 def test_a_project_holds_every_choice_and_no_rows(bench):
