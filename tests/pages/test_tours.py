@@ -8,9 +8,10 @@ import pytest
 
 from chalkplot.pages.catalog import LESSONS, PAGES, TRAILS
 from chalkplot.ui.catalog import tour_files
+from chalkplot.ui.protocol.handler import draw_scene
 from chalkplot.ui.tours.format import read_tour_file, write_tour
 from chalkplot.ui.tours.formulas import in_pieces
-from chalkplot.ui.tours.pictures import drawn_afresh, remembering
+from chalkplot.ui.tours.pictures import remembering
 from chalkplot.ui.tours.steps import Script
 from chalkplot.ui.tours.terms import terms
 
@@ -31,7 +32,7 @@ def every(name):
 @cache
 def played(name):
     """Preparing a step also checks its names, its solution and its `check`."""
-    script = Script(read_tour_file(FILES[name]), ENTRIES, remembering(drawn_afresh))
+    script = Script(read_tour_file(FILES[name]), ENTRIES, remembering(draw_scene))
     steps = [script.step(number) for number in range(1, len(script.tour.steps) + 1)]
     json.dumps(steps, allow_nan=False)
     return script.tour, [step | {"wires": None} for step in steps], script.outline()

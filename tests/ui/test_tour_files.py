@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from chalkplot.core import InputError
 from chalkplot.pages.catalog import PAGES
 from chalkplot.ui.protocol.goals import holds, with_before
+from chalkplot.ui.protocol.handler import draw_scene
 from chalkplot.ui.tours.format import Step, Tour, read_tour, write_tour
-from chalkplot.ui.tours.pictures import drawn_afresh, remembering
+from chalkplot.ui.tours.pictures import remembering
 from chalkplot.ui.tours.steps import Script
 from chalkplot.ui.tours.words import Writer
 
-ENTRIES, DRAW = {entry.slug: entry for entry in PAGES}, remembering(drawn_afresh)
+ENTRIES, DRAW = {entry.slug: entry for entry in PAGES}, remembering(draw_scene)
 HEAD = 'format = 1\ntitle = "T"\n[[step]]\nsay = "One"\n[[step]]\n'
 HARD = 'link = "svm?view=hard&at=10"\n'
 

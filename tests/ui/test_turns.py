@@ -13,7 +13,7 @@ from chalkplot.core.data import read_table
 from chalkplot.ui import turns
 from chalkplot.ui.cache import Store
 from chalkplot.ui.hosts.server.housekeeping import keep_uploads_out_of_the_log
-from chalkplot.ui.state import table_file
+from chalkplot.ui.hosts.streamlit import table_file
 from chalkplot.ui.workbench.job import Job
 
 
