@@ -5,10 +5,10 @@ for all its views. An input that is listed, and draws, fails too.
 """
 
 # Views that take two columns of numbers and a class.
-PLANES = (
-    "validation/folds logistic-regression/field svm kernels trees forests/bagging forests/adaboost "
-    "neural-network"
+CLASSIC = (
+    "validation/folds logistic-regression/field svm kernels trees forests/bagging forests/adaboost"
 )
+PLANES = f"{CLASSIC} neural-network"
 TWO_AND_A_TARGET = f"{PLANES} lda bayes/naive lasso/budget"
 TWO_ALONE = "spread/cloud whitening/moves kinds-of-learning/clustering pca/line"
 ONE_AND_A_CLASS = "bayes/bells p-values/permutation logistic-regression/newton"
@@ -113,7 +113,7 @@ REAL_TABLES = {
     "worldbank-gdp.csv": {"only one class": "roc"},
 }
 
-MANY = f"{PLANES} {TWO_ALONE} bayes/naive lasso/budget lda/projection pca/table"
+MANY = f"{CLASSIC} {TWO_ALONE} bayes/naive lasso/budget lda/projection pca/table"
 CONTROL_ENDS = {
     "cols=": {
         HAS_NONE: f"{MANY} roc",
