@@ -123,7 +123,7 @@ def test_the_true_place_is_not_in_the_picture_before_reveal(school):
     teacher = school.begun()
 
     def picture(**order):
-        name = teacher.say(**order).wait("showing")["picture"]["wire"]
+        name = teacher.say(**order).wait("showing")["picture"]["scene"]
         with urlopen(f"http://{school.host}/chalk/room/{teacher.code}/picture/{name}") as reply:
             return reply.read()
 

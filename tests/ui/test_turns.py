@@ -94,12 +94,12 @@ def test_large_files_are_read_one_at_a_time_and_a_small_one_does_not_wait(monkey
     first, second, small = files = [table_file.TableFile("mine.csv", raw) for raw in raws]
     began, go_on, begun = Event(), Event(), []
 
-    def slowly(raw):
+    def slowly(raw, **options):
         begun.append(raws.index(raw))
         if raw == first.raw:
             began.set()
             assert go_on.wait(30)
-        return read_table(raw)
+        return read_table(raw, **options)
 
     monkeypatch.setattr(table_file, "LARGE", 100)
     monkeypatch.setattr(table_file, "read_table", slowly)
