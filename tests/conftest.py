@@ -1,3 +1,4 @@
+import gc
 import os
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -5,6 +6,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 os.environ.setdefault("CHALKPLOT_WARM_UP", "0")  # most test servers are asked for only one page
 
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,18 @@ settings.load_profile("seeded")
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 NO_SHARED = "../shared/data is absent"
+
+
+def pytest_collection_finish():
+    """The libraries are here to stay, so garbage collections need not walk them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def _no_model_is_too_slow(monkeypatch):
+    """The workbench gives up on a slow model by the clock, which no test may depend on."""
+    monkeypatch.setattr(import_module("chalkplot.core.analysis.compare"), "PATIENCE", float("inf"))
 
 
 @pytest.fixture(scope="session")

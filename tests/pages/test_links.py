@@ -44,6 +44,7 @@ def test_every_term_in_bold_is_in_the_glossary():
 
 def test_the_glossary_has_every_term_of_the_course(shared):
     pages = (shared.parent / "LESSONS.md").read_text().partition("## Foundations")[2]
+    pages = pages.partition("## To be added")[0]  # those lessons bring their terms with them
     bold = set(re.findall(r"\*\*(.+?)\*\*", pages)) - set(ENTRIES)
     assert [name for name in bold if not named(name)] == []
 
