@@ -18,7 +18,7 @@ from chalkplot.ui.sources import UPLOAD, Source
 OWN_TEXT = "own_text"  # in an address, it stands for text that was too long to go in
 TABLE = "_table"  # the fingerprint of the upload whose columns the settings name
 HANDED = "_handed"  # the table and columns of the last link that had `ADD`
-LOOK = re.compile(r"[\w.,*-]{0,400}", re.ASCII)  # zooms and cameras: see assets/src/render/looks.js
+LOOK = re.compile(r"[\w.,*-]{0,400}", re.ASCII)  # zooms and cameras: see assets/src/render/zooms.js
 # No control may have one of these names.
 RESERVED = ("view", "at", "look", "only", "ask", "present", "tour", "path", ADD, OWN_TEXT)
 

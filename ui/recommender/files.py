@@ -93,7 +93,7 @@ def _check_matches(viewer: Viewer, diary: Diary, key: str) -> None:
             f"Matches to check: {len(doubtful):,}",
             starts,
             format_func=lambda n: f"{n + 1} to {min(n + DOUBTS_AT_ONCE, len(doubtful))}",
-            key=f"doubts-{key}",
+            key=f"matches-{key}",
         )
     for row in doubtful[start : start + DOUBTS_AT_ONCE]:
         entry = diary.entries[row]

@@ -1,1 +1,1 @@
-"""The server around the pages: routes, the pool of helpers, warming and housekeeping."""
+"""The server around the pages: routes, worker processes, warming and housekeeping."""
