@@ -41,6 +41,7 @@ class Table:
     used: Options  # the options, with the guesses filled in
     sheets: tuple[str, ...] = ()  # of a workbook, or the files of a zip
     rules: Rules = field(default_factory=Rules, repr=False)
+    weight: str | None = None  # the column that the file declares to be its rows' weights
 
 
 def warnings_in(notes: Sequence[str]) -> list[str]:
@@ -99,4 +100,5 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
     del raw
     frame = read_columns(cells, reading)
     reading.rules.used = reading.options
-    return Table(frame, reading.notes, reading.options, reading.sheets, reading.rules)
+    weight = reading.weight if reading.weight in frame else None
+    return Table(frame, reading.notes, reading.options, reading.sheets, reading.rules, weight)

@@ -50,12 +50,13 @@ def read_arff(raw: bytes, reading: Reading) -> dict[str, Texts]:
         if kind.lower().startswith(("{", "string")):
             reading.declared[name] = "text"
 
-    weights = set[str]()
+    weights = list[str]()
 
     def rows() -> Iterator[list[str]]:
         for number, line in enumerate(lines, 1):
+            weights.append("1")
             if line.endswith("}") and (weight := WEIGHT.search(line, max(len(line) - 40, 0))):
-                weights.add(weight[0].strip(", \t{}"))
+                weights[-1] = weight[0].strip(", \t{}")
                 line = line[: weight.start()].rstrip(", ")
             row = _sparse(line, zeros) if line.startswith("{") else _values(line)
             if len(row) != len(names):
@@ -72,12 +73,11 @@ def read_arff(raw: bytes, reading: Reading) -> dict[str, Texts]:
             reading.declared[name] = "date"
             if form := _unquoted(kind[4:].strip()):
                 cells[name] = _iso_dates(cells[name], form)
-    if weights - {"1", "1.0"}:
-        reading.warn(
-            "Some rows have a weight, which is not used: every row counts once. "
-            "Repeat a row in the file if it must count more.",
-            "weights",
-        )
+    if set(weights) - {"1", "1.0"}:
+        reading.weight = "row weight"
+        while reading.weight in cells:
+            reading.weight += " (ARFF)"
+        cells[reading.weight] = pa.chunked_array([weights], pa.string())
     return cells
 
 

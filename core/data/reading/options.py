@@ -88,6 +88,7 @@ class Reading:
     rules: Rules = field(default_factory=Rules)
     like: Rules | None = None  # a first file's. With them, every row is kept.
     delimited: bool = False
+    weight: str | None = None  # the column that the file declares to be its rows' weights
     max_mb: int = TABLE_MB
 
     @property

@@ -95,9 +95,9 @@ def read_statistics(raw: bytes, form: str, reading: Reading) -> dict[str, Texts]
     body = answer.or_refuse("The SPSS, Stata or SAS file is damaged, or has a password.")
     table = pa.ipc.open_stream(body).read_all()
     cells = dict(zip(table.column_names, table.columns, strict=True))
-    text = 0
+    reading.weight, text = answer.facts["weight"], 0
     for name, pairs in answer.facts["labels"].items():
-        if name in cells and reading.options.kinds.get(name) != "number":
+        if name in cells and name != reading.weight and reading.options.kinds.get(name) != "number":
             if (labels := _value_labels(name, cells[name], dict(pairs), reading)) is None:
                 continue
             places = pc.index_in(cells[name], cells[name].unique())

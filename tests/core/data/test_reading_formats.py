@@ -113,8 +113,8 @@ def test_arff_s_dates_comments_and_weights():
         b"01/02/2020,x % it's first\n03/02/2020,'5%',{2}\n{0 05/02/2020}, {3}\n?,x\n"
     )
     days = [*pd.to_datetime(["2020-02-01", "2020-02-03", "2020-02-05"]), None]
-    assert cells(raw) == {"day": days, "k": ["x", "5%", "x", "x"]}
-    assert [note.kind for note in warnings_in(read_table(raw).notes)] == ["weights"]
+    assert cells(raw) == {"day": days, "k": ["x", "5%", "x", "x"], "row weight": [1, 2, 3, 1]}
+    assert read_table(raw).weight == "row weight"
 
 
 MEANT = {"x": [1.5, None, 3.0], "group": ["a", "b", "é"]}

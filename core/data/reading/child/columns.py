@@ -1,5 +1,6 @@
 """Give the columns of a Parquet, SPSS, Stata or SAS file as an Arrow stream."""
 
+import struct
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from typing import Any
@@ -72,4 +73,25 @@ def _statistics(
     )
     check(len(table), table.num_columns, sum(map(_text_size, table.columns)))
     say(labels={name: list(each.items()) for name, each in about.variable_value_labels.items()})
+    numeric = [name for name, kind in about.readstat_variable_types.items() if kind != "string"]
+    say(weight=_spss_weight(raw, numeric) if request["format"] == "sav" else None)
     return table
+
+
+def _spss_weight(raw: bytes, numeric: list[str]) -> str | None:
+    """The column named by WEIGHT BY, which pyreadstat does not report.
+
+    The header gives its place among the variable records. A text takes several records and a
+    number takes one, so the numbers are counted.
+    """
+    order = "<" if raw[64] else ">"
+    (records,), place, numbers, width = struct.unpack_from(f"{order}i", raw, 76), 176, 0, -1
+    for _ in range(records):
+        record, width, labelled, missing = struct.unpack_from(f"{order}4i", raw, place)
+        if record != 2:
+            return None
+        numbers, place = numbers + (width == 0), place + 32
+        if labelled:
+            place += 4 + (struct.unpack_from(f"{order}i", raw, place)[0] + 3) // 4 * 4
+        place += 8 * abs(missing)
+    return numeric[numbers - 1] if width == 0 else None
