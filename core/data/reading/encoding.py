@@ -1,12 +1,13 @@
 """Turn a file's bytes into UTF-8. Code pages cannot be told apart, so a guess at one is shown."""
 
 import codecs
+import json
 import re
 import unicodedata
 from contextlib import suppress
 from itertools import islice
 
-from bs4 import UnicodeDammit
+import chardet
 
 from ...errors import InputError
 from .options import SAVE_AS_CSV, Reading
@@ -29,6 +30,9 @@ CODE_PAGES = {
     "koi8-r": "Cyrillic, KOI8",
     "mac-roman": "old Mac",
 }
+# chardet's confidence on a few words is low. Below these, Western European is the better bet.
+LEAST_CONFIDENCE, LEAST_FOR_LATIN = 0.03, 0.06
+LATIN = ("cp1250", "cp1254", "cp1257", "mac-roman")
 EMPTY = "The file is empty. Choose a file with a header and some rows."
 WORD = re.compile(rb"[^\x00-\x2f;]{0,20}[\x80-\xff][^\x00-\x2f;]*")
 
@@ -38,16 +42,7 @@ def as_utf8(raw: bytes, reading: Reading) -> bytes:
     if not raw:
         raise InputError(EMPTY)
     given = reading.options.encoding
-    earlier = reading.like.used.encoding if reading.like else None
-    if given:
-        text, encoding = _as_told(raw, given), given
-    else:
-        found = UnicodeDammit(
-            raw, user_encodings=["utf-8", earlier if earlier in CODE_PAGES else "cp1252"]
-        )
-        text = found.unicode_markup or ""
-        encoding = codecs.lookup(found.original_encoding or "utf-8").name
-        del found
+    text, encoding = (_as_told(raw, given), given) if given else _as_guessed(raw, reading)
     text = unicodedata.normalize("NFC", text)  # macOS stores an accent apart from its letter
     # Old programs end a file with Ctrl+Z or zeros.
     utf8 = text.lstrip("\ufeff").encode(errors="replace").rstrip(b"\x1a\0")
@@ -78,11 +73,33 @@ def _as_told(raw: bytes, encoding: str) -> str:
         raise InputError(f"The file is not {encoding} text. Try another encoding.") from None
 
 
-def _show_the_guess(raw: bytes, encoding: str, reading: Reading) -> None:
-    """A few words as they were read, and as each other code page would read them."""
+def _as_guessed(raw: bytes, reading: Reading) -> tuple[str, str]:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        encoding = json.detect_encoding(raw)  # which reads the byte-order mark
+        return raw.decode(encoding, "replace"), encoding
+    with suppress(UnicodeError):
+        return raw.decode(), "utf-8"
+    # It is shown only the words in doubt: a table's digits and commas mislead it.
+    found = chardet.detect(b" ".join(_words(raw)), include_encodings=CODE_PAGES, compat_names=False)
+    encoding = codecs.lookup(found["encoding"] or "cp1252").name
+    sure = found["confidence"] > (LEAST_FOR_LATIN if encoding in LATIN else LEAST_CONFIDENCE)
+    earlier = reading.like.used.encoding if reading.like else None
+    usual = earlier if earlier in CODE_PAGES else encoding if sure else "cp1252"
+    with suppress(UnicodeError):
+        return raw.decode(usual), usual
+    return raw.decode(encoding, "replace"), encoding
+
+
+def _words(raw: bytes) -> list[bytes]:
+    """The first few different words that hold a byte beyond ASCII."""
     start = max(found.start() - 20, 0) if (found := re.search(rb"[\x80-\xff]", raw)) else 0
     matches = WORD.finditer(raw, start, min(start + 2**16, len(raw)))
-    sample = b"\n".join(dict.fromkeys(match[0] for match in islice(matches, 300)))
+    return list(dict.fromkeys(match[0] for match in islice(matches, 300)))
+
+
+def _show_the_guess(raw: bytes, encoding: str, reading: Reading) -> None:
+    """A few words as they were read, and as each other code page would read them."""
+    sample = b"\n".join(_words(raw))
     read = sample.decode(encoding, "replace").split("\n")
     offers, seen = {"It is right": encoding}, [read]
     for page, language in CODE_PAGES.items():
