@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from ..data.dataset import MAX_LEVELS
+from ..data.reading.labels import declared_order
 from ..data.roles import counts_rows
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
@@ -108,7 +109,7 @@ def as_number(values: pd.Series) -> pd.Series:
 
 def model_inputs(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
     """Numbers as floats, and categories as text in which a missing cell is one more category."""
-    return pd.DataFrame(
+    inputs = pd.DataFrame(
         {
             name: frame[name].fillna("(missing)")
             if kind_of(frame[name]) == "category"
@@ -116,6 +117,8 @@ def model_inputs(frame: pd.DataFrame, features: list[str]) -> pd.DataFrame:
             for name in features
         }
     )
+    inputs.attrs = frame.attrs  # with the order of value labels
+    return inputs
 
 
 def class_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -125,13 +128,16 @@ def class_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 
 def ordered_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """As `class_labels`, but bins go by their amounts, and days and months as in a calendar."""
+    """As `class_labels`, but in the order of a file's value labels, of bins, or of a calendar."""
     codes, names = class_labels(values)
     if kind_of(values) != "category":
         return codes, names
     keys: list[tuple[float, bool]]
     amounts = [re.match(r"(under |< ?)?(-?[0-9]+\.?[0-9]*(e[+-][0-9]+)?)", name) for name in names]
-    if all(amounts):
+    declared = {label: place for place, label in enumerate(declared_order(values))}
+    if sum(name in declared for name in names) > len(names) / 2:
+        keys = [(declared.get(name, np.inf), True) for name in names]
+    elif all(amounts):
         keys = [(float(found[2]), not found[1]) for found in amounts if found]
     elif sum(name.lower() in CALENDAR for name in names) >= max(len(names) - 1, 3):
         keys = [(CALENDAR.get(name.lower(), np.inf), True) for name in names]
@@ -139,3 +145,8 @@ def ordered_labels(values: pd.Series) -> tuple[np.ndarray, list[str]]:
         return codes, names
     order = sorted(range(len(names)), key=keys.__getitem__)
     return np.argsort(order)[codes], [names[k] for k in order]
+
+
+def commonest_labels(values: pd.Series, most: int) -> list[str]:
+    """The `most` commonest labels, in the order of `ordered_labels`."""
+    return ordered_labels(values[values.isin(values.value_counts().index[:most])])[1]

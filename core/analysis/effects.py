@@ -8,7 +8,7 @@ from scipy import stats
 
 from ..arrays import Floats, Ints
 from ..data.dataset import MAX_LEVELS
-from .columns import kind_of, ordered_labels, written
+from .columns import commonest_labels, kind_of, written
 from .differences.rates import wilson
 from .differences.words import apart, percent
 from .explain import Explanation
@@ -56,7 +56,7 @@ def effect_of(found: Explanation, name: str) -> Effect:
     values: pd.Series
     labels, kind = list[str](), kind_of(study.rows[name])
     if kind == "category":
-        labels = ordered_labels(seen.value_counts().index[:MAX_LEVELS].to_series())[1]
+        labels = commonest_labels(seen, MAX_LEVELS)
         values, places = pd.Series(labels), seen.map({v: i for i, v in enumerate(labels)})
         grid, groups = np.arange(len(labels), dtype=float), places
     elif seen.nunique() <= MAX_LEVELS:

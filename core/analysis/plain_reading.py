@@ -13,6 +13,8 @@ from ..data.reading.options import Rule
 from .columns import kind_of
 
 LARGEST = 60 * 2**20  # bytes. Beyond it, reading the file again to check takes too long.
+LARGEST_WITH_NOTES = 2**20  # pandas' reader that can leave them off is far slower
+MAX_BLANK = 2  # lines among those notes
 MAX_LISTED = 40  # values that a script may spell out for one purpose
 PACKED = {b"\x1f\x8b": "gzip", b"PK": "zip"}
 NOT_DIGITS = r"[^0-9.,eE+-]|(?<![0-9])[eE]|[eE](?![0-9+-])"
@@ -25,7 +27,7 @@ def arguments_text(values: Mapping[str, Any]) -> str:
 
 def plain_reading(raw: bytes, table: Table) -> list[str] | None:
     """Lines that set `table` from `path`. Each way is tried on the file before it is offered."""
-    if len(raw) > LARGEST:
+    if len(raw) > (LARGEST_WITH_NOTES if table.used.footer_rows else LARGEST):
         return None
     for reader, arguments in _readers(raw, table):
         with suppress(Exception):  # each of pandas' readers has errors of its own
@@ -52,11 +54,15 @@ def _readers(raw: bytes, table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
         layout["skiprows"] = skipped
     if used.header_rows == 0:
         layout["header"] = None
-    if used.footer_rows:
-        layout["nrows"] = len(table.frame)
+    endings: list[dict[str, Any]] = [{}]
+    if notes := used.footer_rows:  # pandas counts the blank lines among them too
+        endings = [{"skipfooter": notes + blank} for blank in range(MAX_BLANK + 1)]
     if used.separator is None:
-        yield "read_excel", {"sheet_name": used.sheet, "engine": "calamine"} | layout
+        for ending in endings:
+            yield "read_excel", {"sheet_name": used.sheet, "engine": "calamine"} | layout | ending
         return
+    if notes:
+        layout["engine"] = "python"
     if used.separator != ",":
         layout["sep"] = {" ": r"\s+"}.get(used.separator, used.separator)
     if len(used.separator) > 1:
@@ -67,9 +73,10 @@ def _readers(raw: bytes, table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
         layout["compression"] = packed
     if "," in (rule.decimal for rule in table.rules.columns.values()):
         layout["decimal"] = ","
-    for more in ({}, {"skipinitialspace": True, "index_col": False}):
-        yield "read_csv", layout | more
-    yield "read_csv", layout | {"skiprows": [*range(skipped), skipped + 1]}  # totals on top
+    total_on_top = {"skiprows": [*range(skipped), skipped + 1]}
+    for more in ({}, {"skipinitialspace": True, "index_col": False}, total_on_top):
+        for ending in endings:
+            yield "read_csv", layout | ending | more
 
 
 def _lined_up(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -140,6 +147,10 @@ def _changes(theirs: pd.Series, ours: pd.Series, rule: Rule | None) -> Iterator[
         order: dict[str, Any] = {"dayfirst": True} if rule and rule.day_first else {}
         for how in (order, order | {"format": "mixed"}):
             yield f"pd.to_datetime({{}}{arguments_text(how)})", partial(pd.to_datetime, **how)
+        yield (
+            "pd.to_datetime({}).dt.tz_localize(None)",
+            lambda own: pd.to_datetime(own).dt.tz_localize(None),
+        )
     elif kind_of(ours) == "number":
         for grouping, decimal in (",.", ".,"):
             signs = f"{NOT_DIGITS}|[{grouping}]"

@@ -19,8 +19,11 @@ from .columns import read_columns
 from .delimited import read_delimited
 from .encoding import as_utf8
 from .files import load, unpack, without_fence
+from .grid import Grid, Texts
+from .labels import declare_orders
 from .layout import find_table
 from .options import TABLE_MB, Options, Reading, Rules
+from .preview import Preview, preview_of
 from .typed_files import (
     is_json,
     is_parquet,
@@ -31,7 +34,7 @@ from .typed_files import (
 )
 from .workbooks import is_workbook, read_workbook
 
-__all__ = ["Options", "Table", "read_table", "warnings_in"]
+__all__ = ["Options", "Preview", "Table", "preview_cells", "read_table", "warnings_in"]
 
 
 @dataclass(frozen=True)
@@ -84,21 +87,30 @@ def read_table(path_or_bytes: str | os.PathLike[str] | bytes, **options: Any) ->
         shared = ("missing", "not_missing", "merge_labels")
         options = {name: getattr(like.used, name) for name in shared} | options
     reading = Reading(Options(**options), like=like.rules if like else None, max_mb=max_mb)
-    raw = unpack(load(path_or_bytes), reading)
-    if is_parquet(raw):
-        cells = read_parquet(raw, reading)
-    elif form := statistics_format(raw):
-        cells = read_statistics(raw, form, reading)
-    elif is_workbook(raw):
-        cells = find_table(read_workbook(raw, reading), reading)
-    elif is_arff(raw := without_fence(as_utf8(raw, reading))):
-        cells = read_arff(raw, reading)
-    elif is_json(raw):
-        cells = read_json(raw, reading)
-    else:
-        cells = find_table(read_delimited(raw, reading), reading)
-    del raw
+    cells = _cells(load(path_or_bytes), reading)
+    if isinstance(cells, Grid):
+        cells = find_table(cells, reading)
     frame = read_columns(cells, reading)
+    declare_orders(frame, reading.label_orders)
     reading.rules.used = reading.options
     weight = reading.weight if reading.weight in frame else None
     return Table(frame, reading.notes, reading.options, reading.sheets, reading.rules, weight)
+
+
+def preview_cells(raw: bytes, max_mb: int | None = None, **options: Any) -> Preview | None:
+    """The cells in which `read_table` seeks the table. None if the file names its own columns."""
+    cells = _cells(raw, Reading(Options(**options), max_mb=max_mb or TABLE_MB))
+    return preview_of(cells) if isinstance(cells, Grid) else None
+
+
+def _cells(raw: bytes, reading: Reading) -> Grid | dict[str, Texts]:
+    raw = unpack(raw, reading)
+    if is_parquet(raw):
+        return read_parquet(raw, reading)
+    if form := statistics_format(raw):
+        return read_statistics(raw, form, reading)
+    if is_workbook(raw):
+        return read_workbook(raw, reading)
+    if is_arff(raw := without_fence(as_utf8(raw, reading))):
+        return read_arff(raw, reading)
+    return read_json(raw, reading) if is_json(raw) else read_delimited(raw, reading)

@@ -24,11 +24,14 @@ from .labels import (
 )
 from .missing import AMONG_LABELS, AMONG_NUMBERS, NO_NUMBER, is_blank, likely_sentinel
 from .numbers import (
+    POWERS,
+    are_codes_with_letters,
     decimal_evidence,
     is_amount,
     is_number,
     parse_numbers,
     without_flags,
+    without_powers,
     without_units,
 )
 from .options import Reading, Rule, quoted
@@ -270,10 +273,13 @@ class Column:
         return values
 
     def _numbers(self, cells: pd.Series, counts: np.ndarray) -> pd.Series | None:
-        units, flagged = list[str](), list[str]()
+        units, flagged, written, suffixes = list[str](), list[str](), cells, cells[:0]
         if self.kind != "category":
             cells, flagged = without_flags(cells)
-            bare, units = without_units(cells)
+            bare, suffixes = without_powers(cells)
+            if len(suffixes) and self.kind is None and are_codes_with_letters(cells, suffixes):
+                bare, suffixes = cells, cells[:0]
+            bare, units = without_units(cells := bare)
             if self.like and self.like.unit:  # a cell in another unit is then no number
                 ours = cells.str.rstrip("s").str.contains(
                     f"[0-9] ?{re.escape(self.like.unit.rstrip('s'))}$"
@@ -342,7 +348,21 @@ class Column:
                 f"In {self.name}, a number in brackets or with a minus after it is negative.",
                 "negatives",
             )
-        return pd.Series(read.values, cells.index)
+        values = pd.Series(read.values, cells.index)
+        return self._multiplied(values, written, suffixes) if len(suffixes) else values
+
+    def _multiplied(self, values: pd.Series, cells: pd.Series, suffixes: pd.Series) -> pd.Series:
+        """60.92K is 60,920. One letter on every cell may be a unit instead, such as kelvin."""
+        products = values[suffixes.index] * 10.0 ** suffixes.map(POWERS)
+        values.loc[suffixes.index] = [float(f"{product:.15g}") for product in products]
+        first = suffixes.index[0]
+        words = f"In {self.name}, {quoted(cells[first])} was read as {values[first]:,.15g}."
+        if self.kind is None and len(suffixes) == len(cells) and set(suffixes) in ({"K"}, {"M"}):
+            offers = {"It is right": "number", "Keep it as text": "text"}
+            self.warn(f"{words} That is wrong if the letter is a unit.", "suffix", "kinds", offers)
+        else:
+            self.note(words, "suffix")
+        return values
 
     def _checked_numbers(self, column: pd.Series) -> pd.Series:
         if named := [value for value in self.options.missing if is_number(value)]:
@@ -397,7 +417,8 @@ class Column:
             self.reading.day_first_seen = read.day_first
         if read.short_years:
             words += " Years of two digits are taken to lie from 1969 to 2068."
-        words += " Times were changed to UTC." if read.zoned else ""
+        words += " Times are kept as written, without their offsets from UTC." if read.zoned else ""
+        words += " A quarter is read as its first day." if read.quarters else ""
         if read.two_ways:
             other = f"Put the {'month' if read.day_first else 'day'} first"
             offers = {other: not read.day_first, "It is right": read.day_first}

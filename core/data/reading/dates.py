@@ -30,11 +30,14 @@ SPELLINGS = [
         rf"{DAY}[-/ ]?{MONTH},?[-/ ]?{YEAR}",
         rf"{MONTH}[- ]{DAY},?[- ]{YEAR}",
         rf"{MONTH}[- ](?P<y>\d{{4}})",
-        r"(?P<y>(?:19|20)\d{2})-(?P<m>\d{2})",
+        r"(?P<y>(?:19|20)\d{2})[-m](?P<m>\d{2})",
+        r"(?P<y>(?:1[6-9]|20)\d{2})[-/:. ]?q(?P<q>[1-4])",
+        r"q(?P<q>[1-4])[-/., ]{0,2}(?P<y>(?:1[6-9]|20)\d{2})",
+        r"(?P<q>[1-4])q[- ]?(?P<y>(?:1[6-9]|20)\d{2})",
     )
 ]
 _COMPILED = [re.compile(spelling) for spelling in SPELLINGS]
-PARTS = ["y", "m", "d", "a", "b", "h", "min", "s", "half", "zone"]
+PARTS = ["y", "q", "m", "d", "a", "b", "h", "min", "s", "half", "zone"]
 
 
 def is_date(cell: str) -> bool:
@@ -47,7 +50,8 @@ class Dates:
     day_first: bool | None  # None where the spelling leaves no doubt
     two_ways: str | None  # a cell that could be read in either order
     short_years: bool
-    zoned: bool
+    zoned: bool  # whether offsets from UTC were left off
+    quarters: bool
 
 
 def _parts(cells: pd.Series) -> pd.DataFrame:
@@ -82,6 +86,7 @@ def parse_dates(cells: pd.Series, day_first: bool | None, usual: bool | None = N
     day, month = (a, b) if day_first else (b, a)
     named = parts.m.map(MONTH_NUMBERS).astype(float)
     month = month.fillna(named).fillna(number(parts.m.where(named.isna(), "")))
+    month = month.fillna(3 * number(parts.q) - 2)
     year, short = number(parts.y), parts.y.str.len() == 2
     year = year.where(~short, year + np.where(year < 69, 2000, 1900))
     days = pd.to_datetime(
@@ -91,12 +96,9 @@ def parse_dates(cells: pd.Series, day_first: bool | None, usual: bool | None = N
 
     hours, minutes, seconds = (number(parts[name], 0) for name in ("h", "min", "s"))
     hours = hours.where(parts.half == "", hours % 12 + 12 * (parts.half == "pm"))
-    zone = parts.zone.str.replace(":", "").str.ljust(5, "0")
-    ahead = (60 * number(zone.str[1:3]) + number(zone.str[3:])) * np.where(
-        zone.str[0] == "-", -1, 1
-    )
-    clock = (3600 * hours + 60 * (minutes - ahead) + seconds).where(
+    clock = (3600 * hours + 60 * minutes + seconds).where(
         (hours <= 24) & (minutes < 60) & (seconds < 61)
     )
     values = days.astype("datetime64[us]") + pd.to_timedelta((clock * 1e6).round(), unit="us")
-    return Dates(values, day_first, two_ways, bool(short.any()), bool(ahead.any()))
+    zoned, quarters = parts.zone.str.contains("[1-9]").any(), (parts.q != "").any()
+    return Dates(values, day_first, two_ways, bool(short.any()), bool(zoned), bool(quarters))

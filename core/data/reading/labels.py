@@ -1,8 +1,9 @@
 """Columns of labels: their spellings, and the answers to "tick all that apply"."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,20 @@ MAX_OPTIONS = 30
 LONGEST = 2000  # characters of an answer
 # What parts the options. A comma in brackets belongs to its option.
 OPTION_MARKS = {";": ";", "|": r"\|", "\n": "\n", ",": r",(?![^()]*\))"}
+
+
+def declare_orders(frame: pd.DataFrame, orders: Mapping[str, Sequence[str]]) -> None:
+    """Record the order of these columns' labels, which then follows them through pandas' methods.
+
+    It is held as text, because pandas copies `attrs` deeply at every step.
+    """
+    if orders:
+        frame.attrs["label orders"] = json.dumps(orders)
+
+
+def declared_order(values: pd.Series) -> list[str]:
+    """The labels of a column in the order that its file gave them, if it gave one."""
+    return json.loads(values.attrs.get("label orders", "{}")).get(values.name, [])
 
 
 def are_codes(labels: pd.Series) -> bool:

@@ -1,59 +1,29 @@
-"""Find the table in a grid: under its titles and headers, and above its notes."""
+"""Find the table in a grid.
+
+It holds the longest run of rows whose cells keep their types. From there it reaches up to its
+header, and down to its notes or to another table. An odd row on the way ends nothing.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ...arrays import Ints
+from ...arrays import Flags, Ints
 from ...errors import InputError
 from ..dataset import count
-from .dates import is_date
-from .durations import are_durations
+from .body import NUMBER, Body, CellTypes, Row
+from .child.runs import EMPTY, HEADER_ROWS, WORDS, longest_run
 from .grid import Grid, Texts, flags
 from .missing import is_blank
-from .names import fitted_to_rows, header_names, named_columns, reach_of
-from .numbers import is_amount
+from .names import fitted_to_rows, header_names, named_columns, reach_of, without_flag_columns
 from .options import Reading, Rules, quoted
 from .totals import TOTAL, without_totals
 
-Row = Sequence[str]
 NOTE = re.compile(r"(?i)[*#©†(]|(sources?|notes?|total|sum|end|copyright|generated|exported)\b")
-
-
-class Body:
-    """What the rows of data are like, judged from a sample of them."""
-
-    def __init__(self, rows: list[list[str]]) -> None:
-        columns = [
-            [cell for cell in column if not is_blank(cell)] for column in zip(*rows, strict=True)
-        ]
-        self.labels = {j: Counter(cells) for j, cells in enumerate(columns)}
-        self.tests = {}  # for each column of numbers or dates, whether a cell is one
-        for j, cells in enumerate(columns):
-            for test in (is_amount, is_date, _is_time):
-                if cells and sum(map(test, cells[-15:])) >= 0.7 * len(cells[-15:]):
-                    self.tests[j] = test
-                    break
-
-    def fits(self, row: Row) -> list[bool]:
-        """For each filled cell in a column of numbers or dates, whether it is one."""
-        return [test(row[j]) for j, test in self.tests.items() if not is_blank(row[j])]
-
-    def recurs(self, row: Row, times: int = 1) -> list[bool]:
-        """For each filled cell in a column of a few labels, whether it is one of them."""
-        return [
-            seen[row[j]] >= times
-            for j, seen in self.labels.items()
-            if row[j] and j not in self.tests and 0 < len(seen) <= seen.total() / 3
-        ]
-
-
-def _is_time(cell: str) -> bool:
-    return ":" in cell and are_durations([cell])
+PERIOD = re.compile(r"(?i)time|period|year")
+MAX_ROWS_JUDGED, MAX_CELLS_JUDGED = 400, 30_000  # at each end of the file
 
 
 def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
@@ -64,24 +34,22 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
     bare = options.header_rows == 0 or (reading.like and reading.like.used.header_rows == 0)
     if len(numbers) < (1 if bare else 2):
         raise InputError("The file has no rows of data under a header. Choose a fuller file.")
-    top = grid.rows(numbers[: max(min(150, 30_000 // len(grid.columns)), 12)])
+    judged = max(min(MAX_ROWS_JUDGED, MAX_CELLS_JUDGED // len(grid.columns)), 12)
+    top, type_of = grid.rows(numbers[:judged]), CellTypes()
     titles, headers = _known_header(top, reading.like) if reading.like else (None, None)
     if options.skip_rows is not None:
         titles = 0
     elif titles is None:
-        titles = _count_titles(top, grid.lengths[numbers[: len(top)]])
-    if titles:
-        reading.note(
-            f"Skipped {count(titles, 'row')} above the table, beginning "
-            f"{quoted(max(top[0], key=len))}.",
-            "titles",
-        )
+        titles = _count_titles(top, _after_gaps(numbers), grid.lengths[numbers], type_of, reading)
     top, numbers = top[titles:], numbers[titles:]
     if options.header_rows is not None:
         headers = options.header_rows
     elif headers is None:
-        headers = _count_headers(top)
-    body = Body(top[headers:])
+        headers = _count_headers(top, type_of)
+    if headers >= len(numbers):
+        raise InputError("The file has no rows of data under a header. Choose a fuller file.")
+    data = top[headers:] or top
+    body = Body(data[: _count_rows(data, _after_gaps(numbers[headers:]), top[0], type_of)], type_of)
     header_numbers, numbers = numbers[:headers], numbers[headers:]
     if headers and len(top) > headers + 1 and _is_rule(top[headers]) and not reading.like:
         reading.note("Left out a row of dashes under the header.", "empty rows")
@@ -90,7 +58,8 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
         numbers = np.arange(header_numbers[-1] + 1 if headers else numbers[0], len(filled))
     footers = options.footer_rows or 0
     if options.footer_rows is None and not reading.like:
-        footers = _count_footers(grid, numbers, body, sampled=len(numbers) <= len(top))
+        end = _end_of_table(grid, numbers, body, top[0], judged)
+        footers = len(numbers) - end + _count_footers(grid, numbers[:end], body, end <= len(top))
     if footers >= len(numbers):
         raise InputError("The file has no rows of data under a header. Choose a fuller file.")
     reading.settle(
@@ -102,7 +71,8 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
             f"Left out {count(footers, 'row')} of notes or totals below the data, beginning "
             f"{quoted(first)}."
         )
-        if options.footer_rows is None and not (NOTE.match(first) or TOTAL.fullmatch(first)):
+        marked = (NOTE.match(first) or TOTAL.fullmatch(first)) and footers < 10
+        if options.footer_rows is None and not marked:
             reading.warn(words, "footers", None, "footer_rows", {"Keep as data": 0})
         else:
             reading.note(words, "footers")
@@ -110,14 +80,17 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
 
     reading.rules.header = {cell for row in top[:headers] for cell in row if cell}
     names = header_names(top[:headers], len(grid.columns), options.header_rows is None, reading)
+    if headers > 1 and _names_the_labels(top[headers - 1], top[headers - 2], body):
+        names = [own or name for own, name in zip(top[headers - 1], names, strict=True)]
     if not reading.like:
         if empty := int((~filled[numbers[0] :] & (grid.lengths[numbers[0] :] > 1)).sum()):
             reading.note(f"Left out {count(empty, 'empty row')}.", "empty rows")
         if headers:
             numbers = _without_repeats(grid, numbers, top[0], reading)
-            numeric = [j for j, test in body.tests.items() if test is is_amount]
+            numeric = [j for j, usual in body.types.items() if usual == NUMBER]
             numbers = without_totals(grid, numbers, numeric, reading)
     if headers and filled[numbers].any():
+        without_flag_columns(names, grid, numbers, body.types, reading)
         length = int(grid.lengths[header_numbers].max())
         names = fitted_to_rows(names, grid, length, numbers[filled[numbers]], reading)
     return named_columns(names, grid, numbers, reading)
@@ -141,72 +114,150 @@ def _known_header(rows: list[list[str]], like: Rules) -> tuple[int | None, int |
     return first, 1 + [*further, False].index(False)
 
 
-def _count_titles(rows: list[list[str]], lengths: Ints) -> int:
-    """A title reaches less far than the table does, or is a comment."""
-    lower = rows[len(rows) // 2 :]
-    width = max(int(np.median([reach_of(row) for row in lower])), 1)
-    margin = min(next(j for j, cell in enumerate(row) if cell) for row in rows)
-    body = Body(lower)
-    for i, row in enumerate(rows[:-2]):
-        first, reach = next(filter(None, row)), reach_of(row)
-        if any(body.fits(row)) and all(body.fits(row)):
-            return i  # data, with gaps
-        above_header = reach < reach_of(rows[i + 1]) and _is_header(
-            rows[i + 1], body, strictly=True
-        )
-        ragged = lengths[i] != np.median(lengths) or all(row[:reach])
-        comment = first.startswith("#") and (
-            rows[i + 1][0].startswith("#") or (not any(body.fits(rows[i + 1])) and bool(body.tests))
-        )
-        if not (reach - margin <= (width - margin) / 2 or (above_header and ragged) or comment):
-            return i
-    return max(len(rows) - 2, 0) if reach_of(rows[-2]) >= width else 0
+def _after_gaps(numbers: Ints) -> Flags:
+    """Which of these rows follow blank ones, where not every row does."""
+    steps = np.diff(numbers, prepend=numbers[:1])
+    return steps > max(np.median(steps[1:1000]) if len(steps) > 4 else 1, 1)
 
 
-def _is_header(row: Row, body: Body, strictly: bool = False) -> bool:
-    fits = body.fits(row)
-    if fits and not all(fits):
-        return not strictly or not any(fits)
-    if fits:  # numbers can be names too, if they count up as years do
-        names = [row[j] for j in body.tests if row[j]]
-        if not all(name.isdecimal() and len(name) < 6 for name in names) or any(body.recurs(row)):
+def _longest_run(rows: Sequence[Row], type_of: CellTypes) -> tuple[int, Body]:
+    """Where it starts, and what its rows are like. Its first row may yet be a header of years."""
+    types = ["".join(map(type_of, row)) for row in rows]
+    if not all(row[0].startswith("#") for row in rows[-2:]):
+        types = [EMPTY * len(t) if r[0][:1] == "#" else t for r, t in zip(rows, types, strict=True)]
+    size, start, stop = longest_run(types)
+    if size <= 0:
+        start, stop = len(rows) // 2, len(rows)
+    fullest = max(len(own) - own.count(EMPTY) for own in types[start:stop])
+    full = [i for i in range(start, stop) if len(types[i]) - types[i].count(EMPTY) >= fullest / 2]
+    return full[0], Body([rows[i] for i in full[1:] or full], type_of)
+
+
+def _count_titles(
+    rows: list[list[str]], apart: Flags, lengths: Ints, type_of: CellTypes, reading: Reading
+) -> int:
+    """Climb from the longest run to the first header that has no more of the table above it."""
+    start, body = _longest_run(rows, type_of)
+    usual = np.median(lengths[start : len(rows)])
+    data = [body.is_data(row) and not _is_comment(row, body) for row in rows[: start + 1]]
+
+    def heads(i: int) -> bool:
+        fits = body.fits(rows[i])
+        named = sum(fits) <= len(fits) / 2 or body.are_numbered_names(rows[i])
+        said = bool(fits) or not body.types or all(rows[i][body.margin + 1 : body.width])
+        return body.is_wide(rows[i]) and named and said and body.could_be_header(rows[i])
+
+    def goes_with(i: int, header: Row) -> bool:
+        """Whether row i could be more of the header below it, and so is no title or comment."""
+        reach, cells = reach_of(rows[i]), sum(map(bool, rows[i]))
+        if apart[i + 1] or _is_comment(rows[i], body) or _is_rule(rows[i]):
             return False
-        steps = {int(b) - int(a) for a, b in pairwise(names)}
-        years = all(1800 <= int(name) <= 2100 for name in names)
-        again = any(row[j] in body.labels[j] for j in body.tests)
-        # Samples are numbered upwards, and their row is unlike the others in some further way.
-        below = [cell for j in body.tests if row[j] for cell in body.labels[j]]
-        unlike = len(body.recurs(row)) > 1 or (
-            len(names) > 2 and len(below) > 9 and sum(map(str.isdecimal, below)) < len(below) / 20
-        )
-        if unlike and min(steps, default=0) > 0:
-            return not strictly
-        return (
-            not strictly
-            and not again
-            and (years or (len(names) > 2 and steps == {1} and int(names[0]) < 2))
-            and len(names) > 1
-        )
-    recurs = body.recurs(row)
-    return not strictly and sum(recurs) <= len(recurs) / 2
+        if cells > 1 and not header[body.margin] and body.are_numbered_names(header):
+            return True
+        title = reach < reach_of(header) and (lengths[i] != usual or cells == reach - body.margin)
+        beyond = reach > max(body.widest, reach_of(header)) and lengths[i] > usual
+        sentence = reading.options.separator == " " and rows[i][reach - 1].endswith(".")
+        return body.is_wide(rows[i]) and cells > 1 and not (title or beyond or sentence)
+
+    top = start
+    for i in reversed(range(min(start + 1, len(rows) - 1))):
+        if not heads(i):
+            if data[i] or (top == i + 1 and body.is_wide(rows[i]) and goes_with(i, rows[top])):
+                top = i
+            continue
+        top = i
+        while top and goes_with(top - 1, rows[i]) and not (body.types and data[top - 1]):
+            top -= 1
+        sure = len(body.odd_words(rows[i])) > 1
+        if sure and i - top >= HEADER_ROWS:
+            top = i
+        wide = [k for k in range(top) if body.is_wide(rows[k])]
+        inside = sum(data[:top]) >= max(len(wide) / 2, 1) and any(map(heads, wide[:HEADER_ROWS]))
+        repeated = any(body.odd_words(rows[k]) == body.odd_words(rows[i]) for k in wide)
+        if not (inside and (repeated or not (sure and apart[top]))):
+            break
+    else:  # there is no header, so rows with gaps may stand first
+        while top and (fits := body.fits(rows[top - 1])) and all(fits) and not apart[top]:
+            top -= 1
+    if top:
+        first = quoted(max(rows[0], key=len))
+        words = f"Skipped {count(top, 'row')} above the table, beginning {first}."
+        if sum(data[:top]) > max(top / 2, 2):
+            words += " They may be another table."
+            reading.warn(words, "titles", None, "skip_rows", {"Read from the top": 0})
+        else:
+            reading.note(words, "titles")
+    return top
 
 
-def _count_headers(rows: list[list[str]]) -> int:
-    if not _is_header(rows[0], Body(rows[1:])):
+def _is_comment(row: Row, body: Body) -> bool:
+    return row[0].startswith("#") and not any(label[0] == "#" for label in body.labels[0])
+
+
+def _count_rows(rows: Sequence[Row], apart: Flags, header: Row, type_of: CellTypes) -> int:
+    """How many of these rows come before another table or a block of notes."""
+    if not len(gaps := np.flatnonzero(apart[3 : len(rows)]) + 3):
+        return len(rows)
+    return _first_break(rows, apart, header, _longest_run(rows[: gaps[0]], type_of)[1])
+
+
+def _first_break(rows: Sequence[Row], apart: Flags, header: Row, body: Body) -> int:
+    """The table ends at a gap after which there is another header, or rows of other types."""
+    for i in np.flatnonzero(apart[1 : len(rows) - 1]) + 1:
+        odd = [body.odd_words(row) for row in rows[i : i + 20]]
+        if body.is_data(rows[i]) or body.odd_words(header) in odd[:2]:
+            continue
+        headed = any(len(odd[k]) > 1 and not body.is_data(rows[i + k]) for k in (0, 1))
+        unlike = len(body.types) > 1 or reach_of(rows[i]) != body.width
+        if headed or (any(odd) and unlike and not any(map(body.is_data, rows[i:]))):
+            return int(i)
+    return len(rows)
+
+
+def _end_of_table(grid: Grid, numbers: Ints, body: Body, header: Row, judged: int) -> int:
+    """How many of the rows belong to the table. Only those near either end are judged."""
+    apart = _after_gaps(numbers)
+    for first in sorted({0, max(len(numbers) - judged, 0)}):
+        if apart[first : first + judged].any():
+            rows = grid.rows(numbers[first : first + judged])
+            if (end := _first_break(rows, apart[first:], header, body)) < len(rows):
+                return first + end
+    return len(numbers)
+
+
+def _count_headers(rows: list[list[str]], type_of: CellTypes) -> int:
+    if len(rows) < 2:
+        return 1
+    body = _longest_run(rows[1:], type_of)[1]
+    if not body.could_be_header(rows[0]):
         return 0
-    body, headers = Body(rows[min(3, len(rows) - 1) :]), 1
-    while headers < min(3, len(rows) - 2):
-        fits, recurs = body.fits(rows[headers]), body.recurs(rows[headers])
-        units = len(fits) > 1 or (len(fits) == 1 and _is_unit(rows[headers], body))
-        if any(fits) or any(recurs) or not (units or len(recurs) > 2):
+    headers = 1
+    while headers < min(HEADER_ROWS, len(rows) - 1):
+        row, above = rows[headers], rows[headers - 1]
+        fits, recurs = body.fits(row), body.recurs(row)
+        units = len(fits) > 1 or (len(fits) == 1 and _is_unit(row, body))
+        words = not (any(fits) or any(recurs)) and (units or len(recurs) > 2)
+        spans = len(set(above[: body.width]) - {""}) < body.width - body.margin
+        grouped = spans and row[body.margin] in ("", above[body.margin])
+        years = grouped and body.are_numbered_names(row) and not body.are_numbered_names(above)
+        if not (words or years or _names_the_labels(row, above, body)):
             break
         headers += 1
     return headers
 
 
+def _names_the_labels(row: Row, header: Row, body: Body) -> bool:
+    """A pivot table has "year" beside its years, and the name of its rows' labels underneath."""
+    reach = reach_of(row)
+    if not body.types or not 0 < reach <= min(body.types) or row[0] == "":
+        return False
+    periods = PERIOD.fullmatch(header[reach - 1]) and body.type_of(header[reach]) != WORDS
+    return bool(periods) or row[reach - 1].lower().endswith(("(labels)", "(codes)"))
+
+
 def _is_unit(row: Row, body: Body) -> bool:
     """One odd cell may just be bad data. It is a unit if it is in brackets, or stands alone."""
-    j = next(j for j in body.tests if not is_blank(row[j]))
+    j = next(j for j in body.types if not is_blank(row[j]))
     return row[j][0] in "([" or (len(row) > 1 and sum(map(bool, row)) == 1)
 
 
@@ -222,7 +273,7 @@ def _count_footers(grid: Grid, numbers: Ints, body: Body, sampled: bool) -> int:
         if (
             TOTAL.fullmatch(cells[0])
             and body.labels[row.index(cells[0])][cells[0]] < 2
-            and body.tests
+            and body.types
         ):
             footers = len(rows) - i
             continue

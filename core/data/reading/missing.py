@@ -28,14 +28,17 @@ def likely_sentinel(values: Floats) -> float | None:
     values = values[np.abs(values) < 1e100]
     for extreme in (values.min(), values.max()) if len(values) else ():
         digits = f"{abs(extreme):g}".replace(".", "")
+        digits = digits.lstrip("0") if extreme < 0 else digits
         nines = set(digits) == {"9"} and (len(digits) > 1 or extreme < 0)
-        if not (nines or (extreme < 0 and extreme % 1 == 0 and len(digits.rstrip("0")) == 1)):
+        plain = len(digits.rstrip("0")) == 1 or len(set(digits)) == 1  # -200, or -88
+        if not (nines or (extreme < 0 and extreme % 1 == 0 and plain)):
             continue
         rest = values[values != extreme]
         if len(np.unique(rest[:5000])) < 4:
             continue
         times, gap = int((values == extreme).sum()), np.abs(rest - extreme).min()
-        alone_below_zero = extreme < 0 <= rest.min() and times > 2 and gap > 1
+        alone_below_zero = extreme < 0 <= rest.min() and times > 2
+        alone_below_zero &= nines or gap > min(1, np.ptp(rest) / 2)
         if alone_below_zero or (gap > np.ptp(rest) and (nines or times > 1)):
             return float(extreme)
     return None

@@ -1,15 +1,17 @@
 """Give each column of a grid one name of its own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...errors import InputError
 from ..dataset import count
 from .grid import Grid, Texts, flags
+from .numbers import FLAG
 from .options import Reading, quoted
 
 
@@ -36,7 +38,8 @@ def header_names(
     # A name that repeats heads a group of columns, unless a survey's questions stand below it.
     grouped = sum(times for times in Counter(first[:reach]).values() if times > 1)
     survey = any(cell.startswith('{"') or cell.endswith("?") for row in others for cell in row)
-    if all(first[1:reach]) and (grouped < reach / 2 or survey):
+    corner = all(reach_of(row) <= 2 < reach and row[0] for row in others)  # it heads the labels
+    if corner or (all(first[1:reach]) and (grouped < reach / 2 or survey)):
         example = next(filter(None, others[0]))
         reading.note(
             f"The header has {len(headers)} rows. "
@@ -56,6 +59,31 @@ def header_names(
         " ".join(dict.fromkeys(filter(None, [group if any(rest) else own, *rest])))
         for group, own, *rest in parts
     ]
+
+
+def without_flag_columns(
+    names: list[str], grid: Grid, numbers: Ints, typed: Collection[int], reading: Reading
+) -> None:
+    """Empty each unnamed column that only flags some of the numbers to its left.
+
+    Where spaces part the cells, any word after a row's last number is such a flag.
+    """
+    found: set[str] = set()
+    for j in (j for j, name in enumerate(names) if not name and j not in typed):
+        last = reading.options.separator == " " and j >= reach_of(names)
+        if (reach_of(names) - 1 if last else j - 1) not in typed:
+            continue
+        cells = grid.columns[j].take(numbers).unique()
+        words = cells.filter(pc.not_equal(cells, ""))
+        pattern = r"^\D+$" if last else f"^(?:{FLAG.replace(' ?', '').replace(' ', '')})$"
+        if 0 < len(words) < len(cells) and flags(pc.match_substring_regex(words, pattern)).all():
+            found.update(words[:6].to_pylist())
+            grid.columns[j] = pa.chunked_array([pa.repeat("", len(grid.lengths))])
+            if last:
+                grid.lengths = np.minimum(grid.lengths, j)
+    if found:
+        listed = ", ".join(map(quoted, sorted(found)[:6]))
+        reading.note(f"Left out the flags that stand beside some numbers: {listed}.", "flags")
 
 
 def fitted_to_rows(

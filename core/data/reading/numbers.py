@@ -22,8 +22,10 @@ UNIT = (
     r"(?:[mgtlLshVW]|in|(?:hour|day|week|month|year)s?))"
 )
 # What statistics offices put after a number: 7.7 p for provisional, 12.3* or 45 [2] for a footnote.
-FLAG = r"(?: [bcdefnprsuz]{1,3}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,3}\]| ?[*†‡]{1,3})"
+FLAG = r"(?: [bcdefnprsuz]{1,3}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,3}\]| ?[*†‡#]{1,3})"
 _FLAGGED = re.compile(rf"([0-9%]){FLAG}$")
+POWERS = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9, "T": 12}  # of ten, as in 60.9K
+_SCALED = re.compile(rf"([0-9]) ?({'|'.join(POWERS)})$")
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -61,8 +63,22 @@ def is_number(cell: str) -> bool:
 
 
 def is_amount(cell: str) -> bool:
-    """A number, with or without a flag."""
-    return is_number(_FLAGGED.sub(r"\1", cell))
+    """A number, with or without a flag or a K for thousands."""
+    return is_number(_SCALED.sub(r"\1", _FLAGGED.sub(r"\1", cell)))
+
+
+def without_powers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Cells such as 60.9K as 60.9, and the suffix of each cell that had one."""
+    bare = cells.str.replace(_SCALED.pattern, r"\1", regex=True)
+    return bare, cells[bare != cells].str.replace(r"^.*[0-9] ?", "", regex=True)
+
+
+def are_codes_with_letters(cells: pd.Series, suffixes: pd.Series) -> bool:
+    """Whether these different cells are more like seat 12B or a 4K screen than like amounts."""
+    if cells[suffixes.index].str.contains(f"[.,]|{CURRENCY}").any():
+        return False
+    letters = set(suffixes)
+    return not ("k" in letters or {"K", "M"} <= letters or ("K" in letters and len(cells) > 8))
 
 
 def without_flags(cells: pd.Series) -> tuple[pd.Series, list[str]]:

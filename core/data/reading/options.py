@@ -84,6 +84,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     declared: dict[str, str] = field(default_factory=dict)  # kinds that the file itself states
+    label_orders: dict[str, list[str]] = field(default_factory=dict)  # by column, as declared
     day_first_seen: bool | None = None  # the order of an earlier column that left no doubt
     rules: Rules = field(default_factory=Rules)
     like: Rules | None = None  # a first file's. With them, every row is kept.

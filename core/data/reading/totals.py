@@ -13,6 +13,7 @@ from .grid import Grid, Texts, flags
 from .missing import is_blank
 from .numbers import is_number, parse_numbers
 from .options import Reading, quoted
+from .subtotals import nested_sums
 
 SUMS = r"(?:grand |sub-? ?)?total[es]?|totaal|sum|summe|gesamt|insgesamt|итого|всего|合計|合计|总计"
 TOTAL = re.compile(rf"(?i)(?:{SUMS}|(?:class |overall )?(?:average|mean|median)|std\.? ?dev)\W*")
@@ -22,6 +23,7 @@ TOP_MARKS = re.compile(
 )
 EDGE = 3  # rows under the header that may describe the columns
 MAX_JUDGED = 50  # columns
+MAX_NESTED = 5000  # rows among which subtotals are sought by their sums
 
 
 def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading: Reading) -> Ints:
@@ -49,6 +51,11 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
             groups = (whole[before + 1 : i], whole[i + 1 : after], plain)
             leads = i == 0 and len(marked) == 1 and TOTAL.fullmatch(_label(top[0]))
             aside[i] |= bool(leads) or any(_adds_up(whole[i], group) for group in groups)
+    labelled = len(numeric) < len(grid.columns)
+    if labelled and 5 < len(rest := np.flatnonzero(~aside)) <= MAX_NESTED:
+        ends = _values(grid, numbers[rest[:3]], judged), _values(grid, numbers[rest[-3:]], judged)
+        if any((a >= 0.999 * (b + c))[a > 0].any() for a, b, c in (ends[0], ends[1][::-1])):
+            aside[rest] = nested_sums(_values(grid, numbers[rest], judged))
     if aside.sum() > len(numbers) / 2:
         aside[:] = False
 

@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .durations import SECONDS
-from .grid import Texts, as_text, grid_of
+from .grid import Grid, Texts, as_text, grid_of
 from .isolated import ask
-from .layout import find_table
 from .names import distinct_names
 from .options import Reading, Rule, quoted
 
@@ -104,7 +103,15 @@ def read_statistics(raw: bytes, form: str, reading: Reading) -> dict[str, Texts]
             text += pc.sum(pc.binary_length(labels).take(places)).as_py() or 0
             reading.check_size(len(table), len(cells), text)
             cells[name] = labels.take(places)
-    return _readable(cells, reading)
+            order = [label for _, label in sorted(pairs, key=_by_code)]
+            if not {"yes", "no"} <= set(map(str.lower, order)):  # the last class is the one counted
+                reading.label_orders[name] = order
+    return _readable(cells, reading, "hours")
+
+
+def _by_code(pair: list[Any]) -> tuple[bool, Any]:
+    """Stata's labelled missing values are letters among numbers."""
+    return isinstance(pair[0], str), pair[0]
 
 
 def _value_labels(name: str, column: Any, labels: dict[Any, str], reading: Reading) -> Any:
@@ -133,12 +140,14 @@ def _value_labels(name: str, column: Any, labels: dict[Any, str], reading: Readi
     return pa.array([labels.get(code, written) for code, written in pairs], pa.string())
 
 
-def _readable(columns: dict[str, Any], reading: Reading) -> dict[str, Texts]:
+def _readable(
+    columns: dict[str, Any], reading: Reading, time_unit: str = "seconds"
+) -> dict[str, Texts]:
     cells = {}
     for name, column in columns.items():
         if pa.types.is_duration(column.type):
             earlier = reading.like.columns.get(name) if reading.like else None
-            unit = earlier.unit if earlier and earlier.unit in SECONDS else "seconds"
+            unit = earlier.unit if earlier and earlier.unit in SECONDS else time_unit
             ticks = column.cast(pa.int64()).cast(pa.float64(), safe=False)
             column = pc.divide(ticks, TICKS[column.type.unit] * SECONDS[str(unit)])
             reading.rules.columns[name] = Rule("duration", unit=unit)
@@ -157,13 +166,13 @@ def _left_out(name: str, reading: Reading) -> None:
     reading.note(words, "nested", name)
 
 
-def read_json(raw: bytes, reading: Reading) -> dict[str, Texts]:
+def read_json(raw: bytes, reading: Reading) -> Grid | dict[str, Texts]:
     """Records, in a list or one on each line. A record inside a record gives names like a.b."""
     raw = re.sub(b"^" + COMMENTS, lambda above: b"\n" * above[0].count(b"\n"), raw, count=1)
     answer = ask("records.py", raw, reading)
     rows = map(json.loads, answer.or_refuse("The JSON holds no table that can be read."))
     reading.settle(decimal=reading.options.decimal or ".")
     if not answer.facts["named"]:
-        return find_table(grid_of(rows, reading), reading)
+        return grid_of(rows, reading)
     names = distinct_names(next(rows), reading)
     return dict(zip(names, grid_of(rows, reading).columns, strict=True))

@@ -10,7 +10,7 @@ import streamlit as st
 
 from chalkplot.core import InputError
 from chalkplot.core.analysis import Explanation
-from chalkplot.core.analysis.columns import kind_of, model_inputs, ordered_labels
+from chalkplot.core.analysis.columns import commonest_labels, kind_of, model_inputs
 from chalkplot.core.analysis.effects import outcome_of
 from chalkplot.core.analysis.predictions import warnings_about
 from chalkplot.core.analysis.reasons import background_of, reasons_for, usual_row
@@ -95,7 +95,7 @@ def _input(bench: Bench, cell: pd.Series) -> None:
     label, key = f"What if {plain(name)} is", f"what-if-{id(bench.shaped)}-{cell.index[0]}-{name}"
     change = partial(bench.what_if.__setitem__, name)
     if kind == "category":
-        labels = ordered_labels(column[:50_000].value_counts().index[:MAX_LABELS].to_series())[1]
+        labels = commonest_labels(column[:50_000], MAX_LABELS)
         labels += [value] * (value is not None and value not in labels)
         place = None if value is None else labels.index(value)
         st.selectbox(label, labels, placeholder="missing", **held(key, value, change, index=place))

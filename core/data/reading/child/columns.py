@@ -1,5 +1,6 @@
 """Give the columns of a Parquet, SPSS, Stata or SAS file as an Arrow stream."""
 
+import re
 import struct
 from collections.abc import Callable, Iterator
 from io import BytesIO
@@ -7,6 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+STATA_MONTHS = {"m": 1, "q": 3, "h": 6}  # in one period
 
 
 def convert(
@@ -71,11 +74,47 @@ def _statistics(
     table = pa.table(
         {name: pa.array(columns.pop(name), from_pandas=True) for name in list(columns)}
     )
+    # The library wraps a time at 24 hours, and leaves dates in rarer formats as numbers.
+    times = [field.name for field in table.schema if pa.types.is_time(field.type)]
+    if times := [] if request["format"] == "dta" else times:  # Stata's are times of day
+        columns, _ = read(BytesIO(raw), usecols=times, disable_datetime_conversion=True, **options)
+    for j, name in enumerate(table.column_names):
+        if name in times:
+            ticks = pa.array(columns[name], pa.float64(), from_pandas=True)
+            table = table.set_column(j, name, _microseconds(ticks).cast(pa.duration("us")))
+        elif (dates := _dates(table[name], about.original_variable_types[name] or "")) is not None:
+            table = table.set_column(j, name, dates)
     check(len(table), table.num_columns, sum(map(_text_size, table.columns)))
     say(labels={name: list(each.items()) for name, each in about.variable_value_labels.items()})
     numeric = [name for name, kind in about.readstat_variable_types.items() if kind != "string"]
     say(weight=_spss_weight(raw, numeric) if request["format"] == "sav" else None)
     return table
+
+
+def _microseconds(seconds: Any) -> Any:
+    return pc.round(pc.multiply(seconds, 1e6)).cast(pa.int64())
+
+
+def _dates(column: Any, form: str) -> Any:
+    """A column of numbers as the dates that its display format shows, or else None."""
+    import numpy as np
+
+    stata = re.match(r"%-?(?:t([cCdwmqh])|d)", form)
+    spss = re.match("MOYR|QYR|WKYR", form)
+    if not ((stata or spss) and column.type in (pa.int64(), pa.float64())):
+        return None
+    numbers = column.cast(pa.float64(), safe=False).to_numpy()
+    known, unit = np.abs(numbers) < 1e15, (stata[1] or "d") if stata else ""
+    whole = np.floor(np.where(known, numbers, 0)).astype(np.int64)
+    if spss:
+        dates = np.datetime64("1582-10-14", "s") + whole
+    elif unit in STATA_MONTHS:
+        dates = np.datetime64("1960-01") + whole * STATA_MONTHS[unit]
+    elif unit == "w":  # each year has 52 weeks, from 1 January
+        dates = (np.datetime64("1960") + whole // 52).astype("datetime64[D]") + whole % 52 * 7
+    else:
+        dates = np.datetime64("1960-01-01", "D" if unit == "d" else "ms") + whole
+    return pa.array(dates.astype("datetime64[ms]"), mask=~known)
 
 
 def _spss_weight(raw: bytes, numeric: list[str]) -> str | None:

@@ -19,11 +19,14 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from .runs import EMPTY, WORDS, longest_run
+
 FRONT_MATTER = re.compile(r"(?i)\b(cover|contents|read ?me|notes|about|info|meta ?data|codebook)\b")
 DECIMAL_COMMA = re.compile(
     r"-?[0-9]{1,3}(\.[0-9]{3})+,[0-9]+"
 )  # in numbers that were typed as text
-LONG = 25  # rows. A table of this many ends the search.
+TYPED = re.compile(r"-?[0-9][0-9.,]*$")  # a number that was typed as text
+JUDGED = 200  # rows of each sheet. A table that fills most of them ends the search.
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Merged = dict[tuple[int, int], int]  # from the row and column of a merged cell to its last row
 
@@ -47,15 +50,19 @@ def convert(
             continue
         say(opening=name)
         sheet = _opened(book, name)
-        is_table, rows, cells = _judged(sheet)
-        rank = (is_table and not FRONT_MATTER.search(name), is_table, 0 if is_table else cells)
-        filled += [name] * (rows > 1)
-        if best is None or rank > best[0]:
-            best = rank, sheet
-        if rank[0] and (rows >= LONG or request["passed over"]):
+        rows = list(islice(filter(str.strip, map(_types, _rows(sheet, {}))), JUDGED))
+        run = longest_run(rows)
+        size = max(run.size, len(rows) / JUDGED) / (10 if FRONT_MATTER.search(name) else 1)
+        filled += [name] * (len(rows) > 1)
+        if best is None or size > 2 * best[0]:  # of two alike, the first is meant
+            best = size, sheet
+        if best[1] is sheet and size > JUDGED * 10 and run.stop - run.start > JUDGED / 2:
             break
-    if best is None or (request["passed over"] and not best[0][1]):
-        raise MemoryError  # the table must be on the sheet that was too large
+        if request["passed over"] and run.stop - run.start > 3 and size > 10:
+            break
+    else:
+        if best is None or request["passed over"]:
+            raise MemoryError  # the table must be on the sheet that was too large
 
     sheet = best[1]
     say(opening=sheet.name, chosen=sheet.name, filled=filled)
@@ -84,19 +91,11 @@ def _opened(book: CalamineWorkbook, name: str) -> CalamineSheet:
         raise
 
 
-def _judged(sheet: CalamineSheet) -> tuple[bool, int, int]:
-    """Whether the sheet starts with a table, and the rows and cells of what there is.
-
-    A cover has a few scattered words. A table has even rows: many of them, or with numbers.
-    """
-    lines = ([cell for cell in row if cell != ""] for row in _rows(sheet, {}))
-    filled = list(islice(filter(None, lines), 200))
-    rows = [row for row in filled if len(row) >= min(2, sheet.width)]
-    numeric = sum(any(type(cell) is not str for cell in row) for row in rows)
-    cells = sum(map(len, rows))
-    even = len(rows) > len(filled) / 2 and cells > 0.4 * len(rows) * max(map(len, rows), default=0)
-    enough = numeric >= max(2, len(rows) / 2) or (len(rows) >= LONG and sheet.width > 1)
-    return even and enough, len(rows), cells
+def _types(row: list[Any]) -> str:
+    return "".join(
+        EMPTY if cell == "" else WORDS if type(cell) is str and not TYPED.match(cell) else "n"
+        for cell in row
+    )
 
 
 def _rows(sheet: CalamineSheet, merged: Merged) -> Iterator[list[Any]]:

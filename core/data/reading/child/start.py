@@ -5,8 +5,8 @@ and returns the pieces of bytes that follow them after an empty line.
 """
 
 import json
-import runpy
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +31,10 @@ def main() -> None:
             say(shape=[rows, columns])
             raise MemoryError
 
-    program = runpy.run_path(str(Path(__file__).with_name(request["program"])))
+    sys.path.append(str(Path(__file__).parents[1]))  # last, so that it hides no library
+    program = import_module(f"child.{Path(request['program']).stem}")
     try:
-        pieces = program["convert"](raw, request, say, check)
+        pieces = program.convert(raw, request, say, check)
         out.write(b"\n")
         out.writelines(pieces)
     except MemoryError:
