@@ -8,6 +8,7 @@ from chalkplot.core.data.reading import warnings_in
 from chalkplot.core.notes import Note
 from chalkplot.ui.hosts.server.housekeeping import how_long_a_table_is_kept
 from chalkplot.ui.hosts.streamlit.file_warnings import show_file_warnings
+from chalkplot.ui.hosts.streamlit.raw_cells import show_raw_cells
 from chalkplot.ui.hosts.streamlit.text import say, say_all
 from chalkplot.ui.hosts.streamlit.uploads import failed_file
 from chalkplot.ui.settings import Settings
@@ -29,6 +30,9 @@ def read(bench: Bench, s: Settings) -> None:
         if file.problem:
             say(f"{file.problem} The table below is the last that could be read.", "problem")
         show_file_warnings(file, "read")
+        laid_out = failed or (s.private and file.table.used.header_rows is not None)
+        if laid_out and st.toggle("Point at the header and the last row", key="pointing"):
+            show_raw_cells(failed or file)
     start = draw.readable(frame.iloc[:100, :100])
     st.dataframe(start, hide_index=True, height=290, placeholder="?")
     say(f"The start of {count(len(frame), 'row')} and {count(frame.shape[1], 'column')}.", "small")

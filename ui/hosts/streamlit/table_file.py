@@ -1,7 +1,7 @@
 """A file, the options that it is read with, and the table that came of them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from threading import Lock
@@ -9,6 +9,7 @@ from typing import Any
 
 from chalkplot.core import InputError
 from chalkplot.core.data import Table, read_table
+from chalkplot.core.data.reading import Preview, preview_cells
 from chalkplot.core.data.reading.delimited import LONG_SEPARATORS, SEPARATORS
 from chalkplot.core.data.reading.encoding import CODE_PAGES
 from chalkplot.core.notes import Note
@@ -22,7 +23,7 @@ GUESS = "(guess)"
 ENCODINGS = {form: form.upper() for form in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")} | {
     k: f"{v} ({k})" for k, v in CODE_PAGES.items()
 }
-COUNTS = {str(n): str(n) for n in range(201)}
+LAYOUT = ("skip_rows", "header_rows", "footer_rows")
 LARGE = 2**20  # bytes. Larger files are read one at a time, which bounds a room's memory.
 _reading_a_large_one = Lock()
 
@@ -55,6 +56,7 @@ class TableFile(Form):
         self.source: Source | None = None
         self.problem = ""
         self.accepted: list[Accepted] = []
+        self._preview: tuple[dict[str, Any], Preview | None] | None = None  # with its options
 
     def declared(self) -> Declared:
         return [self._controls]
@@ -71,6 +73,11 @@ class TableFile(Form):
             first = {GUESS: f"Guessed: {guess}" if guess else "Guess"}
             return Choice(name, label, GUESS, about, first | options, more=more)
 
+        def counts(name: str) -> dict[str, str]:
+            own = [self.texts.get(name, ""), str(getattr(used, name, ""))]
+            more = {int(n) for n in own if re.fullmatch("[0-9]{1,7}", n)}
+            return {str(n): str(n) for n in sorted({*range(201), *more})}
+
         if self.source and len(self.table.sheets) > 1:
             yield guessed(
                 "sheet", "Sheet or file", "Which one to read.", {s: s for s in self.table.sheets}
@@ -81,7 +88,13 @@ class TableFile(Form):
             own = self.texts.get("encoding") or (used and used.encoding) or GUESS
             pages = ENCODINGS if own == GUESS else ENCODINGS | {own: ENCODINGS.get(own, own)}
             yield guessed("encoding", "Encoding", "Change it if letters look wrong.", pages, True)
-        yield guessed("skip_rows", "Rows above the header", "Titles and blank rows.", COUNTS, True)
+        yield guessed(
+            "skip_rows",
+            "Rows above the header",
+            "Titles and blank rows.",
+            counts("skip_rows"),
+            True,
+        )
         yield guessed(
             "header_rows",
             "Header rows",
@@ -90,7 +103,11 @@ class TableFile(Form):
             True,
         )
         yield guessed(
-            "footer_rows", "Rows of notes below", "Notes and totals under the data.", COUNTS, True
+            "footer_rows",
+            "Rows of notes below",
+            "Notes and totals under the data.",
+            counts("footer_rows"),
+            True,
         )
         yield guessed(
             "decimal", "Decimal mark", "Settles what 1,234 means.", {".": "point", ",": "comma"}
@@ -135,6 +152,8 @@ class TableFile(Form):
         super().change(settings, name, value)
         if name in ("sheet", "separator", "encoding", "skip_rows", "header_rows"):
             self.kinds = {}  # the columns may get other names
+        if name == "sheet":  # its table lies elsewhere
+            self.texts = {key: text for key, text in self.texts.items() if key not in LAYOUT}
         self.accepted = []
         self.read()
 
@@ -160,6 +179,23 @@ class TableFile(Form):
             self.change(settings, name, value if name == "keep_totals" else str(value))
         self.accepted = earlier
 
+    def point(self, layout: Mapping[str, int], label: str) -> None:
+        """Read the file with the header or the last row that the visitor pointed at."""
+        self.accepted.append(Accepted(label, dict(self.texts), dict(self.kinds)))
+        self.texts |= {name: str(rows) for name, rows in layout.items()}
+        if "skip_rows" in layout:
+            self.kinds = {}  # the columns get other names
+        self.read()
+
+    def preview(self) -> Preview | None:
+        """The raw cells. They are read only when asked for, and again only if they may differ."""
+        cutting = ("sheet", "separator", "encoding", "skip_rows")
+        options = {name: value for name, value in self._chosen().items() if name in cutting}
+        if self._preview is None or self._preview[0] != options:
+            with _reading_a_large_one if self._large() else nullcontext():
+                self._preview = options, preview_cells(self.raw, max_table_mb(), **options)
+        return self._preview[1]
+
     def undo(self) -> None:
         if self.accepted:
             before = self.accepted.pop()
@@ -172,7 +208,7 @@ class TableFile(Form):
     def must_wait(self) -> bool:
         return self._large() and _reading_a_large_one.locked()
 
-    def read(self) -> None:
+    def _chosen(self) -> dict[str, Any]:
         settings, options = Settings(self.declared(), self.texts), dict[str, Any]()
         for name in settings.link():
             value = settings.values[name]
@@ -185,6 +221,10 @@ class TableFile(Form):
             options[name] = value
         if self.kinds:
             options["kinds"] = dict(self.kinds)
+        return options
+
+    def read(self) -> None:
+        options = self._chosen()
         try:
             with _reading_a_large_one if self._large() else nullcontext():
                 self.table = read_table(self.raw, max_mb=max_table_mb(), **options)
