@@ -9,7 +9,7 @@ from chalkplot.ui.hosts.streamlit.table_file import TableFile
 @pytest.mark.parametrize(
     ("raw", "label", "first"),
     [
-        ("n,v\n1,Город\n2,Село\n".encode("cp1251"), "Город (Cyrillic)", "Город"),
+        ("n,v\n1,Côte\n2,Baie\n".encode("mac-roman"), "Côte (old Mac)", "Côte"),
         ("n,v\n1,lunedì\n2,sabato\n".encode("cp1252"), "It is right", "lunedì"),
         (b"n\tv\n1\t1,234\n2\t5,678\n", "Use a decimal comma", 1.234),
         (b"n,v\n1,03/04/2024\n2,05/06/2024\n", "Put the day first", pd.Timestamp("2024-04-03")),
@@ -31,3 +31,12 @@ def test_a_press_settles_it(raw, label, first):
     file.undo()
     assert file.table.frame.equals(before)
     assert file.warnings() == [doubt]
+
+
+def test_pointing_far_down_a_file_sets_its_options_and_can_be_undone():
+    file = TableFile("mine.csv", b"n,v\n" + b"".join(b"%d,%d\n" % (i, i % 7) for i in range(900)))
+    file.read()
+    file.point(file.preview().as_last(250), "the last row is row 251")
+    assert (file.options, len(file.table.frame)) == ({"footer_rows": 650}, 250)
+    file.undo()
+    assert (file.options, len(file.table.frame)) == ({}, 900)

@@ -24,13 +24,14 @@ class CellTypes:
 
     def __init__(self) -> None:
         self._known: dict[str, str] = {}
+        self._shapes: dict[str, str] = {}
 
     def __call__(self, cell: str) -> str:
-        if len(cell) > 60:
-            return WORDS
-        if (shape := cell.translate(_DIGITS)) not in self._known:
-            self._known[shape] = _type_of(cell)
-        return self._known[shape]
+        if cell not in self._known:
+            if (shape := cell[:61].translate(_DIGITS)) not in self._shapes:
+                self._shapes[shape] = _type_of(cell[:61])
+            self._known[cell] = self._shapes[shape]
+        return self._known[cell]
 
 
 def _type_of(cell: str) -> str:
@@ -51,10 +52,13 @@ class Body:
         self.labels: dict[int, Counter[str]] = {}
         self.types: dict[int, str] = {}  # of each column of numbers, dates or times
         for j, column in enumerate(zip(*rows, strict=True)):
-            cells = [cell for cell in column if type_of(cell) != EMPTY]
-            self.labels[j] = Counter(cells)
-            for usual, times in Counter(map(type_of, cells)).most_common(1):
-                if usual != WORDS and times >= 0.7 * len(cells):
+            self.labels[j], types = Counter(), Counter[str]()
+            for cell, times in Counter(column).items():
+                if (own := type_of(cell)) != EMPTY:
+                    self.labels[j][cell] = times
+                    types[own] += times
+            for usual, times in types.most_common(1):
+                if usual != WORDS and times >= 0.7 * types.total():
                     self.types[j] = usual
         reaches = [reach_of(row) for row in rows]
         self.width, self.widest = max(int(np.median(reaches)), 1), max(reaches)
@@ -79,8 +83,8 @@ class Body:
 
     def is_data(self, row: Row) -> bool:
         """Whether it is plainly a row of the table."""
-        fits = self.fits(row)
-        return self.is_wide(row) and (sum(fits) > len(fits) / 2 or not self.types)
+        fits = self.fits(row) if self.types else [self.type_of(c) == WORDS for c in row if c]
+        return self.is_wide(row) and sum(fits) > len(fits) / 2
 
     def odd_words(self, row: Row) -> set[str]:
         """The different cells that stand where another type belongs."""

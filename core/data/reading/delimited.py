@@ -152,6 +152,8 @@ def _guess_separator(lines: list[str]) -> str:
         (agreement(" ") >= agreement(best) and has_runs) or (agreement(best) < 0.3 and numeric)
     ):
         return " "
+    if agreement(best) <= 0.6 and (found := _under_a_preamble(cut)):
+        return found
     wordy = np.median([len(value.split()) for value in values]) > 3
     if agreement(best) > 0.6 or (quality(best) > 0.6 and not _is_prose(cut[best])):
         return best
@@ -162,6 +164,17 @@ def _guess_separator(lines: list[str]) -> str:
     raise InputError(
         f"No comma, semicolon, tab or run of spaces parts the text into columns. {SAVE_AS_CSV}"
     )
+
+
+def _under_a_preamble(cut: dict[str, list[list[str]]]) -> str | None:
+    """Where the lines disagree, the separator that lays bare the most rows of numbers."""
+
+    def numbers(mark: str) -> int:
+        rows = [[is_number(cell.strip()) for cell in row[:30]] for row in cut[mark]]
+        table = [sum(row) for row in rows if len(row) > 1 and sum(row) >= len(row) / 2]
+        return sum(table) if len(table) > 4 else 0
+
+    return best if numbers(best := max(SEPARATORS, key=numbers)) else None
 
 
 def _is_prose(rows: list[list[str]]) -> bool:

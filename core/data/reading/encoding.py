@@ -75,8 +75,8 @@ def _as_told(raw: bytes, encoding: str) -> str:
 
 def _as_guessed(raw: bytes, reading: Reading) -> tuple[str, str]:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        encoding = json.detect_encoding(raw)  # which reads the byte-order mark
-        return raw.decode(encoding, "replace"), encoding
+        marked = json.detect_encoding(raw)  # which reads the byte-order mark
+        return raw.decode(marked, "replace"), marked
     with suppress(UnicodeError):
         return raw.decode(), "utf-8"
     # It is shown only the words in doubt: a table's digits and commas mislead it.

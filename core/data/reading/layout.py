@@ -14,11 +14,12 @@ from ...arrays import Flags, Ints
 from ...errors import InputError
 from ..dataset import count
 from .body import NUMBER, Body, CellTypes, Row
-from .child.runs import EMPTY, HEADER_ROWS, WORDS, longest_run
+from .child.runs import HEADER_ROWS, WORDS
 from .grid import Grid, Texts, flags
 from .missing import is_blank
 from .names import fitted_to_rows, header_names, named_columns, reach_of, without_flag_columns
 from .options import Reading, Rules, quoted
+from .titles import Climb, after_gaps, body_of_longest_run, is_rule
 from .totals import TOTAL, without_totals
 
 NOTE = re.compile(r"(?i)[*#©†(]|(sources?|notes?|total|sum|end|copyright|generated|exported)\b")
@@ -37,21 +38,27 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
     judged = max(min(MAX_ROWS_JUDGED, MAX_CELLS_JUDGED // len(grid.columns)), 12)
     top, type_of = grid.rows(numbers[:judged]), CellTypes()
     titles, headers = _known_header(top, reading.like) if reading.like else (None, None)
+    doubtful = False
     if options.skip_rows is not None:
         titles = 0
     elif titles is None:
-        titles = _count_titles(top, _after_gaps(numbers), grid.lengths[numbers], type_of, reading)
+        climb = Climb(grid, numbers[:judged], top, type_of)
+        doubtful = climb.may_be_a_table(titles := climb.top())
+    if titles:
+        _note_titles(top[:titles], doubtful, reading)
     top, numbers = top[titles:], numbers[titles:]
     if options.header_rows is not None:
         headers = options.header_rows
     elif headers is None:
-        headers = _count_headers(top, type_of)
+        headers = _count_headers(top, after_gaps(numbers[:judged]), type_of)
     if headers >= len(numbers):
         raise InputError("The file has no rows of data under a header. Choose a fuller file.")
     data = top[headers:] or top
-    body = Body(data[: _count_rows(data, _after_gaps(numbers[headers:]), top[0], type_of)], type_of)
+    body = Body(
+        data[: _count_rows(data, after_gaps(numbers[headers:judged]), top[0], type_of)], type_of
+    )
     header_numbers, numbers = numbers[:headers], numbers[headers:]
-    if headers and len(top) > headers + 1 and _is_rule(top[headers]) and not reading.like:
+    if headers and len(top) > headers + 1 and is_rule(top[headers]) and not reading.like:
         reading.note("Left out a row of dashes under the header.", "empty rows")
         numbers = numbers[1:]
     if reading.like:
@@ -96,10 +103,6 @@ def find_table(grid: Grid, reading: Reading) -> dict[str, Texts]:
     return named_columns(names, grid, numbers, reading)
 
 
-def _is_rule(row: Row) -> bool:
-    return len(row) > 1 and all(re.fullmatch("[-–=+: ]*", cell) for cell in row)
-
-
 def _known_header(rows: list[list[str]], like: Rules) -> tuple[int | None, int | None]:
     """How many titles and header rows there are, going by the first file's header."""
     known = like.header | set(like.columns)
@@ -114,109 +117,39 @@ def _known_header(rows: list[list[str]], like: Rules) -> tuple[int | None, int |
     return first, 1 + [*further, False].index(False)
 
 
-def _after_gaps(numbers: Ints) -> Flags:
-    """Which of these rows follow blank ones, where not every row does."""
-    steps = np.diff(numbers, prepend=numbers[:1])
-    return steps > max(np.median(steps[1:1000]) if len(steps) > 4 else 1, 1)
-
-
-def _longest_run(rows: Sequence[Row], type_of: CellTypes) -> tuple[int, Body]:
-    """Where it starts, and what its rows are like. Its first row may yet be a header of years."""
-    types = ["".join(map(type_of, row)) for row in rows]
-    if not all(row[0].startswith("#") for row in rows[-2:]):
-        types = [EMPTY * len(t) if r[0][:1] == "#" else t for r, t in zip(rows, types, strict=True)]
-    size, start, stop = longest_run(types)
-    if size <= 0:
-        start, stop = len(rows) // 2, len(rows)
-    fullest = max(len(own) - own.count(EMPTY) for own in types[start:stop])
-    full = [i for i in range(start, stop) if len(types[i]) - types[i].count(EMPTY) >= fullest / 2]
-    return full[0], Body([rows[i] for i in full[1:] or full], type_of)
-
-
-def _count_titles(
-    rows: list[list[str]], apart: Flags, lengths: Ints, type_of: CellTypes, reading: Reading
-) -> int:
-    """Climb from the longest run to the first header that has no more of the table above it."""
-    start, body = _longest_run(rows, type_of)
-    usual = np.median(lengths[start : len(rows)])
-    data = [body.is_data(row) and not _is_comment(row, body) for row in rows[: start + 1]]
-
-    def heads(i: int) -> bool:
-        fits = body.fits(rows[i])
-        named = sum(fits) <= len(fits) / 2 or body.are_numbered_names(rows[i])
-        said = bool(fits) or not body.types or all(rows[i][body.margin + 1 : body.width])
-        return body.is_wide(rows[i]) and named and said and body.could_be_header(rows[i])
-
-    def goes_with(i: int, header: Row) -> bool:
-        """Whether row i could be more of the header below it, and so is no title or comment."""
-        reach, cells = reach_of(rows[i]), sum(map(bool, rows[i]))
-        if apart[i + 1] or _is_comment(rows[i], body) or _is_rule(rows[i]):
-            return False
-        if cells > 1 and not header[body.margin] and body.are_numbered_names(header):
-            return True
-        title = reach < reach_of(header) and (lengths[i] != usual or cells == reach - body.margin)
-        beyond = reach > max(body.widest, reach_of(header)) and lengths[i] > usual
-        sentence = reading.options.separator == " " and rows[i][reach - 1].endswith(".")
-        return body.is_wide(rows[i]) and cells > 1 and not (title or beyond or sentence)
-
-    top = start
-    for i in reversed(range(min(start + 1, len(rows) - 1))):
-        if not heads(i):
-            if data[i] or (top == i + 1 and body.is_wide(rows[i]) and goes_with(i, rows[top])):
-                top = i
-            continue
-        top = i
-        while top and goes_with(top - 1, rows[i]) and not (body.types and data[top - 1]):
-            top -= 1
-        sure = len(body.odd_words(rows[i])) > 1
-        if sure and i - top >= HEADER_ROWS:
-            top = i
-        wide = [k for k in range(top) if body.is_wide(rows[k])]
-        inside = sum(data[:top]) >= max(len(wide) / 2, 1) and any(map(heads, wide[:HEADER_ROWS]))
-        repeated = any(body.odd_words(rows[k]) == body.odd_words(rows[i]) for k in wide)
-        if not (inside and (repeated or not (sure and apart[top]))):
-            break
-    else:  # there is no header, so rows with gaps may stand first
-        while top and (fits := body.fits(rows[top - 1])) and all(fits) and not apart[top]:
-            top -= 1
-    if top:
-        first = quoted(max(rows[0], key=len))
-        words = f"Skipped {count(top, 'row')} above the table, beginning {first}."
-        if sum(data[:top]) > max(top / 2, 2):
-            words += " They may be another table."
-            reading.warn(words, "titles", None, "skip_rows", {"Read from the top": 0})
-        else:
-            reading.note(words, "titles")
-    return top
-
-
-def _is_comment(row: Row, body: Body) -> bool:
-    return row[0].startswith("#") and not any(label[0] == "#" for label in body.labels[0])
+def _note_titles(rows: list[list[str]], doubtful: bool, reading: Reading) -> None:
+    first = quoted(next(filter(None, rows[0])))
+    words = f"Skipped {count(len(rows), 'row')} above the table, beginning {first}."
+    if doubtful:
+        words += " They may be another table."
+        reading.warn(words, "titles", None, "skip_rows", {"Read from the top": 0})
+    else:
+        reading.note(words, "titles")
 
 
 def _count_rows(rows: Sequence[Row], apart: Flags, header: Row, type_of: CellTypes) -> int:
     """How many of these rows come before another table or a block of notes."""
     if not len(gaps := np.flatnonzero(apart[3 : len(rows)]) + 3):
         return len(rows)
-    return _first_break(rows, apart, header, _longest_run(rows[: gaps[0]], type_of)[1])
+    return _first_break(rows, apart, header, body_of_longest_run(rows[: gaps[0]], type_of)[1])
 
 
 def _first_break(rows: Sequence[Row], apart: Flags, header: Row, body: Body) -> int:
     """The table ends at a gap after which there is another header, or rows of other types."""
-    for i in np.flatnonzero(apart[1 : len(rows) - 1]) + 1:
+    for i in map(int, np.flatnonzero(apart[1 : len(rows) - 1]) + 1):
         odd = [body.odd_words(row) for row in rows[i : i + 20]]
         if body.is_data(rows[i]) or body.odd_words(header) in odd[:2]:
             continue
         headed = any(len(odd[k]) > 1 and not body.is_data(rows[i + k]) for k in (0, 1))
         unlike = len(body.types) > 1 or reach_of(rows[i]) != body.width
         if headed or (any(odd) and unlike and not any(map(body.is_data, rows[i:]))):
-            return int(i)
+            return i
     return len(rows)
 
 
 def _end_of_table(grid: Grid, numbers: Ints, body: Body, header: Row, judged: int) -> int:
     """How many of the rows belong to the table. Only those near either end are judged."""
-    apart = _after_gaps(numbers)
+    apart = after_gaps(numbers)
     for first in sorted({0, max(len(numbers) - judged, 0)}):
         if apart[first : first + judged].any():
             rows = grid.rows(numbers[first : first + judged])
@@ -225,13 +158,13 @@ def _end_of_table(grid: Grid, numbers: Ints, body: Body, header: Row, judged: in
     return len(numbers)
 
 
-def _count_headers(rows: list[list[str]], type_of: CellTypes) -> int:
+def _count_headers(rows: list[list[str]], apart: Flags, type_of: CellTypes) -> int:
     if len(rows) < 2:
         return 1
-    body = _longest_run(rows[1:], type_of)[1]
-    if not body.could_be_header(rows[0]):
+    rows = rows[: 1 + _count_rows(rows[1:], apart[1:], rows[0], type_of)]
+    if not Body(rows[1:], type_of).could_be_header(rows[0]):
         return 0
-    headers = 1
+    body, headers = Body(rows[min(HEADER_ROWS, len(rows) - 1) :], type_of), 1
     while headers < min(HEADER_ROWS, len(rows) - 1):
         row, above = rows[headers], rows[headers - 1]
         fits, recurs = body.fits(row), body.recurs(row)

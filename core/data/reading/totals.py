@@ -38,8 +38,8 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
     for i, row in enumerate(top[:EDGE]):
         aside[i] = (i == 0 or aside[i - 1]) and _describes(row, top[EDGE:], judged)
 
-    near = _values(grid, numbers[:30], judged)
-    for end, row in ((0, near[0]), (-1, _values(grid, numbers[-1:], judged)[0])):
+    near, last = _values(grid, numbers[:30], judged), _values(grid, numbers[-3:], judged)
+    for end, row in ((0, near[0]), (-1, last[-1])):
         if not named.any() and _may_add_up(row, near[1:-1]):
             whole = _values(grid, numbers, judged)
             aside[end] |= _adds_up(whole[end], np.delete(whole, end, axis=0), strictly=True)
@@ -53,8 +53,8 @@ def without_totals(grid: Grid, numbers: Ints, numeric: Collection[int], reading:
             aside[i] |= bool(leads) or any(_adds_up(whole[i], group) for group in groups)
     labelled = len(numeric) < len(grid.columns)
     if labelled and 5 < len(rest := np.flatnonzero(~aside)) <= MAX_NESTED:
-        ends = _values(grid, numbers[rest[:3]], judged), _values(grid, numbers[rest[-3:]], judged)
-        if any((a >= 0.999 * (b + c))[a > 0].any() for a, b, c in (ends[0], ends[1][::-1])):
+        ends = near[min(rest[0], len(near) - 3) :][:3], last[::-1]
+        if aside[-1] or any(_may_lead(*rows) for rows in ends):
             aside[rest] = nested_sums(_values(grid, numbers[rest], judged))
     if aside.sum() > len(numbers) / 2:
         aside[:] = False
@@ -115,6 +115,11 @@ def _may_add_up(row: Floats, some: Floats) -> bool:
     telling = (row > 0) & ~(some < 0).any(axis=0) & ((some > 0).sum(axis=0) > 2)
     enough = int((telling & (row >= np.nansum(some, axis=0))).sum())
     return enough >= max(1, telling.sum() / 2)
+
+
+def _may_lead(row: Floats, second: Floats, third: Floats) -> bool:
+    """A subtotal is no less than the next two rows together, in a good part of the columns."""
+    return bool((row >= 0.999 * (second + third))[row > 0].sum() > (row > 0).sum() / 4)
 
 
 def _adds_up(row: Floats, others: Floats, strictly: bool = False) -> bool:

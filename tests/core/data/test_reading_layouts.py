@@ -52,6 +52,15 @@ def test_the_table_is_found_among_other_rows(above, below):
     assert table.used.skip_rows == len(above)
 
 
+@pytest.mark.parametrize("mark", [",", ";", "\t", "   "])
+@pytest.mark.parametrize("lines", [8, 40])
+def test_the_separator_is_found_under_lines_of_prose(mark, lines):
+    prose = ["Logged at the upper field", "Lamp: on, then off", "Checked by Ann on the day"] * 20
+    table = [line.replace(",", mark) for line in (HEADER, *ROWS)]
+    frame = read(*prose[:lines], "", *table).frame
+    pd.testing.assert_frame_equal(frame, read(HEADER, *ROWS).frame)
+
+
 @pytest.mark.parametrize("gap", [[""], []])
 def test_a_preamble_as_wide_as_the_table(gap):
     settings = ["Mode,Reader", "Points,2048", "Lamp,on", "Slit,wide", "Speed,slow", "By,Ann"]
@@ -72,6 +81,15 @@ def test_an_odd_row_ends_nothing(place, odd):
 def test_a_column_that_turns_from_words_to_numbers_loses_no_rows():
     rows = [f"pupil {i},{'K' if i < 9 else i // 9}" for i in range(40)]
     assert read("name,grade", *rows).frame.shape == (40, 2)
+
+
+def test_first_rows_that_await_their_numbers_are_kept():
+    rows = [f"job {i},open,unset" if i < 9 else f"job {i},{i},{i}.5" for i in range(25)]
+    assert read("job,hours,cost", *rows).frame.shape == (25, 3)
+
+
+def test_a_name_may_start_as_a_comment_does():
+    assert list(read("#,mass,height", ",kg,cm", *(f"{p},7" for p in PAIRS)).frame)[1] == "mass"
 
 
 def test_a_survey_with_one_response():
