@@ -14,13 +14,20 @@ from ..notes import Note
 from .clusters import Grouping
 from .columns import kind_of, listed
 from .differences import Contrast
-from .shaping import Derive, Keep, Relabel, Step
+from .shaping import Derive, Keep, Relabel, Stack, Step, Subject, Weigh
 from .study import Question
 
 FORMAT = 1
 LARGEST = 2**20  # bytes
 GOALS = ("predict", "compare", "cluster")
-STEPS: dict[str, type] = {"keep": Keep, "derive": Derive, "relabel": Relabel}
+STEPS: dict[str, type] = {
+    "keep": Keep,
+    "derive": Derive,
+    "relabel": Relabel,
+    "stack": Stack,
+    "weigh": Weigh,
+    "subject": Subject,
+}
 KIND_WORDS = {"number": "numbers", "category": "labels", "date": "dates"}
 
 

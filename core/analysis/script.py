@@ -54,12 +54,11 @@ def program(
 ) -> str:
     """The start of a script, up to where `table` is read and shaped."""
     steps = list(shaped.code()) if shaped else []
-    helped = any(done.term.helpers for done in shaped.done) if shaped else False
-    binned = any("bins" in done.term.helpers for done in shaped.done) if shaped else False
+    helpers = shaped.helpers if shaped else set()
     lines = [
         f'"""{about}\n"""\n\nimport sys',
-        *["from itertools import pairwise"] * binned,
-        *["from typing import Any"] * helped,
+        *["from itertools import pairwise"] * ("bins" in helpers),
+        *["from typing import Any"] * bool(helpers),
         "\nimport numpy as np\nimport pandas as pd",
         *["from chalkplot.core.data import read_table"] * reading.startswith("table = read_table"),
         *imports,

@@ -1,6 +1,7 @@
 """The command's flags, on top of a project file's choices."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -11,7 +12,8 @@ from chalkplot.core.analysis.differences import Contrast
 from chalkplot.core.analysis.metrics import FOR_NUMBERS
 from chalkplot.core.analysis.models import MODELS
 from chalkplot.core.analysis.project import Project
-from chalkplot.core.analysis.shaping import Derive, Keep, Shaped, Step
+from chalkplot.core.analysis.shaping import Derive, Keep, Shaped, Step, Weigh, stack_of
+from chalkplot.core.data import Table
 from chalkplot.core.errors import no_such
 
 from .flags import fixed_settings, listed
@@ -20,16 +22,29 @@ T = TypeVar("T", Question, Contrast)
 FOR_MODELS = ("model", "set", "metric", "predict", "split_by_time", "split_by_group")
 
 
-def steps_of(flags: Namespace) -> list[Step]:
-    steps: list[Step] = []
+def steps_of(flags: Namespace, saved: Sequence[Step], table: Table) -> tuple[Step, ...]:
+    """The project's steps, and then the flags'. A flag's weight replaces the project's."""
+    steps = list(saved)
     for flag, text in flags.steps:
+        if flag == "stack":
+            steps.append(stack_of(listed([text]), list(table.frame)))
+            continue
         name, equals, formula = text.partition("=")
         if flag == "derive" and (
             not equals or formula.startswith("=") or name.endswith(tuple("<>!"))
         ):
             raise InputError(f'“{text}” names no new column. Write --derive "NAME=FORMULA".')
         steps.append(Keep(text) if flag == "where" else Derive(name.strip(), formula.strip()))
-    return steps
+    if flags.no_weight and (flags.weight or flags.weight_kind):
+        raise InputError("--no-weight counts each row once, so it cannot go with a weight.")
+    if flags.weight or flags.weight_kind or flags.no_weight:
+        earlier = [table.weight, *(step.column for step in steps if isinstance(step, Weigh))]
+        column = None if flags.no_weight else flags.weight or earlier[-1]
+        if flags.weight_kind and column is None:
+            raise InputError("--weight-kind needs --weight, to say which column it is about.")
+        steps = [step for step in steps if not isinstance(step, Weigh)]
+        steps.append(Weigh(column, flags.weight_kind))
+    return tuple(steps)
 
 
 def _over(saved: T, **given: Any) -> T:

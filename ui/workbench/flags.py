@@ -22,6 +22,8 @@ REMEDIES = {
     "duplicates": "--duplicates",
     "most_rows": "--max-rows",
     "paired": "--paired COL",
+    "weight": "--weight COL",
+    "no_weight": "--no-weight",
     "decimal": "--decimal",
     "day_first": "--day-first, --month-first",
     "missing": "--missing",
@@ -89,6 +91,22 @@ def parser() -> Parser:
         metavar="NAME=FORMULA",
         help='add a column, as in "bmi=weight / height^2"',
     )
+    add(
+        "--stack",
+        **step,
+        type=lambda text: ("stack", text),
+        metavar="A,B",
+        help="turn these columns into rows, with the new columns column, value and from_row",
+    )
+
+    add = made.add_argument_group("what a row stands for").add_argument
+    add("--weight", metavar="COL", help="the column of counts or sampling weights")
+    add(
+        "--weight-kind",
+        choices=["count", "sampling"],
+        help="by default whole numbers are counts, unless the column is named like a weight",
+    )
+    add("--no-weight", action="store_true", help="each row counts once, whatever the file says")
 
     add = made.add_argument_group("groups, in place of models").add_argument
     add("--by", metavar="COL", help="compare the target across this column")

@@ -22,7 +22,7 @@ from chalkplot.core.analysis.outcome import (
 )
 from chalkplot.core.analysis.predictions import predict_table
 from chalkplot.core.analysis.project import Project, kinds_of, read_project
-from chalkplot.core.analysis.shaping import shape
+from chalkplot.core.analysis.shaping import shape, with_declared_weight
 from chalkplot.core.data import Table, read_table
 from chalkplot.core.data.reading.files import load
 from chalkplot.core.data.writing import safe_csv
@@ -40,11 +40,11 @@ def run(flags: Namespace) -> dict[str, Any]:
     if flags.predict and not flags.out:
         raise InputError("--predict needs --out, to say where the predictions go.")
     saved = read_project(load(flags.project)) if flags.project else Project()
-    steps, raw = (*saved.steps, *steps_of(flags)), load(flags.file)
+    raw = load(flags.file)
     options, table = _read(raw, saved, reading_options(flags))
-    changes = saved.changes(table.frame)
+    steps, changes = steps_of(flags, saved.steps, table), saved.changes(table.frame)
     try:
-        shaped = shape(table.frame, steps)
+        shaped = shape(table.frame, with_declared_weight(steps, table.weight), saved.steps)
         project = asked(flags, saved, shaped)
         takeaway = Takeaway(str(Path(flags.file).resolve()), raw, options, table, shaped, changes)
         answer = {"predict": _predict, "compare": _compare, "cluster": _cluster}[project.goal]

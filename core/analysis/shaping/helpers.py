@@ -34,3 +34,10 @@ def bins(numbers: Any, *cuts: float) -> Any:
 def as_labels(numbers: Any) -> Any:
     """Numbers as text, with no needless decimals."""
     return numbers.map({each: f"{each:.15g}" for each in numbers.dropna().unique()}).astype("str")
+
+
+def stack(table: Any, columns: list[str], names: str, values: str, rows: str) -> Any:
+    """One row for each cell of these columns. `rows` gets the number of the row that it was in."""
+    numbered = table.assign(**{rows: table.index + 1})
+    long = numbered.melt(numbered.columns.drop(columns), columns, names, values)
+    return long.sort_values(rows, kind="stable", ignore_index=True)

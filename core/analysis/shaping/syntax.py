@@ -5,11 +5,14 @@ From loosest to tightest: or, and, not, comparisons, + -, * / %, a minus sign, ^
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from ...errors import InputError, no_such
+from ...notes import Note
+from ..labels import joined_labels, same_labels
 from . import terms
 from .terms import DATE, FUNCTIONS, TEXT, Term
 
@@ -21,17 +24,31 @@ BRACKETED = r"`[^`]*`|\[[^\]]*\]"
 DIGITS = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2})?)?"
 WORDS = r"\w+( +(?!(and|or|not|in|is)\b)\w+)*"
+# A label without quotes, where the table cannot tell how far it reaches.
+ANY_LABEL = r"(\([^()]*\)|[^,;()\]])+?(?=\s*([,;)\]]|$)|\s+(and\b|or\b|&&|\|\|))"
 
 
-def parse(text: str, frame: pd.DataFrame) -> Term:
+@dataclass
+class Labels:
+    """How a formula's labels are taken, and `remarks` on what came of that."""
+
+    whole: pd.DataFrame  # the table before any row went, which shows all of a column's spellings
+    saved: bool = False  # whether a label that the table lacks is let through
+    remarks: list[Note] = field(default_factory=list)
+
+
+def parse(text: str, frame: pd.DataFrame, labels: Labels) -> Term:
     if not text.strip():
         raise InputError("The formula is empty. Write one, such as log(price).")
     if len(text) > LONGEST:
         raise InputError(f"The formula is over {LONGEST} characters long. Split it into steps.")
-    parser = _Parser(text, frame)
+    parser = _Parser(text, frame, labels)
     try:
         term = parser.whole()
     except InputError as error:
+        if labels.saved:
+            with suppress(InputError):
+                return _Parser(text, frame, labels, lenient=True).whole()
         place = f"character {parser.blamed + 1}" if text[parser.blamed :].strip() else "the end"
         cause = str(error)
         shown = " ".join(text.splitlines())
@@ -42,9 +59,13 @@ def parse(text: str, frame: pd.DataFrame) -> Term:
 
 
 class _Parser:
-    def __init__(self, text: str, frame: pd.DataFrame) -> None:
+    def __init__(
+        self, text: str, frame: pd.DataFrame, labels: Labels, lenient: bool = False
+    ) -> None:
         self.text, self.frame, self.names = text, frame, pd.Series(list(frame), dtype="str")
         self.at = self.blamed = self.depth = 0
+        self.labels, self.lenient = labels, lenient
+        self.joined: dict[str | None, dict[str, str]] = {}  # by column
 
     def whole(self) -> Term:
         term = self._either()
@@ -53,6 +74,27 @@ class _Parser:
                 raise InputError(f"this “{rest}” closes no bracket.")
             raise InputError(f"“{rest}” was not expected. Is a sign such as * or “and” missing?")
         return term
+
+    def _column(self, name: str) -> Term:
+        """A column, with its spellings joined as they are in every answer."""
+        term, whole = terms.column(self.frame[name]), self.labels.whole
+        same, sure = same_labels(self.frame[name])
+        if not sure and term.kind == TEXT and name in whole:
+            same, sure = (own, True) if (own := joined_labels(whole[name], None)) else (same, False)
+        if not same:
+            return term
+        pairs = ", ".join(f"“{short}” and “{full}”" for short, full in list(same.items())[:6])
+        if not sure:
+            words = f"In “{name}”, these are kept apart: {pairs}. If they are one, join them first."
+            self.labels.remarks.append(Note(words, level="warning"))
+            return term
+        self.labels.remarks.append(Note(f"In “{name}”, these count as one: {pairs}."))
+        self.joined[name] = same
+        code = f"{term.code}.replace({same!r})"
+        return replace(term, value=lambda table: table[name].replace(same), code=code)
+
+    def _label(self, label: str, beside: Term) -> Term:
+        return terms.constant(self.joined.get(beside.column, {}).get(label, label))
 
     def _peek(self, pattern: str) -> str:
         """What stands next, if it fits. An error from now on is about this place."""
@@ -117,6 +159,8 @@ class _Parser:
             place, right = self.blamed, self._value(left)
             if left.kind == TEXT and not left.columns and right.kind == DATE:
                 left = _date(left.constant)
+            elif left.kind == TEXT and not left.columns:
+                left = self._label(left.constant, right)
             link = self._made(place, terms.comparison, SIGNS.get(sign, sign), left, right)
             found, left = (
                 self._made(place, terms.logic, "and", found, link) if found else link,
@@ -132,18 +176,25 @@ class _Parser:
         if beside.kind != TEXT or not beside.columns:
             return self._sum()
         labels = beside.value(self.frame).dropna().drop_duplicates()
+        if same := self.joined.get(beside.column):
+            labels = pd.concat([labels, pd.Series(list(same), dtype="str")])
         label, written = (
             (_spelled(quoted[1:-1], labels), quoted) if quoted else self._longest(labels)
         )
         name, named = (quoted[1:-1], quoted) if quoted else self._longest(self.names)
         other = name in self.frame and terms.column(self.frame[name]).kind == TEXT
+        where = f" in “{beside.column}”" if beside.column else ""
+        if self.lenient and not self._peek(rf"{BRACKETED}|\w*\("):
+            whole = quoted or self._peek(ANY_LABEL)
+            if len(whole) > max(len(written) * (label is not None), len(named) * other):
+                label, written, other = whole[1:-1] if quoted else whole, whole, False
+                self.labels.remarks.append(Note(f"No row has “{label}”{where}.", level="warning"))
         if label is not None and not (other and len(named) > len(written)):
             self.at += len(written)
-            return terms.constant(label)
+            return self._label(label, beside)
         if other or self._peek(rf"{BRACKETED}|\w*\(") or not (quoted or self._peek(r"\w")):
             return self._sum()
         wanted = quoted[1:-1] if quoted else self._peek(WORDS)
-        where = f" in “{beside.column}”" if beside.column else ""
         raise no_such(f"label{where} called", wanted, labels[:1000])
 
     def _sum(self) -> Term:
@@ -176,7 +227,7 @@ class _Parser:
                     f"0{digits} for the number."
                 )
             self.at += len(written)
-            return terms.column(self.frame[name])
+            return self._column(name)
         if digits:
             self.at += len(digits)
             return _date(digits) if re.match(ISO_DATE, digits) else terms.constant(float(digits))
@@ -186,7 +237,7 @@ class _Parser:
                 return terms.constant(inner)
             if (name := _spelled(inner, self.names)) is None:
                 raise no_such("column", inner, self.names)
-            return terms.column(self.frame[name])
+            return self._column(name)
         if self._take(r"\("):
             opened, term = self.blamed, self._either()
             self._close(opened)
