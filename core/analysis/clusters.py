@@ -19,7 +19,8 @@ from ..data.dataset import MAX_LEVELS, count
 from ..errors import InputError, no_such
 from ..notes import Note
 from .columns import Column, as_number, describe_all, kind_of, written
-from .overview import sample
+from .overview import sample_cases
+from .weights import Weight, is_count, weights_of
 
 MAX_CLUSTERS, MAX_COLUMNS, FEWEST_ROWS, BATCH = 8, 100, 12, 50_000
 
@@ -42,6 +43,7 @@ class Clusters:
     silhouettes: dict[int, float]  # for each count that was tried
     gaps: dict[int, float]  # for each count, the share of pairs of clusters that a gap parts
     notes: list[Note]
+    counts: Floats | None = None  # (n,): how many cases each row stands for, if not one
 
     @property
     def count(self) -> int:
@@ -49,7 +51,7 @@ class Clusters:
 
     @property
     def sizes(self) -> Ints:
-        return np.bincount(self.labels[self.labels >= 0])
+        return np.bincount(self.labels + 1, self.counts)[1:].astype(int)
 
     @property
     def clear(self) -> bool:
@@ -77,7 +79,10 @@ def usual_columns(columns: Mapping[str, Column]) -> list[str]:
 
 
 def find_clusters(
-    frame: pd.DataFrame, grouping: Grouping, columns: Mapping[str, Column] | None = None
+    frame: pd.DataFrame,
+    grouping: Grouping,
+    columns: Mapping[str, Column] | None = None,
+    weight: Weight | None = None,
 ) -> Clusters:
     columns = columns or describe_all(frame)
     names = list(grouping.columns) or usual_columns(columns)
@@ -88,7 +93,8 @@ def find_clusters(
     if not 0 < len(names) <= MAX_COLUMNS:
         raise InputError(f"Finding groups needs from 1 to {MAX_COLUMNS} columns that vary.")
     filled = frame[names].notna().any(axis=1).to_numpy()
-    rows, sampled = sample(frame[filled])
+    rows, unused, sampled = sample_cases(frame[filled], weight)
+    counts = weights_of(frame, weight) if is_count(weight) else None
     encode = _Encoding(rows[names])
     X = _filled_in(encode(rows))
     most = min(MAX_CLUSTERS, len(np.unique(X, axis=0)), len(X) // 4)
@@ -114,21 +120,26 @@ def find_clusters(
 
     parts = (encode(frame[i : i + BATCH]) for i in range(0, len(frame), BATCH))
     labels = np.concatenate([_nearest(part, centres[k]) for part in parts])
-    rank = np.argsort(np.argsort(-np.bincount(labels[filled], minlength=k), kind="stable"))
+    sizes = np.bincount(labels, filled * (1 if counts is None else counts), k)
+    rank = np.argsort(np.argsort(-sizes, kind="stable"))
     notes = [Note(f"k-means groups the rows by {count(len(names), 'column')}, each standardised.")]
+    if weight and unused is not None:
+        words = f"Finding groups does not use the sampling weight “{weight.column}”."
+        notes.append(Note(f"{words} Each row counts once here.", "weights", level="warning"))
     if sampled:
         words = f"The groups are found in a random {len(rows):,} rows, which are drawn."
         notes.append(Note(f"{words} Every row then joins the nearest."))
     if gappy := int(frame[names][filled].isna().any(axis=1).sum()):
         words = f"A cell is missing in {count(gappy, 'row')}. Each goes by the cells that it has."
         notes.append(Note(words, level="warning" if gappy > 0.1 * len(frame) else "routine"))
-    notes += _far_values(rows[names])
+    notes += _far_values(rows.loc[~rows.index.duplicated(), names])
     if not filled.all():
         notes.append(
             Note(f"No group for {count(int((~filled).sum()), 'row')} with no value there.")
         )
     own = rank[_nearest(encode(rows), centres[k])]
-    return Clusters(names, np.where(filled, rank[labels], -1), rows, X, own, widths, gaps, notes)
+    labels = np.where(filled, rank[labels], -1)
+    return Clusters(names, labels, rows, X, own, widths, gaps, notes, counts)
 
 
 class _Encoding:

@@ -12,7 +12,7 @@ from scipy import stats
 from ..arrays import Floats
 from ..errors import InputError
 from .metrics import goodness, metrics_for, predict, score, witnesses
-from .models import BASELINE, MODELS, estimator, fit, models_for, preparation
+from .models import BASELINE, MODELS, estimator, fit, lacks_weights, models_for, preparation
 from .study import Study
 
 PATIENCE = 60  # seconds that one model may be expected to take, unless it was asked for by name
@@ -62,6 +62,8 @@ def compare(
         folds, found, seconds, problem = len(study.folds), list[dict[str, float]](), 0.0, ""
         if only is None and len(study.train) > MODELS[key].most_rows:
             problem = f"Too slow for more than {MODELS[key].most_rows:,} training rows."
+        if lacks_weights(study, key):
+            problem = "It cannot use sampling weights."
         while len(found) < folds and not problem:
             yield Progress(key, (i + len(found) / folds) / len(keys))
             learn, check = (study.train[part] for part in study.folds[len(found)])
@@ -72,9 +74,8 @@ def compare(
                     time.monotonic(),
                 )
                 said = predict(fit(model, study, X, learn), X_check, len(study.classes))
-                found.append(
-                    {name: score(name, study.y[check], said) for name in metrics_for(study)}
-                )
+                y, weights = study.y[check], study.weights(check)
+                found.append({name: score(name, y, said, weights) for name in metrics_for(study)})
             except Exception as error:  # each library has errors of its own, and the others go on
                 problem = f"It failed: {reason(error)}"
                 break

@@ -51,7 +51,7 @@ def outcome_of(found: Explanation, X: Floats, scored: bool = False) -> Floats:
 
 def effect_of(found: Explanation, name: str) -> Effect:
     study = found.study
-    seen, y = study.X[name].iloc[study.train], study.y[study.train]
+    seen, y = study.X[name].iloc[study.train].reset_index(drop=True), study.y[study.train]
     y = (y == study.positive) * 1.0 if study.classify else y
     values: pd.Series
     labels, kind = list[str](), kind_of(study.rows[name])
@@ -81,17 +81,22 @@ def effect_of(found: Explanation, name: str) -> Effect:
     )
     own = np.array([owner == name for owner, _ in found.encoded()])
     X = np.vstack([np.where(own, trial, found.X_train[chosen]) for trial in trials])
-    model = outcome_of(found, X).reshape(len(trials), -1).mean(axis=1)[: len(grid)]
+    outcomes = outcome_of(found, X).reshape(len(trials), -1)
+    model = np.average(outcomes, 1, study.weights(study.train[chosen]))[: len(grid)]
 
-    by = pd.DataFrame({"place": places.astype(float), "y": y}).groupby(groups)
-    n, means = by.size().to_numpy(), by["y"].mean().to_numpy()
+    weights = study.weights(study.train)
+    w = pd.Series(1.0 if weights is None else weights, seen.index)
+    total, by = w.groupby(groups).sum(), places.astype(float).groupby(groups)
+    means = (w * y).groupby(groups).sum() / total
+    n = total**2 / (w**2).groupby(groups).sum()  # Kish's effective size: the rows, if unweighted
     if study.classify:
-        low, high = wilson(by["y"].sum().to_numpy(), n)
+        low, high = wilson((means * n).to_numpy(), n.to_numpy())
     else:
-        reach = stats.t.isf(0.025, n - 1) * by["y"].sem().to_numpy()
+        spread = (w * (y - groups.map(means)) ** 2).groupby(groups).sum() / total
+        reach = stats.t.isf(0.025, n - 1) * np.sqrt(spread / (n - 1))
         low, high = means - reach, means + reach
-    raw = np.column_stack([by["place"].median(), means, low, high])
-    return Effect(name, kind, labels, grid, model, raw, n)
+    raw = np.column_stack([by.median(), means, low, high])
+    return Effect(name, kind, labels, grid, model, raw, by.size().to_numpy())
 
 
 def place_words(effect: Effect, place: float) -> str:

@@ -66,7 +66,8 @@ class Explanation:
 
     def scores(self, of_baseline: bool = False) -> dict[str, float]:
         said = self.baseline if of_baseline else self.said
-        return {name: score(name, self.y, said) for name in metrics_for(self.study)}
+        weights = self.study.weights(self.study.test)
+        return {name: score(name, self.y, said, weights) for name in metrics_for(self.study)}
 
     @property
     def tuned(self) -> dict[str, Any]:
@@ -81,16 +82,17 @@ class Explanation:
         rng, group = np.random.default_rng(0), self.study.question.by_group
         held_out = self.study.rows.iloc[self.study.test]
         units = pd.factorize(
-            held_out.index if group is None else held_out[group], use_na_sentinel=False
+            np.arange(len(held_out)) if group is None else held_out[group], use_na_sentinel=False
         )[0]
         n, names, draws = units.max() + 1, witnesses(self.metric), []
         for _ in range(400):
             rows = np.repeat(
                 np.arange(len(units)), np.bincount(rng.integers(0, n, n), minlength=n)[units]
             )
+            weights = self.study.weights(self.study.test[rows])
             draws.append(
                 [
-                    [goodness(m, score(m, self.y[rows], p.rows(rows))) for m in names]
+                    [goodness(m, score(m, self.y[rows], p.rows(rows), weights)) for m in names]
                     for p in (self.said, self.baseline)
                 ]
             )
@@ -123,10 +125,11 @@ class Explanation:
             sets = join_correlated(self.X_train[:IMPORTANCE_ROWS], groups)
             groups = {name: own for name, own in sets.items() if name not in groups}
         X, y = self.X_test[:IMPORTANCE_ROWS], self.y[:IMPORTANCE_ROWS]
+        weights = self.study.weights(self.study.test[:IMPORTANCE_ROWS])
 
         def good(rows: Floats) -> float:
             said = predict(self.model, rows, len(self.study.classes))
-            return float(goodness(self.metric, score(self.metric, y, said)))
+            return float(goodness(self.metric, score(self.metric, y, said, weights)))
 
         began = time.monotonic()
         good(X)
@@ -179,11 +182,10 @@ class Explanation:
                 try:
                     steps = preparation(study).fit(study.X.iloc[parts[0]])
                     inputs = [steps.transform(study.X.iloc[part]) for part in parts]
-                    model = clone(getattr(self.model, "best_estimator_", self.model)).fit(
-                        inputs[0], study.y[parts[0]]
-                    )
+                    tuned = clone(getattr(self.model, "best_estimator_", self.model))
+                    model, K = fit(tuned, study, inputs[0], parts[0]), len(study.classes)
                     found[:, f, s] = [
-                        score(self.metric, study.y[part], predict(model, X, len(study.classes)))
+                        score(self.metric, study.y[part], predict(model, X, K), study.weights(part))
                         for part, X in zip(parts, inputs, strict=True)
                     ]
                 except Exception:  # too few rows for this model, which leaves a gap in the curve
@@ -199,7 +201,8 @@ class Explanation:
                 self.said.scores.max(axis=1) - self.said.scores[np.arange(len(self.y)), self.y]
             )
         order = np.argsort(-badness, kind="stable")
-        return order[(self.said.values != self.y)[order]][:count]
+        again = self.study.rows.index[self.study.test].duplicated()  # a counted row is listed once
+        return order[((self.said.values != self.y) & ~again)[order]][:count]
 
 
 def explain(

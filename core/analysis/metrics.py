@@ -1,9 +1,11 @@
 """The scores of a model's predictions. Beyond two classes, each class counts equally."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from ..arrays import Floats, Ints
 from ..errors import no_such
@@ -65,29 +67,32 @@ def predict(model: Any, X: Floats, classes: int) -> Predictions:
     return Predictions(values.astype(int), scores, probabilities)
 
 
-def confusion_matrix(y: Ints, predicted: Ints, classes: int) -> Ints:
+def confusion_matrix(y: Ints, predicted: Ints, classes: int, weights: Floats | None = None) -> Ints:
     """Counts (K, K), with a row for each true class and a column for each predicted one."""
-    return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return np.bincount(y * classes + predicted, weights, classes**2).reshape(classes, classes)
 
 
-def score(metric: str, y: Floats, said: Predictions) -> float:
+def score(metric: str, y: Floats, said: Predictions, weights: Floats | None = None) -> float:
     """NaN where the rows cannot give the metric, as with AUC on one class."""
     if said.scores is None:
-        errors = said.values - y
+        errors, mean = said.values - y, partial(np.average, weights=weights)
         if metric == "r2":
-            return float(1 - (errors**2).mean() / y.var()) if np.ptp(y) > 0 else np.nan
-        return float(np.sqrt((errors**2).mean()) if metric == "rmse" else np.abs(errors).mean())
+            return (
+                float(1 - mean(errors**2) / mean((y - mean(y)) ** 2)) if np.ptp(y) > 0 else np.nan
+            )
+        return float(np.sqrt(mean(errors**2)) if metric == "rmse" else mean(np.abs(errors)))
     K = said.scores.shape[1]
     if metric == "auc":
         present = np.unique(y)
-        areas = [auc(y == k, said.scores[:, k]) for k in present[K == 2 :] if len(present) > 1]
+        area = auc if weights is None else partial(roc_auc_score, sample_weight=weights)
+        areas = [area(y == k, said.scores[:, k]) for k in present[K == 2 :] if len(present) > 1]
         return float(np.mean(areas)) if areas else np.nan
-    counts = confusion_matrix(y, said.values, K)
+    counts = confusion_matrix(y, said.values, K, weights)
     right, actual, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
     if metric == "accuracy":
-        return float(right.sum() / len(y))
+        return float(right.sum() / counts.sum())
     chances = {"precision": called, "recall": actual, "f1": (actual + called) / 2}[metric]
-    shares = right / np.maximum(chances, 0.5)  # 0 where there was no chance
+    shares = right / np.where(chances > 0, chances, 1)  # 0 where there was no chance
     return float(shares[1] if K == 2 else shares[actual + called > 0].mean())
 
 

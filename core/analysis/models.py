@@ -19,11 +19,13 @@ from sklearn.model_selection import (
 )
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.validation import has_fit_parameter
 
 from ..boosting.apart import LGBMClassifier, LGBMRegressor
 from ..errors import InputError, no_such
 from .columns import kind_of
 from .study import Study
+from .weights import is_count
 
 BASELINE = "baseline"
 MAX_CATEGORIES = 30  # in one column; the rarest beyond that share one
@@ -112,6 +114,13 @@ def models_for(study: Study) -> list[str]:
     ]
 
 
+def lacks_weights(study: Study, key: str) -> bool:
+    """Whether the rows have sampling weights that this model cannot use."""
+    make = MODELS[key].classifier if study.classify else MODELS[key].regressor
+    weighted = study.weight is not None and not is_count(study.weight)
+    return weighted and make is not None and not has_fit_parameter(make(), "sample_weight")
+
+
 def preparation(study: Study) -> Any:
     """Fill in missing numbers, one-hot encode without the first level, and standardise."""
     kinds = [kind_of(study.X[name]) for name in study.features]
@@ -149,6 +158,8 @@ def estimator(study: Study, key: str, fixed: Mapping[str, Any]) -> Any:
             + (f" Or set the task, with --task {other}." if numeric else "")
         )
     made, prefix = make(), ""
+    if lacks_weights(study, key):
+        raise InputError(f"{model.title} cannot use sampling weights. Choose another model.")
     if unknown := [
         name for name in fixed if name not in made.get_params() and model.package == "sklearn"
     ]:
@@ -182,10 +193,12 @@ def _inner_folds(study: Study) -> Any:
 
 def fit(model: Any, study: Study, X: np.ndarray, rows: np.ndarray) -> Any:
     """Fit to the prepared columns X of the study's `rows`. Tuning keeps groups together too."""
-    group = study.question.by_group
+    group, more = study.question.by_group, dict[str, Any]()
     if group is not None and isinstance(model, GridSearchCV):
-        return model.fit(X, study.y[rows], groups=study.rows[group].factorize(sort=True)[0][rows])
-    return model.fit(X, study.y[rows])
+        more["groups"] = study.rows[group].factorize(sort=True)[0][rows]
+    if (weights := study.weights(rows)) is not None:
+        more["sample_weight"] = weights
+    return model.fit(X, study.y[rows], **more)
 
 
 def innermost(fitted: Any) -> Any:

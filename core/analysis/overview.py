@@ -1,6 +1,8 @@
 """A first look at a table, before any target is chosen."""
 
 from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from ..data.dataset import Dataset, standardise
 from ..errors import InputError
 from ..models.kmeans import best_k_means
 from .columns import Column, as_number, kind_of
+from .weights import Weight, cases_in, expand, is_count, weights_of
 
 MAX_ROWS = 2000
 
@@ -24,55 +27,100 @@ def sample(frame: pd.DataFrame, most: int = MAX_ROWS) -> tuple[pd.DataFrame, str
     ), f"A random {most:,} of the {len(frame):,} rows are used."
 
 
-def histogram(values: pd.Series, bins: int = 30) -> tuple[Ints, Floats]:
+def sample_cases(
+    frame: pd.DataFrame, weight: Weight | None
+) -> tuple[pd.DataFrame, Floats | None, str]:
+    """As `sample`, with a counted row once for each case. It also gives any sampling weights."""
+    if not is_count(weight):
+        rows, note = sample(frame)
+        return rows, weights_of(rows, weight), note
+    cases = cases_in(frame, weight)
+    note = f"A random {MAX_ROWS:,} of the {cases:,} cases are used." * (cases > MAX_ROWS)
+    return expand(frame, weight.column, MAX_ROWS, 0), None, note
+
+
+def label_sizes(values: pd.Series, weights: Floats | None = None) -> pd.Series:
+    """How many rows, or how much weight, each label has: the most first."""
+    if weights is None:
+        return values.value_counts()
+    sums = pd.Series(weights).groupby(values.to_numpy(), sort=False).sum()
+    return sums.sort_values(ascending=False, kind="stable")
+
+
+def median(values: pd.Series, weights: Floats | None = None) -> Any:
+    """With counts, it is that of the repeated rows."""
+    if weights is None:
+        return values.median()
+    ordered = values.reset_index(drop=True).dropna().sort_values()
+    ends = weights[ordered.index].cumsum()
+    return ordered.iloc[
+        [ends.searchsorted(ends[-1] / 2, side) for side in ("left", "right")]
+    ].mean()
+
+
+def correlations(numbers: pd.DataFrame, weights: Floats | None = None) -> Floats:
+    """Pearson's (p, p), each from the rows that have both numbers."""
+    if weights is None:
+        return numbers.corr().to_numpy()
+    X, found = numbers.to_numpy(float), np.eye(numbers.shape[1])
+    for i, j in combinations(range(len(found)), 2):
+        both = np.isfinite(X[:, [i, j]]).all(axis=1)
+        found[i, j] = found[j, i] = np.nan
+        if both.any() and np.ptp(pair := X[both][:, [i, j]], axis=0).all():
+            (a, between), (_, b) = np.cov(pair.T, aweights=weights[both])
+            found[i, j] = found[j, i] = between / np.sqrt(a * b)
+    return found
+
+
+def histogram(
+    values: pd.Series, bins: int = 30, weights: Floats | None = None
+) -> tuple[Ints, Floats]:
     """Counts (b,) and edges (b + 1,). Whole numbers in a short range get a bar each."""
-    known = as_number(values).dropna().to_numpy()
+    numbers = as_number(values)
+    known = numbers.dropna().to_numpy()
+    weights = None if weights is None else weights[numbers.notna()]
     if len(known) == 0:
         return np.zeros(1, int), np.array([0.0, 1.0])
     low, high = known.min(), known.max()
     if high - low < 2 * bins and abs(high) < 1e12 and (known % 1 == 0).all():
-        return np.histogram(known, np.arange(low - 0.5, high + 1))
-    return np.histogram(known, np.linspace(low, max(high, low + 1e-9 * abs(low)), bins + 1))
+        return np.histogram(known, np.arange(low - 0.5, high + 1), weights=weights)
+    return np.histogram(
+        known, np.linspace(low, max(high, low + 1e-9 * abs(low)), bins + 1), weights=weights
+    )
 
 
-def outline(values: pd.Series) -> tuple[list[int], str]:
+def outline(values: pd.Series, weights: Floats | None = None) -> tuple[list[int], str]:
     """A column's distribution in a few bars, and in a few words."""
     if kind_of(values) == "number":
         values = as_number(values)
     if values.count() == 0:
         return [], ""
     if kind_of(values) == "category":
-        sizes = values.value_counts()
+        sizes = label_sizes(values, weights)
+        total = len(values) if weights is None else weights.sum()
         return sizes[:20].tolist(), ", ".join(
-            f"{label} {size / len(values):.0%}" for label, size in sizes[:3].items()
+            f"{label} {size / total:.0%}" for label, size in sizes[:3].items()
         )
     form = "%Y-%m-%d" if kind_of(values) == "date" else ",.6g"
     low, middle, high = (
-        format(value, form) for value in (values.min(), values.median(), values.max())
+        format(value, form) for value in (values.min(), median(values, weights), values.max())
     )
-    return histogram(values, 20)[0].tolist(), f"{low} to {high}, median {middle}"
+    return histogram(values, 20, weights)[0].tolist(), f"{low} to {high}, median {middle}"
 
 
-def measures(
-    frame: pd.DataFrame, columns: dict[str, Column], most: int
-) -> tuple[pd.DataFrame, list[str]]:
-    """The columns of numbers that are worth a look, on a sample of rows, with notes."""
+def measures(rows: pd.DataFrame, columns: dict[str, Column], most: int) -> tuple[pd.DataFrame, str]:
+    """The columns of numbers that are worth a look, and a note if there are more."""
     names = [
         name for name, column in columns.items() if column.kind == "number" and not column.unfit
     ]
-    rows, note = sample(frame)
     numbers = pd.DataFrame({name: as_number(rows[name]) for name in names[:most]})
     numbers = numbers.loc[:, numbers.nunique() > 1]
     if numbers.shape[1] < 2:
         raise InputError(
             "This needs two columns of numbers that vary. Change a column's type, if one is wrong."
         )
-    return numbers, [
-        note,
-        f"These are the first {most} of {len(names)} columns of numbers."
-        if len(names) > most
-        else "",
-    ]
+    note = f"These are the first {most} of {len(names)} columns of numbers."
+    return numbers, note * (len(names) > most)
 
 
 @dataclass(frozen=True)

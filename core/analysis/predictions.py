@@ -104,6 +104,8 @@ def predict_table(
         words = f"“{name}” is absent or empty in the new rows, so it counts as missing."
         notes.append(Note(f"{words} That weakens the predictions.", "absent", name, "warning"))
     inputs, failing = shaped.repeat(rows)
+    if len(inputs) > len(rows):  # a step has stacked them
+        rows, needed, shaped = inputs, study.features, shaped.since_stacking()
     remarks = pd.Series("", rows.index, dtype="str")
     for remark, where, warning in warnings_about(found, inputs):
         remarks[where] += f"{remark} "

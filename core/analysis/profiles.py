@@ -66,10 +66,11 @@ def profiles(
             parts = {name: as_number(values)}
         used |= set(parts if name in found.columns else ())
         for title, part in parts.items():
-            each = np.append(
-                part.groupby(found.labels).mean().reindex(range(found.count)), part.mean()
-            )
-            gaps[title] = np.nan_to_num((each[:-1] - each[-1]) / (part.std(ddof=0) or 1))
+            n = part.notna() * (1.0 if found.counts is None else found.counts)
+            own = (n * part).groupby(found.labels).sum() / n.groupby(found.labels).sum()
+            each = np.append(own.reindex(range(found.count)), (n * part).sum() / n.sum())
+            spread = np.sqrt((n * (part - each[-1]) ** 2).sum() / n.sum())
+            gaps[title] = np.nan_to_num((each[:-1] - each[-1]) / (spread or 1))
             means[title] = [_mean_words(kind, mean, part.std()) for mean in each]
     groups, sizes = [group_name(k) for k in range(found.count)], found.sizes
     ranked = sorted(

@@ -11,10 +11,10 @@ import pandas as pd
 from ..data.reading import Options
 from ..errors import InputError, no_such
 from ..notes import Note
-from .clusters import Grouping
+from .clusters import Grouping, usual_columns
 from .columns import kind_of, listed
 from .differences import Contrast
-from .shaping import Derive, Keep, Relabel, Stack, Step, Subject, Weigh
+from .shaping import Derive, Keep, Relabel, Shaped, Stack, Step, Subject, Weigh
 from .study import Question
 
 FORMAT = 1
@@ -45,6 +45,12 @@ class Project:
     settings: Mapping[str, Any] = field(default_factory=dict)  # that are fixed for it
     metric: str | None = None
     shown: Mapping[str, str] = field(default_factory=dict)  # what the page has on show
+
+    @property
+    def asked(self) -> Question | Contrast | Grouping | None:
+        """The one of the three that `goal` names."""
+        own = (self.question, self.contrast, self.grouping)
+        return own[GOALS.index(self.goal)]
 
     def text(self) -> str:
         data = {"format": FORMAT, **asdict(self), "steps": self._steps()}
@@ -82,6 +88,16 @@ class Project:
             if then.get(name, kind) != kind
         ]
         return [Note(sentence, "changed", level="warning") for sentence in found]
+
+
+def ask_first(shaped: Shaped, asked: Question | Contrast | Grouping | None) -> None:
+    """Raise `Unclear` if the answer depends on a likely count or weight that nobody has named."""
+    meaning = shaped.row_meaning
+    if isinstance(asked, Grouping):
+        usual = [name for name in usual_columns(shaped.columns) if name not in meaning.columns]
+        meaning.ask_first(asked.columns or usual)
+    elif asked is not None:
+        meaning.ask_first([asked.target, asked.by if isinstance(asked, Contrast) else None])
 
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, str]:

@@ -34,6 +34,7 @@ class RowMeaning:
     sentence: str
     columns: tuple[str, ...] = ()
     doubted: tuple[str, ...] = ()  # an answer about these alone depends on a weight not yet taken
+    named: bool = False  # whether that weight's name gives it away too
 
     def ask_first(self, used: Iterable[str | None]) -> None:
         """Raise `Unclear` if an answer about these columns would pass over a likely weight."""
@@ -77,7 +78,7 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
     for name in filter(NAMED_LIKE_SAMPLING.search, numbers):
         words = f"Each row may be one case of a sample, with “{name}” as its sampling weight."
         others = tuple(other for other in columns if other != name)
-        return RowMeaning(SAMPLING, f"{words} That is not used yet.", (name,), others)
+        return RowMeaning(SAMPLING, f"{words} That is not used yet.", (name,), others, True)
     for column in (column for column in columns.values() if column.subject):
         return repeated_rows(frame, column.name)
 
@@ -88,7 +89,7 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
     # In a sparse grid, it takes many rows to show that no two meet by more than chance.
     if keys and named and (filled >= 0.5 or (filled * len(frame) >= 8 and len(rest) <= 3)):
         words = f"{combination}, and “{named[0]}” may count its cases. It counts once for now."
-        return RowMeaning(COUNT, words, tuple(named[:3]), keys)
+        return RowMeaning(COUNT, words, tuple(named[:3]), keys, True)
     if wide := _occasions(numbers):
         words = f"Each row is one case, measured in several columns: {listed(wide, 3)}."
         return RowMeaning(WIDE, words, wide)

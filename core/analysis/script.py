@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from inspect import getsource
 from textwrap import fill
 from typing import Any
 
@@ -14,6 +15,7 @@ from .models import MAX_CATEGORIES, MODELS, innermost
 from .plain_reading import arguments_text, plain_reading
 from .shaping import Shaped
 from .study import FEWEST_IN_CLASS, ROW_ORDER, Study
+from .weights import expand, is_count
 
 TOOLS = {
     "sklearn.compose": "ColumnTransformer TransformedTargetRegressor",
@@ -110,7 +112,10 @@ def _rows(study: Study) -> Iterator[str]:
         counters = [name for name in study.rows if name not in study.compared]
         subset = f"table.columns.drop({counters!r})" if counters else ""
         yield f"table = table.drop_duplicates({subset})"
-    if study.sampled:
+    if is_count(study.weight):
+        most = study.sampled or question.most_rows
+        yield f"table = expand(table, {study.weight.column!r}, {most}, {question.seed})"
+    elif study.sampled:
         yield f"table = table.sample({study.sampled}, random_state={question.seed}).sort_index()"
     if study.rare:
         yield f"table = table[table.groupby(target).transform('size') >= {FEWEST_IN_CLASS}]"
@@ -151,13 +156,14 @@ def _split(study: Study) -> Iterator[str]:
         yield f"train, test = train_test_split(np.arange(len(X)), {size}, {how})"
 
 
-def _scores(found: Explanation) -> Iterator[str]:
-    study = found.study
+def _scores(found: Explanation, weighted: bool) -> Iterator[str]:
+    study, more = found.study, ", sample_weight=weights[test]" * weighted
     yield "truth, predicted = y[test], np.ravel(pipeline.predict(X.iloc[test]))"
     if not study.classify:
         calls = {"rmse": "root_mean_squared_error", "mae": "mean_absolute_error", "r2": "r2_score"}
         yield from (
-            f"print({name!r}, metrics.{call}(truth, predicted))" for name, call in calls.items()
+            f"print({name!r}, metrics.{call}(truth, predicted{more}))"
+            for name, call in calls.items()
         )
         return
     two, method = (
@@ -166,16 +172,16 @@ def _scores(found: Explanation) -> Iterator[str]:
     )
     second = "[:, 1]" if two and found.said.probabilities else ""
     yield f"scores = pipeline.{method}(X.iloc[test]){second}"
-    yield "print('accuracy', metrics.accuracy_score(truth, predicted))"
+    yield f"print('accuracy', metrics.accuracy_score(truth, predicted{more}))"
     for name in ("precision", "recall", "f1"):
-        average = "" if two else ", average='macro'"
+        average = more if two else f"{more}, average='macro'"
         yield f"print({name!r}, metrics.{name}_score(truth, predicted{average}, zero_division=0))"
     if two:
-        yield "print('auc', metrics.roc_auc_score(truth, scores))"
+        yield f"print('auc', metrics.roc_auc_score(truth, scores{more}))"
     else:
         yield "by_class = dict(zip(pipeline.classes_, scores.T))"
         yield "pairs = [(truth == k, by_class.get(k, 0 * truth)) for k in set(truth)]"
-        yield "print('auc', np.mean([metrics.roc_auc_score(*pair) for pair in pairs]))"
+        yield f"print('auc', np.mean([metrics.roc_auc_score(*pair{more}) for pair in pairs]))"
 
 
 def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | None = None) -> str:
@@ -185,6 +191,13 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
         [n for n in study.features if kind_of(study.X[n]) == k] for k in ("number", "category")
     )
     grouped = study.question.by_group is not None and hasattr(model, "param_grid")
+    more, weighing = ", gridsearchcv__groups=groups[train]" * grouped, list[str]()
+    if study.weight and not is_count(study.weight):
+        more += f", {type(model).__name__.lower()}__sample_weight=weights[train]"
+        weighing += [
+            f"weights = table[{study.weight.column!r}].to_numpy(float)",
+            "weights = weights / weights[train].mean()",
+        ]
     sections = [
         [
             f"target = {study.question.target!r}",
@@ -192,7 +205,7 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
             _listed("categories", categories),
         ],
         ["# Choose the rows.", *_rows(study), *_inputs(study)],
-        ["# Hold some out. Nothing is learned from them.", *_split(study)],
+        ["# Hold some out. Nothing is learned from them.", *_split(study), *weighing],
         [
             "# Filling in, encoding and scaling are part of the model.",
             "fill = SimpleImputer(strategy='median', keep_empty_features=True)",
@@ -202,10 +215,9 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
             "categories)])",
             f"model = {_built(model)}",
             "pipeline = make_pipeline(prepare, StandardScaler(), model)",
-            "pipeline.fit(X.iloc[train], "
-            f"y[train]{', gridsearchcv__groups=groups[train]' if grouped else ''})",
+            f"pipeline.fit(X.iloc[train], y[train]{more})",
         ],
-        ["# Score it on the held-out rows.", *_scores(found)],
+        ["# Score it on the held-out rows.", *_scores(found, bool(weighing))],
     ]
     body = "\n\n".join("\n".join(lines) for lines in sections)
     inner = type(innermost(found.model))
@@ -217,6 +229,8 @@ def script(found: Explanation, file_name: str, reading: str, shaped: Shaped | No
     }
     names |= {home: [inner.__name__], "sklearn": ["metrics"]}
     imports = [f"from {at} import {', '.join(names[at])}" for at in sorted(names) if names[at]]
+    if is_count(study.weight):
+        imports.append("\n\n" + getsource(expand).replace(": Any", "").replace(" -> Any", ""))
     about = f"{MODELS[found.key].title}, as Chalkplot fitted it. It takes the file's path."
     about += f"\n\n{needs(reading, *packages_of(found.key))}"
     return f"{program(about, imports, file_name, reading, shaped)}\n\n{body}\n"

@@ -24,6 +24,7 @@ from .columns import (
 from .labels import joined_labels, same_labels
 from .row_names import naming_column
 from .splits import Fold, folds_of, hold_out
+from .weights import Weight, cases_in, expand, is_count
 
 FEWEST_ROWS = 10
 FEWEST_IN_CLASS = 5
@@ -68,7 +69,10 @@ class Remark:
 
 @dataclass
 class Study:
-    """`rows` are the rows that are used. They keep their place in the table as their index."""
+    """`rows` are the rows that are used. They keep their place in the table as their index.
+
+    With counts, a row is there once for each of its cases.
+    """
 
     question: Question
     rows: pd.DataFrame
@@ -88,6 +92,15 @@ class Study:
     sampled: int = 0  # how many rows were drawn, if some were
     joined: dict[str, str] = field(default_factory=dict)  # the target's labels that were replaced
     naming: str | None = None  # the column by which a row is called
+    weight: Weight | None = None
+    counted: pd.DataFrame | None = None  # with counts: the rows, before they were repeated
+
+    def weights(self, rows: Ints) -> Floats | None:
+        """The sampling weights of these rows, with a mean of 1. None if each counts once."""
+        if self.weight is None or self.counted is not None:
+            return None
+        own = self.rows[self.weight.column].to_numpy(float)[rows]
+        return own / own.mean()
 
     def say(
         self,
@@ -129,24 +142,31 @@ class Study:
         return [remark.note for remark in self.remarks if not remark.warning]
 
 
-def guess_task(values: pd.Series, column: Column) -> str:
+def guess_task(frame: pd.DataFrame, column: Column, weight: Weight | None = None) -> str:
     """Text is classes. So are two values, and a few whole numbers."""
     if column.kind != "number":
         return "classification" if column.kind == "category" else "regression"
-    few = (
-        column.distinct <= min(MAX_LEVELS, values.count() / 4) and (values.dropna() % 1 == 0).all()
-    )
+    values, filled = frame[column.name].dropna(), cases_in(frame, weight) * (1 - column.missing)
+    few = column.distinct <= min(MAX_LEVELS, round(filled) / 4) and (values % 1 == 0).all()
     return "classification" if column.distinct <= 2 or few else "regression"
 
 
 def prepare(
-    frame: pd.DataFrame, question: Question, columns: dict[str, Column] | None = None
+    frame: pd.DataFrame,
+    question: Question,
+    columns: dict[str, Column] | None = None,
+    weight: Weight | None = None,
 ) -> Study:
     """`columns` is `describe_all(frame)`, for a caller who has it already."""
     columns = columns or describe_all(frame)
     _check_question(question, columns)
-    target, study = columns[question.target], Study(question, frame)
-    study.classify = (question.task or guess_task(frame[target.name], target)) == "classification"
+    target, study = columns[question.target], Study(question, frame, weight=weight)
+    if weight and weight.column in (question.target, *question.include):
+        raise InputError(
+            f"“{weight.column}” weighs the rows, so a model can neither predict it nor use it. "
+            "Choose another column, or count each row once."
+        )
+    study.classify = (question.task or guess_task(frame, target, weight)) == "classification"
     if target.kind == "date" or (target.kind == "category" and not study.classify):
         raise InputError(
             f"“{target.name}” holds {'dates' if target.kind == 'date' else 'text'}, so it cannot "
@@ -224,8 +244,9 @@ def _read_target(study: Study, column: Column) -> None:
 
 def _choose_features(study: Study, columns: dict[str, Column]) -> None:
     question, left_out = study.question, dict[str, list[str]]()
+    weighing = study.weight and study.weight.column
     for name, column in columns.items():
-        if name in (question.target, question.by_group, *question.ignore):
+        if name in (question.target, question.by_group, weighing, *question.ignore):
             continue
         if column.unfit and name not in question.include:
             left_out.setdefault(column.unfit, []).append(name)
@@ -262,6 +283,37 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
         study.say("rows", f"Set aside {count(int((~known).sum()), 'row')} without a target.")
         rows = rows[known]
 
+    if not is_count(study.weight):
+        rows = _without_copies(study, rows, columns)
+
+    most = min(question.most_rows, max(MAX_CELLS // len(study.features), 500))
+    if (cases := cases_in(rows, study.weight)) > most:
+        words = f"A random {most:,} of the {cases:,} rows are used, to keep this quick."
+        study.say("rows", words, True, remedy="most_rows")
+        study.sampled = most
+    if is_count(study.weight):
+        words = f"For the models, each row is repeated as often as “{study.weight.column}” says."
+        study.say("rows", words)
+        rows, study.counted = expand(rows, study.weight.column, most, question.seed), rows
+    elif study.sampled:
+        rows = rows.sample(most, random_state=question.seed).sort_index()
+    if study.classify:
+        rows = _without_rare_classes(study, rows)
+    if question.by_time not in (None, ROW_ORDER):
+        if undated := int(rows[question.by_time].isna().sum()):
+            study.say(
+                "split", f"Rows without a time count as the earliest: {undated:,} of them.", True
+            )
+        rows = rows.sort_values(question.by_time, kind="stable", na_position="first")
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(
+            f"Too few rows are left to test a model on: {len(rows)}. Bring at least {FEWEST_ROWS}."
+        )
+    study.rows = rows
+
+
+def _without_copies(study: Study, rows: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFrame:
+    question = study.question
     compared = [
         name for name in columns if columns[name].unfit != ROW_NUMBERS or name == question.target
     ]
@@ -291,29 +343,7 @@ def _choose_rows(study: Study, columns: dict[str, Column]) -> None:
                 suspect,
                 remedy="duplicates",
             )
-
-    most = min(question.most_rows, max(MAX_CELLS // len(study.features), 500))
-    if len(rows) > most:
-        study.say(
-            "rows",
-            f"A random {most:,} of the {len(rows):,} rows are used, to keep this quick.",
-            True,
-            remedy="most_rows",
-        )
-        rows, study.sampled = rows.sample(most, random_state=question.seed).sort_index(), most
-    if study.classify:
-        rows = _without_rare_classes(study, rows)
-    if question.by_time not in (None, ROW_ORDER):
-        if undated := int(rows[question.by_time].isna().sum()):
-            study.say(
-                "split", f"Rows without a time count as the earliest: {undated:,} of them.", True
-            )
-        rows = rows.sort_values(question.by_time, kind="stable", na_position="first")
-    if len(rows) < FEWEST_ROWS:
-        raise InputError(
-            f"Too few rows are left to test a model on: {len(rows)}. Bring at least {FEWEST_ROWS}."
-        )
-    study.rows = rows
+    return rows
 
 
 def _without_rare_classes(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
@@ -372,9 +402,19 @@ def _warn(study: Study, columns: dict[str, Column]) -> None:
         *cautions.too_few(study.y, study.classes, len(study.features)),
     ]
     if question.by_time is None and question.by_group is None:
+        first = ~rows.index.duplicated()  # a counted row's cases are alike, and follow each other
         notes += cautions.shared_subjects(
-            rows, question.target, classify, study.train, study.features, columns
+            rows,
+            question.target,
+            classify,
+            study.train[first[study.train]],
+            study.features,
+            columns,
         )
-        notes += cautions.order_in_time(rows, study.y, classify)
+        notes += cautions.order_in_time(rows[first], study.y[first], classify)
+    if study.weight and not is_count(study.weight):
+        words = f"Fits, scores, importances and effects are weighted by “{study.weight.column}”. "
+        words += "Pictures of single rows are not, nor the confusion matrix, the ROC curve or the "
+        notes.append(Note(f"{words}typical row in “Why this row”.", "weights"))
     for note in notes:
         study.say(note.kind, str(note), True, note.column, note.remedy)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -51,6 +51,15 @@ def checked_weight(values: pd.Series, kind: str | None = None) -> Weight:
     )
 
 
+def is_count(weight: Weight | None) -> TypeGuard[Weight]:
+    return weight is not None and weight.kind == COUNT
+
+
+def cases_in(frame: pd.DataFrame, weight: Weight | None) -> int:
+    """The n of a table: the sum of its counts, or else the number of its rows."""
+    return int(frame[weight.column].sum()) if is_count(weight) else len(frame)
+
+
 def weights_of(frame: pd.DataFrame, weight: Weight | None) -> Floats | None:
     """Each row's weight (n,), or None if each counts once."""
     return None if weight is None else frame[weight.column].to_numpy(float)
@@ -58,7 +67,7 @@ def weights_of(frame: pd.DataFrame, weight: Weight | None) -> Floats | None:
 
 def expand(table: Any, counts: str, most: int, seed: int) -> Any:
     """Repeat each row as often as its count says. Beyond `most` cases, draw so many at random."""
-    ends = table[counts].to_numpy("int64").cumsum()
-    total = table[counts].to_numpy("int64").sum()
+    sizes = table[counts].to_numpy("int64")
+    ends, total = sizes.cumsum(), sizes.sum()
     cases = np.random.default_rng(seed).choice(total, min(total, most), replace=False)
     return table.iloc[ends.searchsorted(np.sort(cases), side="right")]

@@ -35,8 +35,10 @@ def apart(function: Callable[..., T], *arguments: Any) -> T:
         raise InputError("LightGBM's process ended before it answered. Try again.") from None
 
 
-def _fit(kind: str, settings: dict[str, Any], X: Any, y: Any) -> tuple[bytes, dict[str, Any]]:
-    model = getattr(import_module("lightgbm"), kind)(**settings).fit(X, y)
+def _fit(
+    kind: str, settings: dict[str, Any], X: Any, y: Any, weights: Any
+) -> tuple[bytes, dict[str, Any]]:
+    model = getattr(import_module("lightgbm"), kind)(**settings).fit(X, y, sample_weight=weights)
     names = ("classes_", "n_features_in_", "feature_importances_")
     return pickle.dumps(model), {n: getattr(model, n) for n in names if hasattr(model, n)}
 
@@ -62,8 +64,8 @@ class _StandIn(BaseEstimator):
         self.settings |= settings
         return self
 
-    def fit(self, X: Any, y: Any) -> Self:
-        self.fitted_, learned = apart(_fit, type(self).__name__, self.settings, X, y)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self.fitted_, learned = apart(_fit, type(self).__name__, self.settings, X, y, sample_weight)
         self.__dict__.update(learned)
         return self
 

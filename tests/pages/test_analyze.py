@@ -98,7 +98,7 @@ def test_every_look_is_a_picture_or_a_sentence(checking, case):
     assert len(look.column_table(frame, columns)) == frame.shape[1]
     with checking(f"looks: {case}"):
         for name in frame:
-            findings.picture(partial(look.distribution_scene, frame[name]))
+            findings.picture(partial(look.distribution_scene, frame, name))
             findings.picture(partial(look.scatter_scene, frame, name, frame.columns[-1], name))
         findings.picture(lambda: look.correlation_scene(frame, columns))
         findings.picture(lambda: look.groups_scene(frame, columns))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from chalkplot.core import InputError
 from chalkplot.core.analysis.project import Project, kinds_of
-from chalkplot.core.analysis.shaping import Shaped, Step
+from chalkplot.core.analysis.shaping import Shaped, Step, Weigh
 from chalkplot.core.analysis.study import ROW_ORDER, Question
 from chalkplot.core.data import load_table
 from chalkplot.core.data.tables import TABLES
@@ -61,6 +62,7 @@ class Bench(Form):
         self.recalled = False  # whether the browser has been asked what it kept
         self.what_if: dict[str, Any] = {}  # changed values of the row that is explained
         self.shaping, self.refusal, self.forms_sent = False, "", 0  # the form for a new step
+        self.asking_rows = False  # whether the form for what a row stands for is open
         self.shapers: dict[str, Shaper] = {}
         self._aside: dict[str, dict[str, str]] = {}  # the settings of the tables not in use
         self.own: Kept | None = None  # the choices about the upload, by name, as last seen
@@ -77,8 +79,10 @@ class Bench(Form):
         s.upload = source if s.data == UPLOAD else s.upload
         target, *pair = SAMPLES.get(s.data) or [shaper.plain.target]
         yield from table_controls(s, source, shaper.shaped, target)
-        yield from contrast_controls(s, source, shaper.shaped.columns, tuple(pair))
-        yield from grouping_controls(source, shaper.shaped.columns)
+        columns = shaper.shaped.choosable
+        pair = pair if set(pair) <= set(columns) else []
+        yield from contrast_controls(s, source, columns, tuple(pair))
+        yield from grouping_controls(source, columns)
 
     def settings(self) -> Settings:
         return Settings(self.declared(), self.texts)
@@ -178,8 +182,14 @@ class Bench(Form):
             self.take_up(replace(self.project(), reading={}))
 
     def add_step(self, step: Step) -> None:
-        before = self.project()
+        """A choice of a column that the step stacks, or makes the weight, goes to its default."""
+        before, able = self.project(), set(self.shaped.choosable)
         self.table.add(step)
+        gone, question, both = able - set(self.shaped.choosable), before.question, before.contrast
+        if question and question.target in gone:
+            before = replace(before, question=None)
+        if both and {both.target, both.by} & gone:
+            before = replace(before, contrast=None)
         self.take_up(replace(before, steps=self.table.steps))
 
     def remove_step(self, i: int) -> None:
@@ -189,6 +199,12 @@ class Bench(Form):
 
     def answer(self, remedy: str, column: str | None) -> None:
         """Take the remedy that a warning names."""
+        if remedy in ("weight", "no_weight"):
+            try:
+                self.add_step(Weigh(column))
+            except InputError as error:
+                self.notices = [str(error)]
+            return
         self.set_aside("Undo")
         project = self.earlier[-1].project
         if remedy == "paired" and project.contrast:
@@ -229,7 +245,7 @@ class Bench(Form):
         chosen = {theirs: s.values[ours] for theirs, ours in roles.items() if name_of(s, ours)}
         target, source = name_of(s, roles.get("target", "")), self.table.source
         if target and roles["target"] == "target":
-            return {"data": self.data, **_for_a_lesson(source, question_of(s, self.shaped))}
+            return {"data": self.data, **_for_a_lesson(self.table, question_of(s, self.shaped))}
         if target and roles["target"] == "value":
             chosen |= _positive_class(source, target, name_of(s, "rate_of"))
         return {"data": self.data, **chosen}
@@ -238,7 +254,7 @@ class Bench(Form):
         """What was chosen about predicting from this upload, as a lesson's link gives it."""
         own, question = self.shapers.get(UPLOAD), self.own and self.own.project.question
         if own and own.file is file and question and question.target in own.source.frame:
-            return _for_a_lesson(own.source, question)
+            return _for_a_lesson(own, question)
         return {}
 
 
@@ -248,11 +264,13 @@ def _positive_class(source: Source, target: str, positive: str | None) -> dict[s
     return {"pos": keys[positive]} if positive in keys else {}
 
 
-def _for_a_lesson(source: Source, question: Question | None) -> dict[str, str]:
+def _for_a_lesson(table: Shaper, question: Question | None) -> dict[str, str]:
     """The target, its positive class and the columns left out, under a lesson's names for them."""
     if question is None:
         return {}
-    ignored = [name for name in (*question.ignore, question.by_group) if name in source.frame]
+    source, weight = table.source, table.shaped.weight
+    unused = (*question.ignore, question.by_group, weight and weight.column)
+    ignored = [name for name in unused if name in source.frame]
     return {
         "target": key_of(source, question.target),
         **_positive_class(source, question.target, question.positive),

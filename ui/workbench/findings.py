@@ -82,7 +82,7 @@ def findings(found: Explanation, results: Sequence[Result]) -> Iterator[Finding]
         yield Finding("coefficients/table", coefficient_table(regression))
     else:
         yield Finding("coefficients", encode_scene(Scene(caption=str(regression))))
-    row = study.rows.loc[[usual_row(found)]]
+    row = study.rows.loc[[usual_row(found)]][:1]  # a counted row is there many times
     reasons = reasons_for(found, row, background_of(found), ranked)
     yield Finding("row", picture(lambda: reasons_scene(found, row, reasons)))
     yield Finding("projection", picture(lambda: draw.projection_scene(found)))

@@ -9,6 +9,7 @@ from chalkplot.core import InputError
 from chalkplot.core.analysis import Study, overview
 from chalkplot.core.analysis.columns import Column, as_number, class_labels, kind_of
 from chalkplot.core.analysis.row_names import naming_column, row_names
+from chalkplot.core.analysis.weights import Weight, is_count, weights_of
 from chalkplot.core.data import Dataset
 from chalkplot.core.data.dataset import count
 from chalkplot.core.maths.geometry import tight_box
@@ -36,14 +37,28 @@ def readable(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**{str(name): days[name].dt.strftime("%Y-%m-%d") for name in plain})
 
 
-def column_table(frame: pd.DataFrame, columns: dict[str, Column]) -> pd.DataFrame:
+def _weighing(values: pd.Series, weight: Weight | None) -> Weight | None:
+    """The weight that a column is shown with. The weight itself is shown with none."""
+    return None if weight and weight.column == values.name else weight
+
+
+def column_table(
+    frame: pd.DataFrame, columns: dict[str, Column], weight: Weight | None = None
+) -> pd.DataFrame:
     rows, _ = overview.sample(frame, 50_000)
-    outlines = [overview.outline(rows[name]) for name in columns]
+    outlines = [
+        overview.outline(rows[name], weights_of(rows, _weighing(rows[name], weight)))
+        for name in columns
+    ]
+    weights = weights_of(frame, weight)
     return pd.DataFrame(
         {
             "Column": list(columns),
             "Type": [column.kind for column in columns.values()],
-            "Missing": [100 * column.missing for column in columns.values()],
+            "Missing": [
+                100 * np.average(frame[c.name].isna(), weights=weights) if c.missing else 0.0
+                for c in columns.values()
+            ],
             "Different": [column.distinct for column in columns.values()],
             "Distribution": [bars for bars, _ in outlines],
             "Values": [words for _, words in outlines],
@@ -73,44 +88,56 @@ def term_axis(terms: Sequence[str], most: int = 16) -> Spec:
     return name_axis(terms) | {"ticktext": texts}
 
 
-def distribution_scene(values: pd.Series) -> Scene:
-    name, values = str(values.name), as_number(values) if kind_of(values) == "number" else values
+def distribution_scene(frame: pd.DataFrame, name: str, weight: Weight | None = None) -> Scene:
+    values = as_number(frame[name]) if kind_of(frame[name]) == "number" else frame[name]
+    weight = _weighing(values, weight)
+    weights, notes = weights_of(frame, weight), _weighted_by(weight)
+    unit = "Rows" if weight is None else "Cases" if is_count(weight) else "Total weight"
+    filled = values.notna() @ np.asarray(weights) if is_count(weight) else values.count()
     numbers = {
-        "filled": Quantity(values.count(), ",.0f", "Filled"),
-        "missing": Quantity(values.isna().mean(), ".1%", "Missing"),
+        "filled": Quantity(filled, ",.0f", "Filled"),
+        "missing": Quantity(np.average(values.isna(), weights=weights), ".1%", "Missing"),
     }
     if values.count() == 0:
         raise InputError(f"“{name}” has no values. Choose another column.")
     if kind_of(values) == "category":
-        sizes = values.value_counts()
+        sizes = overview.label_sizes(values, weights)
         panel = bar_panel(
             "bars",
             name,
             list(sizes.index[:MAX_LABELS]),
             sizes.to_numpy(float)[:MAX_LABELS],
-            "Rows",
+            unit,
         )
         more = f" The {MAX_LABELS} commonest are drawn." if len(sizes) > MAX_LABELS else ""
         return Scene(
             caption=f"It has {count(len(sizes), 'different label')}.{more}",
             panels=[panel],
             numbers=numbers,
+            notes=notes,
         )
-    counts, edges = overview.histogram(values)
+    counts, edges = overview.histogram(values, weights=weights)
     bars = area(boxes(edges[:-1], edges[1:] - 0.06 * np.diff(edges), 0, counts), BLUE, 0.75)
     across = axis_for(values, edges) | ({"dtick": 1} if len(counts) < 12 else {})
-    layout = chart(across, axis("Rows", 0, 1.05 * max(counts.max(), 1)))
+    layout = chart(across, axis(unit, 0, 1.05 * (counts.max() or 1)))
     panel = Panel("histogram", "Histogram", f"A histogram of {name}.", layout, [bars])
     return Scene(
-        caption=f"It runs from {overview.outline(values)[1]}.", panels=[panel], numbers=numbers
+        caption=f"It runs from {overview.outline(values, weights)[1]}.",
+        panels=[panel],
+        numbers=numbers,
+        notes=notes,
     )
 
 
 def target_scene(study: Study) -> Scene:
-    name = study.question.target
-    if not study.classify:
-        return distribution_scene(study.rows[name])
-    return distribution_scene(pd.Series(np.array(study.classes)[study.y], name=name, dtype="str"))
+    name, rows = study.question.target, study.rows
+    if study.classify:
+        rows = rows.assign(**{name: pd.array(np.array(study.classes)[study.y], "str")})
+    return distribution_scene(rows, name, None if is_count(study.weight) else study.weight)
+
+
+def _weighted_by(weight: Weight | None, what: str = "It is") -> list[str]:
+    return [f"{what} weighted by “{weight.column}”."] if weight else []
 
 
 def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Spec]:
@@ -129,9 +156,14 @@ def _places(values: pd.Series, rng: np.random.Generator) -> tuple[np.ndarray, Sp
 
 
 def scatter_scene(
-    frame: pd.DataFrame, x: str, y: str, colour: str | None, naming: str | None = None
+    frame: pd.DataFrame,
+    x: str,
+    y: str,
+    colour: str | None,
+    naming: str | None = None,
+    weight: Weight | None = None,
 ) -> Scene:
-    rows, sampled = overview.sample(frame)
+    rows, weights, sampled = overview.sample_cases(frame, weight)
     rng = np.random.default_rng(0)
     (xs, across), (ys, up) = _places(rows[x], rng), _places(rows[y], rng)
     points = xy(xs, ys)
@@ -142,13 +174,16 @@ def scatter_scene(
         data = Dataset(points, codes % len(names), (x, y), colour, tuple(names))
     numeric = "category" not in (kind_of(rows[x]), kind_of(rows[y]))
     varies = numeric and drawn.sum() > 2 and np.ptp(points[drawn], axis=0).all()
+    r = overview.correlations(pd.DataFrame(points), weights)[0, 1]
     caption = (
-        f"Their correlation is {show(np.corrcoef(points[drawn].T)[0, 1], '.2f')}."
+        f"Their correlation is {show(r, '.2f')}."
         if varies
-        else "Each point is one row."
+        else f"Each point is one {'case' if is_count(weight) else 'row'}."
     )
     notes = [
         sampled,
+        *(_weighted_by(weight, "The correlation is") if varies else []),
+        "" if weights is None else "Every row is drawn alike, whatever its weight.",
         "" if numeric else "Points that share a label are spread out, so that they can be seen.",
         ""
         if drawn.all()
@@ -168,9 +203,12 @@ def scatter_scene(
     )
 
 
-def correlation_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
-    numbers, notes = overview.measures(frame, columns, 24)
-    matrix, names = numbers.corr().to_numpy(), list(numbers.columns)
+def correlation_scene(
+    frame: pd.DataFrame, columns: dict[str, Column], weight: Weight | None = None
+) -> Scene:
+    rows, weights, sampled = overview.sample_cases(frame, weight)
+    numbers, more = overview.measures(rows, columns, 24)
+    matrix, names = overview.correlations(numbers, weights), list(numbers.columns)
     i, j = divmod(int(np.abs(np.triu(np.nan_to_num(matrix), 1)).argmax()), len(names))
     texts = [show(value, ".2f", "") for value in matrix.ravel()]
     panel = cell_panel("Correlations", names, matrix, texts, [BLUE, PAPER, ORANGE], -1)
@@ -184,12 +222,15 @@ def correlation_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
     return Scene(
         caption=caption if i != j else "No two columns move together.",
         panels=[panel],
-        notes=[how, *notes],
+        notes=[how, sampled, more, *_weighted_by(weight, "They are")],
     )
 
 
-def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
-    numbers, notes = overview.measures(frame, columns, 100)
+def groups_scene(
+    frame: pd.DataFrame, columns: dict[str, Column], weight: Weight | None = None
+) -> Scene:
+    rows, weights, sampled = overview.sample_cases(frame, weight)
+    numbers, more = overview.measures(rows, columns, 100)
     groups = overview.find_groups(numbers)
     pca = PCA(2).fit(groups.data.X)
     places, shares, counts = (
@@ -207,7 +248,7 @@ def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
         )
         for k in range(counts[-1])
     ]
-    names = row_names(overview.sample(frame)[0], naming_column(frame, columns))
+    names = row_names(rows, naming_column(frame, columns))
     traces.append(named(dots(places, opacity=0), names))
     titles = tuple(f"PC {k + 1} ({share:.0%})" for k, share in enumerate(shares))
     alt = "The rows on their first two principal components, coloured by cluster."
@@ -248,6 +289,8 @@ def groups_scene(frame: pd.DataFrame, columns: dict[str, Column]) -> Scene:
         notes=[
             "A silhouette near 1 means clear clusters, and near 0 means none.",
             *groups.data.notes,
-            *notes,
+            sampled,
+            more,
+            "" if weights is None else "Sampling weights are not used here: each row counts once.",
         ],
     )

@@ -7,8 +7,10 @@ from chalkplot.core.analysis.columns import Column, class_labels
 from chalkplot.core.analysis.labels import joined_labels, same_labels
 from chalkplot.core.analysis.metrics import FOR_NUMBERS, TITLES
 from chalkplot.core.analysis.models import MODELS
+from chalkplot.core.analysis.overview import label_sizes
 from chalkplot.core.analysis.shaping import Shaped
 from chalkplot.core.analysis.study import MAX_CLASSES, ROW_ORDER, guess_task
+from chalkplot.core.analysis.weights import is_count, weights_of
 from chalkplot.ui.controls import Choice, Control, Number, Scale, Several, Text
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import Source
@@ -53,17 +55,15 @@ def unless_auto(s: Settings, control: str) -> str | None:
     return None if value == AUTO else value
 
 
-def table_controls(
-    s: Settings, source: Source, shaped: Shaped, usual_target: str
-) -> Iterator[Control]:
+def table_controls(s: Settings, source: Source, shaped: Shaped, usual: str) -> Iterator[Control]:
     columns = shaped.columns
     everything = source.keyed(columns)
     about = "The column that you would like to predict."
-    targets = {NOTHING: "Nothing: only look"} | everything
+    targets = {NOTHING: "Nothing: only look"} | source.keyed(shaped.choosable)
     yield Choice(
         "target",
         "Predict",
-        key_of(source, usual_target),
+        key_of(source, _usual_target(shaped, usual)),
         about,
         targets,
         resets=(*OF_TARGET, "leave_out", "by"),
@@ -79,19 +79,33 @@ def table_controls(
             "y", "Against", key_of(source, telling[:2][-1].name), "The y axis.", everything
         )
     if target := name_of(s, "target"):
-        yield from _question_controls(s, source, shaped.columns_for(target), target)
+        yield from _question_controls(s, source, shaped, target)
         yield from _model_controls(s, everything)
 
 
+def _usual_target(shaped: Shaped, wanted: str) -> str:
+    """The column that is predicted at first: `wanted`, unless it has gone or counts the rows."""
+    counts = shaped.row_meaning.columns if shaped.row_meaning.named else ()
+    able = [column for name, column in shaped.choosable.items() if name not in counts]
+    best = max(reversed(able), key=lambda c: (c.name == wanted, not c.unfit), default=None)
+    return best.name if best else wanted
+
+
+def _inputs(shaped: Shaped, target: str) -> dict[str, Column]:
+    choosable = shaped.choosable
+    return {name: own for name, own in shaped.columns_for(target).items() if name in choosable}
+
+
 def _question_controls(
-    s: Settings, source: Source, columns: Mapping[str, Column], target: str
+    s: Settings, source: Source, shaped: Shaped, target: str
 ) -> Iterator[Control]:
+    columns = _inputs(shaped, target)
     values, tasks = source.frame[target], {"classification": "Classes", "regression": "A number"}
     off = "Text can only be classes." if columns[target].kind == "category" else ""
     yield Choice(
         "task",
         "As",
-        guess_task(values, columns[target]),
+        guess_task(source.frame, columns[target], shaped.weight),
         "Classification or regression.",
         tasks,
         True,
@@ -110,7 +124,8 @@ def _question_controls(
         )
         values = values.replace(joined_labels(values, unless_auto(s, "spellings")))
     if s.task == "classification" and 0 < columns[target].distinct <= 20 * MAX_CLASSES:
-        sizes = values.value_counts()
+        counts = weights_of(source.frame, shaped.weight if is_count(shaped.weight) else None)
+        sizes = label_sizes(values, counts)
         names = class_labels(sizes.index[(sizes >= 5) | (sizes == sizes.max())].to_series())[1]
         classes = source.keyed(names, among=names)
         yield Choice(
@@ -199,7 +214,7 @@ def _model_controls(s: Settings, columns: Mapping[str, str]) -> Iterator[Control
 def question_of(s: Settings, shaped: Shaped) -> Question | None:
     if (target := name_of(s, "target")) is None:
         return None
-    left_out, columns = names_of(s, "leave_out"), shaped.columns_for(target)
+    left_out, columns = names_of(s, "leave_out"), _inputs(shaped, target)
     usual_positive = "positive" not in s.link()
     return Question(
         target,

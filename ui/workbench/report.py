@@ -58,7 +58,15 @@ class Takeaway:
             note if getattr(note, "column", None) in (None, *used) else Note(note)
             for note in self.table.notes
         ]
-        return list(dict.fromkeys([*self.context, *read, *self.shaped.notes, *found.notes]))
+        steps = [*self.shaped.notes, Note(self.row_sentence, "rows")]
+        return list(dict.fromkeys([*self.context, *read, *steps, *found.notes]))
+
+    @property
+    def row_sentence(self) -> str:
+        """Say what a row stands for."""
+        weight = self.shaped.weight
+        declared = weight is not None and weight.column == self.table.weight
+        return self.shaped.row_meaning.sentence + " The file declares that weight." * declared
 
     @cached_property
     def reading(self) -> str:
@@ -109,7 +117,8 @@ class Takeaway:
     ) -> str:
         title = f"{title} in {PurePath(self.name).name}"
         warnings = warnings_in(notes := self.notes(found))
-        columns = column_table(self.shaped.frame, self.shaped.columns).drop(columns="Distribution")
+        columns = column_table(self.shaped.frame, self.shaped.columns, self.shaped.weight)
+        columns = columns.drop(columns="Distribution")
         columns["Missing"] = [f"{share:.1f}%" for share in columns["Missing"]]
         whole = [
             f"<h1>{escape(title)}</h1>",

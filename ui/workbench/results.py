@@ -97,6 +97,11 @@ def _held_out_readouts(found: Explanation) -> dict[str, Quantity]:
     }
 
 
+def _unweighted(found: Explanation) -> list[str]:
+    words = "This picture counts each row once. The model's scores use the sampling weights."
+    return [words] * (found.study.weights(found.study.test) is not None)
+
+
 def _held_out_names(found: Explanation) -> list[str]:
     return row_names(found.study.rows.iloc[found.study.test[:2000]], found.study.naming)
 
@@ -121,7 +126,7 @@ def confusion_scene(found: Explanation) -> Scene:
         caption=caption,
         panels=[panel],
         numbers=_held_out_readouts(found),
-        notes=["Cells are shaded by their share of the row.", how],
+        notes=["Cells are shaded by their share of the row.", how, *_unweighted(found)],
     )
 
 
@@ -155,7 +160,10 @@ def residual_scene(found: Explanation) -> Scene:
             Panel("residuals", "Residuals", "Each error against its prediction.", around, left),
         ],
         numbers=_held_out_readouts(found),
-        notes=["The first 2,000 held-out rows are drawn." if len(found.y) > 2000 else ""],
+        notes=[
+            "The first 2,000 held-out rows are drawn." if len(found.y) > 2000 else "",
+            *_unweighted(found),
+        ],
     )
 
 
@@ -175,6 +183,7 @@ def threshold_of(found: Explanation) -> Scene:
         notes=(
             "These are the held-out rows, so a threshold that is picked here will look a little "
             "too good.",
+            *_unweighted(found),
         ),
     )
     return threshold_scene(data, 0.5 if found.said.probabilities else 0 if two else None)

@@ -21,7 +21,7 @@ from chalkplot.core.analysis.outcome import (
     understanding,
 )
 from chalkplot.core.analysis.predictions import predict_table
-from chalkplot.core.analysis.project import Project, kinds_of, read_project
+from chalkplot.core.analysis.project import Project, ask_first, kinds_of, read_project
 from chalkplot.core.analysis.shaping import shape, with_declared_weight
 from chalkplot.core.data import Table, read_table
 from chalkplot.core.data.reading.files import load
@@ -48,6 +48,7 @@ def run(flags: Namespace) -> dict[str, Any]:
         project = asked(flags, saved, shaped)
         takeaway = Takeaway(str(Path(flags.file).resolve()), raw, options, table, shaped, changes)
         answer = {"predict": _predict, "compare": _compare, "cluster": _cluster}[project.goal]
+        ask_first(shaped, project.asked)
         _write(flags.out, {})
         found, files = answer(flags, project, takeaway)
     except InputError as error:
@@ -70,7 +71,7 @@ def _read(raw: bytes, saved: Project, given: Mapping[str, Any]) -> tuple[dict[st
 def _predict(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped, question, fixed = takeaway.shaped, project.question, project.settings
     assert question is not None  # `asked` saw to it
-    study = prepare(shaped.frame, question, shaped.columns_for(question.target))
+    study = prepare(shaped.frame, question, shaped.columns_for(question.target), shaped.weight)
     metric, results = ranking_metric(study, project.metric), []
     new = flags.predict and read_table(
         flags.predict, like=takeaway.table, sheet=flags.predict_sheet
@@ -114,7 +115,7 @@ def _compare(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
 
 def _cluster(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped = takeaway.shaped
-    found = find_clusters(shaped.frame, project.grouping, shaped.columns)
+    found = find_clusters(shaped.frame, project.grouping, shaped.columns, shaped.weight)
     files: dict[str, str | bytes] = {}
     if flags.out:
         files = {

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from chalkplot.core import InputError
 from chalkplot.core.analysis import Explanation, Result, Study, best_of, compare, explain, prepare
 from chalkplot.core.analysis.compare import Progress
+from chalkplot.core.analysis.project import ask_first
 from chalkplot.core.analysis.shaping import Shaped
 from chalkplot.core.notes import Note
 from chalkplot.ui.settings import Settings
@@ -42,9 +43,12 @@ class Work:
     def study(self, s: Settings, shaped: Shaped) -> Study:
         if (question := question_of(s, shaped)) is None:
             raise InputError("No target is chosen. Choose a column to predict.")
+        ask_first(shaped, question)
         columns = shaped.columns_for(question.target)
         return self.latest(
-            "study", (shaped, question), lambda: prepare(shaped.frame, question, columns)
+            "study",
+            (shaped, question),
+            lambda: prepare(shaped.frame, question, columns, shaped.weight),
         )
 
     def comparison(

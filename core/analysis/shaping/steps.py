@@ -287,6 +287,8 @@ def _weigh(step: Weigh, frame: pd.DataFrame) -> tuple[pd.DataFrame, Done, Weight
     """Rows that count for nothing go."""
     if step.column is None:
         return frame, Done(step, None, None, Note(f"{step}.", "step")), None
+    if list(frame) == [step.column]:
+        raise InputError(f"“{step.column}” is the only column, so there is nothing to weigh.")
     weight = checked_weight(values := _column(frame, step.column), step.kind)
     words = f"{step}, taken as {'counts' if weight.kind == COUNT else 'sampling weights'}."
     if zeros := int((values == 0).sum()):

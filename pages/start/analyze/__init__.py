@@ -16,7 +16,7 @@ from chalkplot.ui.settings import Settings
 from chalkplot.ui.workbench.arrivals import notice_upload
 from chalkplot.ui.workbench.bench import Bench
 
-from . import address, goals, projects, shaping
+from . import address, goals, projects, row_meaning, shaping
 from .lessons import LESSONS
 from .parts import warn
 from .steps import PATHS, STEPS, go
@@ -47,6 +47,7 @@ def show_page() -> None:
                 projects.ask_for_the_table(bench)
                 return
             shaping.show(bench)
+            row_meaning.show(bench)
             if above := STEPS[bench.step].above:
                 with st.container(horizontal=True, gap="xsmall", key="inputs-above"):
                     show_controls(bench, s, above)

@@ -9,6 +9,7 @@ from chalkplot.core import InputError
 from chalkplot.core.analysis.clusters import Clusters, find_clusters
 from chalkplot.core.analysis.differences import Comparison, compare_groups
 from chalkplot.core.analysis.differences.words import details
+from chalkplot.core.analysis.project import ask_first
 from chalkplot.core.analysis.row_names import naming_column
 from chalkplot.ui.hosts.streamlit.text import say, say_all
 from chalkplot.ui.protocol.encoding import encode_scene
@@ -26,6 +27,7 @@ def comparison_of(bench: Bench, s: Settings) -> Comparison:
     if (contrast := contrast_of(s)) is None:
         raise InputError("A comparison needs two columns. Bring a wider table.")
     shaped, columns = bench.shaped, bench.shaped.columns_for(contrast.target)
+    ask_first(shaped, contrast)
     return bench.work.latest(
         "differences", (shaped, contrast), lambda: compare_groups(shaped.frame, contrast, columns)
     )
@@ -35,11 +37,12 @@ def clusters_of(bench: Bench, s: Settings) -> Clusters:
     if not s.measures:
         raise InputError("No column is chosen. Choose the columns to group by.")
     shaped, grouping = bench.shaped, grouping_of(s)
+    ask_first(shaped, grouping)
     with st.spinner("Finding groups"):
         return bench.work.latest(
             "clusters",
             (shaped, grouping),
-            lambda: find_clusters(shaped.frame, grouping, shaped.columns),
+            lambda: find_clusters(shaped.frame, grouping, shaped.columns, shaped.weight),
         )
 
 

@@ -42,15 +42,15 @@ def look(bench: Bench, s: Settings) -> None:
     if s.look == "columns":
         _column_editor(bench)
         return
-    frame, columns = bench.shaped.frame, bench.shaped.columns
+    frame, columns, weight = bench.shaped.frame, bench.shaped.columns, bench.shaped.weight
     x, y = (name_of(s, axis) or "" for axis in "xy")
     scenes = {
-        "one": lambda: draw.distribution_scene(frame[x]),
+        "one": lambda: draw.distribution_scene(frame, x, weight),
         "two": lambda: draw.scatter_scene(
-            frame, x, y, name_of(s, "target"), naming_column(frame, columns)
+            frame, x, y, name_of(s, "target"), naming_column(frame, columns), weight
         ),
-        "correlations": lambda: draw.correlation_scene(frame, columns),
-        "groups": lambda: draw.groups_scene(frame, columns),
+        "correlations": lambda: draw.correlation_scene(frame, columns, weight),
+        "groups": lambda: draw.groups_scene(frame, columns, weight),
     }
     show(f"{s.look}/{x}/{y}", picture(scenes[s.look]))
     roles = {"one": {"x": "x"}, "two": {"target": "y", "x": "x"}}.get(s.look, {"target": "target"})
@@ -60,7 +60,7 @@ def look(bench: Bench, s: Settings) -> None:
 def _column_editor(bench: Bench) -> None:
     file, shaped = bench.table.file, bench.shaped
     table = bench.work.latest(
-        "columns", shaped, lambda: draw.column_table(shaped.frame, shaped.columns)
+        "columns", shaped, lambda: draw.column_table(shaped.frame, shaped.columns, shaped.weight)
     )
     key = f"types-{id(shaped)}"
 

@@ -28,7 +28,7 @@ IN_SIGHT, MAX_INPUTS, MAX_LABELS = 4, 24, 200
 
 
 def explain_a_row(bench: Bench, s: Settings, found: Explanation, ranked: Sequence[str]) -> None:
-    shaped, study = bench.shaped, found.study
+    shaped, study = bench.shaped.since_stacking(), found.study
     wanted = int(s.row) - 1 if s.row.isdecimal() else -1
     index = wanted if wanted in shaped.frame.index else usual_row(found)
     # A derived column follows from the columns that it is made of, so those are what is changed.
@@ -90,7 +90,11 @@ def _picker(bench: Bench, s: Settings, found: Explanation, index: int) -> None:
 
 
 def _input(bench: Bench, cell: pd.Series) -> None:
-    name, kind, column = str(cell.name), kind_of(cell), bench.shaped.base[cell.name]
+    name, kind, column = (
+        str(cell.name),
+        kind_of(cell),
+        bench.shaped.since_stacking().base[cell.name],
+    )
     value: Any = None if cell.isna().all() else cell.iloc[0]
     label, key = f"What if {plain(name)} is", f"what-if-{id(bench.shaped)}-{cell.index[0]}-{name}"
     change = partial(bench.what_if.__setitem__, name)

@@ -27,6 +27,8 @@ REMEDIES = {
     "ignore": "Leave it out",
     "task": "Predict a number",
     "paired": "Pair by it",
+    "weight": "Weigh by it",
+    "no_weight": "Count each once",
 }
 
 

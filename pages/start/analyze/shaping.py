@@ -6,24 +6,25 @@ import streamlit as st
 
 from chalkplot.core import InputError
 from chalkplot.core.analysis.columns import class_labels
-from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Step
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Step, Weigh, stack_of
 from chalkplot.ui.hosts.streamlit.text import say
 from chalkplot.ui.hosts.streamlit.widgets import held
 from chalkplot.ui.workbench.bench import Bench
 
-KINDS = ("Keep rows", "Derive a column", "Join or rename labels")
+KINDS = ("Keep rows", "Derive a column", "Join or rename labels", "Stack columns")
 MAX_LABELS = 1000
 HINTS = {
     KINDS[0]: "Use = != < <= > >=, and, or, not, in (a, b), is missing. Write names and labels as "
     "they are, spaces and all, and dates as 2024-01-31.",
     KINDS[1]: "Use + - * / ^, log, log10, sqrt, abs, round(x, 2), bins(x, 18, 65), "
     "if(x > 0, 'gain', 'loss'), and for dates year, quarter, month, day, weekday, hour.",
+    KINDS[3]: "Each row becomes one row for each of these columns, such as before and after.",
 }
 
 
 def switch(bench: Bench) -> None:
     def turn(on: bool) -> None:
-        bench.shaping, bench.refusal = on, ""
+        bench.shaping, bench.asking_rows, bench.refusal = on, False, ""
 
     st.toggle("Shape the table", **held("shaping", bench.shaping, turn, value=bench.shaping))
 
@@ -35,14 +36,16 @@ def show(bench: Bench) -> None:
             _form(bench)
     table = bench.table
     notes = iter(table.shaped.notes)
-    for i, step in enumerate(table.steps):
+    for i, step in enumerate(table.all_steps):
         with st.container(horizontal=True, vertical_alignment="center", key=f"step-{i}"):
             if i in table.broken:
                 say(f"{i + 1}. Not done: {step}. {table.broken[i]}", "problem")
             else:
                 note = next(notes)
                 say(f"{i + 1}. {note}", "notice" if note.level == "warning" else "plain")
-            st.button("Undo", f"remove-{i}", on_click=bench.remove_step, args=(i,), type="tertiary")
+            declared = i == len(table.steps)  # by the file, so it takes a step to overrule it
+            undo = partial(bench.add_step, Weigh()) if declared else partial(bench.remove_step, i)
+            st.button("Undo", f"remove-{i}", on_click=undo, type="tertiary")
 
 
 def _form(bench: Bench) -> None:
@@ -64,6 +67,8 @@ def _form(bench: Bench) -> None:
         elif kind == KINDS[1]:
             st.text_input("New column", key=f"{key}-name", width=170)
             st.text_input("Formula", key=f"{key}-formula", placeholder=f"log({number})")
+        elif kind == KINDS[3]:
+            st.multiselect("Columns", list(bench.shaped.choosable), key=f"{key}-columns")
         else:
             st.multiselect("Labels", labels, key=f"{key}-labels")
             st.text_input("Call them", key=f"{key}-to", width=170)
@@ -83,6 +88,8 @@ def _add(bench: Bench, kind: str, key: str, column: str) -> None:
         step = Keep(typed("if"))
     elif kind == KINDS[1]:
         step = Derive(typed("name") or typed("formula"), typed("formula"))
+    elif kind == KINDS[3]:
+        step = stack_of(st.session_state[f"{key}-columns"], bench.shaped.columns)
     else:
         step = Relabel(column, tuple(st.session_state[f"{key}-labels"]), typed("to"))
     try:
