@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from ..arrays import Floats, Ints
 from ..errors import no_such
@@ -72,6 +71,13 @@ def confusion_matrix(y: Ints, predicted: Ints, classes: int, weights: Floats | N
     return np.bincount(y * classes + predicted, weights, classes**2).reshape(classes, classes)
 
 
+def _weighted_auc(positive: Any, scores: Floats, weights: Floats) -> float:
+    """The weighted share of pairs in which the positive row scores higher. A tie counts half."""
+    ranks = np.unique(scores, return_inverse=True)[1]
+    ups, downs = (np.bincount(ranks, weights * side) for side in (positive, ~positive))
+    return float(ups @ (downs.cumsum() - downs / 2) / (ups.sum() * downs.sum()))
+
+
 def score(metric: str, y: Floats, said: Predictions, weights: Floats | None = None) -> float:
     """NaN where the rows cannot give the metric, as with AUC on one class."""
     if said.scores is None:
@@ -84,7 +90,7 @@ def score(metric: str, y: Floats, said: Predictions, weights: Floats | None = No
     K = said.scores.shape[1]
     if metric == "auc":
         present = np.unique(y)
-        area = auc if weights is None else partial(roc_auc_score, sample_weight=weights)
+        area = auc if weights is None else partial(_weighted_auc, weights=weights)
         areas = [area(y == k, said.scores[:, k]) for k in present[K == 2 :] if len(present) > 1]
         return float(np.mean(areas)) if areas else np.nan
     counts = confusion_matrix(y, said.values, K, weights)

@@ -57,14 +57,14 @@ def weighted_rows(frame: pd.DataFrame, weight: Weight) -> RowMeaning:
     words = (
         f"Each row stands for as many cases as “{name}” says: {frame[name].sum():,.0f} in {rows}."
         if weight.kind == COUNT
-        else f"Each row is one case in a sample of {rows}, with “{name}” as its sampling weight."
+        else f"Each row is one case, with “{name}” as its sampling weight: {rows} in all."
     )
     return RowMeaning(weight.kind, words, (name,))
 
 
-def repeated_rows(frame: pd.DataFrame, name: str) -> RowMeaning:
-    words = f"Each row is one of several about the same “{name}”: "
-    words += f"{count(len(frame), 'row')} are about {frame[name].nunique():,}."
+def repeated_rows(frame: pd.DataFrame, name: str, verb: str = "is") -> RowMeaning:
+    words = f"Each row {verb} one of several about the same “{name}”: "
+    words += f"there are {frame[name].nunique():,}, in {count(len(frame), 'row')}."
     return RowMeaning(REPEATED, words, (name,))
 
 
@@ -80,26 +80,40 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
         others = tuple(other for other in columns if other != name)
         return RowMeaning(SAMPLING, f"{words} That is not used yet.", (name,), others, True)
     for column in (column for column in columns.values() if column.subject):
-        return repeated_rows(frame, column.name)
+        return repeated_rows(frame, column.name, "seems to be")
 
     named = [n for n in numbers if NAMED_LIKE_COUNT.search(n) and _could_count(frame[n])]
     keys, filled = _keys(frame, [c for c in columns.values() if c.name not in named])
     rest = [c.name for c in columns.values() if c.name not in keys and not c.unfit]
-    combination = f"Each row is one combination of {listed(keys)}"
+    pair = rest if len(rest) == 2 else list(columns)
+    if len(pair) == 2 and not keys:  # perhaps a list of values, each with its frequency
+        alone = [n for n in pair if n not in named and columns[n].distinct == len(frame)]
+        keys, filled = tuple(n for n in alone if not _is_a_time(columns[n])), 1
+    combination = f"Each row is one {'combination' if len(keys) > 1 else 'value'} of {listed(keys)}"
     # In a sparse grid, it takes many rows to show that no two meet by more than chance.
     if keys and named and (filled >= 0.5 or (filled * len(frame) >= 8 and len(rest) <= 3)):
-        words = f"{combination}, and “{named[0]}” may count its cases. It counts once for now."
+        words = f"{combination}. “{named[0]}” may count its cases, but is not used so yet."
         return RowMeaning(COUNT, words, tuple(named[:3]), keys, True)
     if wide := _occasions(numbers):
-        words = f"Each row is one case, measured in several columns: {listed(wide, 3)}."
+        words = f"Each row seems to be one case, measured in several columns: {listed(wide, 3)}."
         return RowMeaning(WIDE, words, wide)
-    times = [n for n in keys if columns[n].kind == "date" or re.search(f"(?i){TIME}", n)]
+    times = [n for n in keys if _is_a_time(columns[n])]
     subject = max(set(keys) - set(times), key=lambda n: (columns[n].distinct, n), default=None)
     if times and subject and columns[subject].distinct >= 5 and filled >= 0.5:
-        return repeated_rows(frame, subject)
-    if filled >= 0.75 and len(rest) == 1 and rest[0] in numbers and _could_count(frame[rest[0]]):
-        return RowMeaning(COUNT, f"{combination}, and counts once.", tuple(rest), keys)
+        return repeated_rows(frame, subject, "seems to be")
+    if (
+        filled >= 0.75
+        and keys
+        and len(rest) == 1
+        and rest[0] in numbers
+        and _could_count(frame[rest[0]])
+    ):
+        return RowMeaning(COUNT, f"{combination}. It counts once.", tuple(rest), keys)
     return single_rows(frame)
+
+
+def _is_a_time(column: Column) -> bool:
+    return column.kind == "date" or bool(re.search(f"(?i){TIME}", column.name))
 
 
 def _could_count(values: pd.Series) -> bool:

@@ -120,3 +120,19 @@ def test_two_visitors_large_uploads_stay_apart_and_off_the_disk(visitor, tmp_pat
             expect(each.stage).to_be_visible()
         assert (tmp_path / "written").read_text() == written
         assert "secret" not in server.log()
+
+
+def test_a_table_of_counts_is_asked_about_and_the_answer_can_be_changed(visitor):
+    me = visitor()
+    me.page.goto(f"{me.url}/analyze")
+    expect(me.page.get_by_text("Each row is one case, and counts once")).to_be_visible()
+    me.upload("seeds.csv", b"soil,up,count\nclay,yes,30\nclay,no,70\nloam,yes,65\nloam,no,35\n")
+    expect(me.page.get_by_text("“count” may count its cases")).to_be_visible()
+    step(me, "3 Target")
+    me.page.get_by_role("button", name="Count each once").click()
+    expect(me.page.get_by_text("counts once: 4 in all")).to_be_visible()
+    me.page.get_by_role("button", name="Undo", exact=True).click()
+    expect(me.page.get_by_role("button", name="Weigh by it")).to_be_visible()
+    me.page.get_by_role("button", name="Change", exact=True).click()
+    me.page.get_by_role("button", name="Apply", exact=True).click()
+    expect(me.page.get_by_text("from 1 column and 200 rows")).to_be_visible()

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from chalkplot.core import InputError
+from chalkplot.core.analysis.differences import Contrast
 from chalkplot.core.analysis.project import Project, kinds_of
-from chalkplot.core.analysis.shaping import Shaped, Step, Weigh
+from chalkplot.core.analysis.shaping import Shaped, Stack, Step, Weigh
 from chalkplot.core.analysis.study import ROW_ORDER, Question
 from chalkplot.core.data import load_table
 from chalkplot.core.data.tables import TABLES
@@ -182,7 +183,10 @@ class Bench(Form):
             self.take_up(replace(self.project(), reading={}))
 
     def add_step(self, step: Step) -> None:
-        """A choice of a column that the step stacks, or makes the weight, goes to its default."""
+        """Take a step. A choice of a column that it stacks or makes the weight goes to its default.
+
+        Stacked columns are compared with each other, in pairs.
+        """
         before, able = self.project(), set(self.shaped.choosable)
         self.table.add(step)
         gone, question, both = able - set(self.shaped.choosable), before.question, before.contrast
@@ -190,6 +194,8 @@ class Bench(Form):
             before = replace(before, question=None)
         if both and {both.target, both.by} & gone:
             before = replace(before, contrast=None)
+        if isinstance(step, Stack):
+            before = replace(before, contrast=Contrast(step.values, step.names, step.rows))
         self.take_up(replace(before, steps=self.table.steps))
 
     def remove_step(self, i: int) -> None:

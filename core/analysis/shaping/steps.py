@@ -166,6 +166,10 @@ class Shaped:
             return repeated_rows(self.frame, self.subject)
         if Weigh() in self.steps:
             return single_rows(self.frame)
+        # Joining labels or deriving new ones hides the grid, but the rows are counts all the same.
+        if self.done and (first := self.start().row_meaning).doubted:
+            made = (name for name in self.columns if set(self.sources([name])) <= {*first.doubted})
+            return replace(first, doubted=tuple(made))
         return guess_rows(self.frame, self.columns)
 
     @cached_property

@@ -36,7 +36,7 @@ def _form(bench: Bench) -> None:
     shaped, key = bench.shaped, f"rows-{id(bench.shaped)}"
     now = shaped.row_meaning
     with st.container(
-        horizontal=True, vertical_alignment="bottom", gap="xsmall", key="inputs-rows"
+        horizontal=True, vertical_alignment="bottom", gap="xsmall", key="inputs-of-rows"
     ):
         first = list(KINDS).index(now.kind)
         kind = st.selectbox("A row is", list(KINDS), first, lambda own: KINDS[own][0], key)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from chalkplot.core import InputError
 from chalkplot.core.analysis.columns import class_labels
-from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Step, Weigh, stack_of
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Step, stack_of
 from chalkplot.ui.hosts.streamlit.text import say
 from chalkplot.ui.hosts.streamlit.widgets import held
 from chalkplot.ui.workbench.bench import Bench
@@ -44,7 +44,11 @@ def show(bench: Bench) -> None:
                 note = next(notes)
                 say(f"{i + 1}. {note}", "notice" if note.level == "warning" else "plain")
             declared = i == len(table.steps)  # by the file, so it takes a step to overrule it
-            undo = partial(bench.add_step, Weigh()) if declared else partial(bench.remove_step, i)
+            undo = (
+                partial(bench.answer, "no_weight", None)
+                if declared
+                else partial(bench.remove_step, i)
+            )
             st.button("Undo", f"remove-{i}", on_click=undo, type="tertiary")
 
 

@@ -13,7 +13,7 @@ from chalkplot.core.analysis import Question
 from chalkplot.core.analysis.clusters import Grouping
 from chalkplot.core.analysis.differences import Contrast
 from chalkplot.core.analysis.project import Project, ask_first, read_project
-from chalkplot.core.analysis.shaping import Derive, Keep, Stack, Subject, Weigh, shape
+from chalkplot.core.analysis.shaping import Derive, Keep, Relabel, Stack, Subject, Weigh, shape
 from chalkplot.core.analysis.weights import Weight
 from chalkplot.core.notes import Unclear
 from chalkplot.ui.hosts.streamlit.table_file import TableFile
@@ -95,11 +95,20 @@ def test_counts_are_known_by_their_grid_whatever_they_are_called(run):
     )
 
 
+def test_counts_are_still_asked_about_when_steps_have_hidden_their_grid():
+    shaped = dataset("Titanic").then(Relabel("Class", ("1st", "2nd"), "upper"))
+    shaped = shaped.then(Derive("boy", "Age = Child and Sex = Male"))
+    with pytest.raises(Unclear):
+        ask_first(shaped, Contrast("Survived", "boy"))
+
+
 def test_the_sentence_for_each_kind_of_row():
     assert "measured in several columns: “before”, “after”" in shape(WIDE).row_meaning.sentence
-    assert "same “Chick”: 578 rows are about 50" in dataset("ChickWeight").row_meaning.sentence
+    assert "same “Chick”: there are 50, in 578 rows" in dataset("ChickWeight").row_meaning.sentence
     assert "counts once: 30 in all" in dataset("PlantGrowth").row_meaning.sentence
     assert "2,201 in 24 rows" in dataset("Titanic").then(Weigh("Freq")).row_meaning.sentence
+    listed = pd.DataFrame({"children": [0, 1, 2, 4], "frequency": [9, 14, 9, 2]})
+    assert "“frequency” may count" in shape(listed).row_meaning.sentence
     said = dataset("warpbreaks").then(Subject("tension"))
     assert (said.row_meaning.columns, said.columns["tension"].subject) == (("tension",), True)
 
@@ -159,7 +168,7 @@ def test_stacked_columns_can_be_paired(run):
     bench = uploaded(WIDE.to_csv(index=False))
     bench.add_step(Stack(("before", "after")))
     contrast = bench.project().contrast
-    assert (contrast.target, contrast.by, bench.notices) == ("value", "column", [])
+    assert (contrast, bench.notices) == (Contrast("value", "column", "from_row"), [])
 
 
 def test_steps_on_either_side_of_a_stack_follow_each_row():
