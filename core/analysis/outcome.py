@@ -62,7 +62,7 @@ def understanding(found: Explanation) -> dict[str, Any]:
 def comparison_outcome(found: Comparison) -> dict[str, Any]:
     return {
         "target": found.contrast.target,
-        "rows_used": len(found.y),
+        "rows_used": found.sample.n,
         "comparison": words.comparison_data(found),
         "summary": [words.answer(found), words.verdict(found), *words.details(found)],
     }

@@ -113,6 +113,7 @@ CHOICES = {
     "duplicates": ("keep", "drop"),
     "spellings": ("join", "keep"),
     "by_kind": ("groups", "number"),
+    "adjust_kind": ("groups", "number"),
 }
 
 

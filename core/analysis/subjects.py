@@ -1,5 +1,6 @@
 """Notice rows that repeat by person, or by anything else that a model could learn to recognise."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,10 +9,15 @@ from scipy import stats
 
 from ..arrays import Floats, Ints
 from ..data.dataset import MAX_LEVELS
-from .columns import Column, as_number, kind_of
+from .columns import NAMED_LIKE_MEASURE, Column, as_number, kind_of
 
 FEWEST_SUBJECTS = 8
 MAX_TRIED = 40  # columns
+FEWEST_IN_A_PANEL = 5  # subjects
+NAMED_LIKE_TIME = re.compile(
+    r"(?i)(^|[^a-z])(year|yr|quarter|qtr|month|week|wk|day|date|hour|time|timepoint|period|age"
+    r"|visit|wave|session|trial|round|occasion|season|t)s?([^a-z]|$)"
+)
 
 
 def likeness(groups: Ints, values: Floats) -> float:
@@ -79,4 +85,48 @@ def repeated_subject(
         )
         if any(likeness(groups, other) > (0.6 if name in features else 0.25) for other in others):
             found[name] = (column.kind == "category", alike)
+    return max(found, key=found.__getitem__, default=None)
+
+
+def panel_subject(
+    rows: pd.DataFrame,
+    y: Floats,
+    groups: Ints | None,
+    able: Sequence[Column],
+    columns: Sequence[Column],
+) -> str | None:
+    """One of `able` whose values are each seen at many times, as countries are in each quarter.
+
+    With a column of times it must fill most of a grid, with as many rows in each cell. And rows
+    with one value must be alike in `y`, beyond what their `groups` explain.
+    """
+
+    def is_time(column: Column) -> bool:
+        return column.kind == "date" or bool(NAMED_LIKE_TIME.search(column.name))
+
+    n, found = len(rows), {}
+    times = [own for own in columns if is_time(own) and own.distinct > 1][:4]
+    for who in able[:MAX_TRIED]:
+        if who.distinct < FEWEST_IN_A_PANEL or is_time(who) or who.missing > 0.1:
+            continue
+        if who.kind == "number" and (
+            NAMED_LIKE_MEASURE.search(who.name) or (rows[who.name][:1000].dropna() % 1).any()
+        ):
+            continue
+        for when in (t for t in times if n / MAX_LEVELS <= who.distinct * t.distinct <= 2 * n):
+            codes = pd.factorize(rows[who.name], sort=True, use_na_sentinel=False)[0]
+            moments = pd.factorize(rows[when.name], use_na_sentinel=False)[0]
+            sizes = np.bincount(codes * (moments.max() + 1) + moments)
+            filled = sizes[sizes > 0]
+            if len(filled) < len(sizes) / 2 or np.bincount(filled).max() < 0.9 * len(filled):
+                continue
+            ranks = (
+                pd.Series(y).rank()
+                if groups is None
+                else pd.Series(y).groupby(groups).rank(pct=True)
+            )
+            alike = likeness(codes, own := ranks.to_numpy()[:, None])
+            if alike > 0.1 and not (who.kind == "number" and _is_a_measure(codes, own)):
+                found[who.name] = (who.kind == "category", who.distinct)
+                break
     return max(found, key=found.__getitem__, default=None)

@@ -40,11 +40,15 @@ def _over(saved: T, **given: Any) -> T:
 
 def asked(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
     goal = "predict" if flags.target and not flags.project else saved.goal
-    goal = "compare" if flags.by else "cluster" if flags.find_groups is not None else goal
-    if flags.by and flags.find_groups is not None:
-        raise InputError("--by compares groups and --find-groups finds them. Choose one.")
-    if flags.paired and goal != "compare":
-        raise InputError("--paired needs --by, to say which groups are paired.")
+    compares = flags.by or flags.against is not None
+    goal = "compare" if compares else "cluster" if flags.find_groups is not None else goal
+    if compares and flags.find_groups is not None:
+        flag = "--by" if flags.by else "--against"
+        raise InputError(f"{flag} compares groups and --find-groups finds them. Choose one.")
+    for name in (
+        name for name in ("paired", "adjust") if goal != "compare" and getattr(flags, name)
+    ):
+        raise InputError(f"--{name} needs --by, to say which groups are compared.")
     for name in (name for name in FOR_MODELS if goal != "predict" and getattr(flags, name)):
         raise InputError(f"--{name.replace('_', '-')} is for models, and none is fitted here.")
     answer = {"predict": _predicting, "compare": _comparing, "cluster": _clustering}[goal]
@@ -87,17 +91,29 @@ def _predicting(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
 
 
 def _comparing(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
-    old = saved.contrast
-    target, by = flags.target or (old and old.target), flags.by or (old and old.by)
-    if not (target and by):
-        raise InputError("A comparison needs both --target and --by.")
+    old = saved.contrast or Contrast("")
+    new = Contrast(flags.target or old.target, old.by, against=old.against, fixed=old.fixed)
+    if flags.by or flags.against is not None:
+        # --against may be added to a --by of the same column, which asked for it.
+        new = Contrast(new.target, flags.by if flags.by and flags.by != flags.against else "")
+        named = flags.against in shaped.columns
+        new = replace(new, against=flags.against) if named else replace(new, fixed=flags.against)
+    if not new.target:
+        raise InputError("A comparison needs --target, and either --by or --against.")
+    same = all(
+        getattr(old, own) == getattr(new, own) for own in ("target", "by", "against", "fixed")
+    )
+    kinds = dict.fromkeys(listed(flags.categorical), "groups")
+    kinds |= dict.fromkeys(listed(flags.numeric), "number")
     contrast = _over(
-        old if old and (old.target, old.by) == (target, by) else Contrast(target, by),
+        old if same else new,
         paired=flags.paired,
         task=flags.task,
         positive=flags.positive,
-        by_kind="number" if by in listed(flags.numeric) else None,
+        by_kind=kinds.get(new.by),
     )
+    if flags.adjust:
+        contrast = replace(contrast, adjust=flags.adjust, adjust_kind=kinds.get(flags.adjust))
     return replace(saved, contrast=contrast)
 
 

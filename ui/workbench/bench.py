@@ -18,7 +18,13 @@ from chalkplot.ui.settings import Declared, Settings
 from chalkplot.ui.sources import UPLOAD, Source
 
 from .choices import read_as, reverted, shown_by, texts_for
-from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
+from .group_questions import (
+    contrast_controls,
+    contrast_of,
+    grouping_controls,
+    grouping_of,
+    remedied,
+)
 from .questions import key_of, name_of, question_of, table_controls, unless_auto
 from .report import Takeaway
 from .shaper import Shaper
@@ -77,7 +83,7 @@ class Bench(Form):
         s.upload = source if s.data == UPLOAD else s.upload
         target, *pair = SAMPLES.get(s.data) or [shaper.plain.target]
         yield from table_controls(s, source, shaper.shaped, target)
-        yield from contrast_controls(s, source, shaper.shaped.columns, tuple(pair))
+        yield from contrast_controls(s, source, shaper.shaped, tuple(pair))
         yield from grouping_controls(source, shaper.shaped.columns)
 
     def settings(self) -> Settings:
@@ -191,8 +197,8 @@ class Bench(Form):
         """Take the remedy that a warning names."""
         self.set_aside("Undo")
         project = self.earlier[-1].project
-        if remedy == "paired" and project.contrast:
-            project = replace(project, contrast=replace(project.contrast, paired=column))
+        if contrast := project.contrast and remedied(project.contrast, remedy, column):
+            project = replace(project, contrast=contrast)
         elif question := project.question:
             changes: Mapping[str, Mapping[str, Any]] = {
                 "by_group": {"by_group": column},

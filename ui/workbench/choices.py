@@ -13,7 +13,10 @@ from chalkplot.ui.sources import Source
 
 from .questions import NOTHING, name_of
 
-NAMED = ("target", "positive", "by", "x", "y", "about", "value", "across", "rate_of", "pair")
+NAMED = (
+    *("target", "positive", "by", "x", "y", "about"),
+    *("value", "across", "against", "rate_of", "pair", "adjust"),
+)
 SHOWN = ("look", "x", "y", "show", "about", "row")
 
 
@@ -34,6 +37,9 @@ def _wanted(project: Project) -> dict[str, Any]:
     if both := project.contrast:
         wanted |= {"value": both.target, "across": both.by, "pair": both.paired}
         wanted |= {"value_as": both.task, "rate_of": both.positive, "across_as": both.by_kind}
+        wanted |= {"against": both.against, "fixed": both.fixed, "adjust": both.adjust}
+        wanted["adjust_as"] = both.adjust_kind
+        wanted["versus"] = None if both.by else "against" if both.against else "fixed"
     wanted |= {"model": project.model, "metric": project.metric, "k": project.grouping.count}
     return wanted | {"measures": lambda usual: project.grouping.columns or usual}
 

@@ -22,6 +22,10 @@ REMEDIES = {
     "duplicates": "--duplicates",
     "most_rows": "--max-rows",
     "paired": "--paired COL",
+    "adjust": "--adjust COL",
+    "against": "--against COL",
+    "slope": "--numeric COL",
+    "groups": "--categorical COL",
     "decimal": "--decimal",
     "day_first": "--day-first, --month-first",
     "missing": "--missing",
@@ -92,7 +96,13 @@ def parser() -> Parser:
 
     add = made.add_argument_group("groups, in place of models").add_argument
     add("--by", metavar="COL", help="compare the target across this column")
-    add("--paired", metavar="COL", help="with --by: the column that says who each row is about")
+    add(
+        "--against",
+        metavar="COL_OR_NUMBER",
+        help="compare the target with this column, row by row, or with a number such as 37 or 50%%",
+    )
+    add("--paired", metavar="COL", help="with either: the column that says who each row is about")
+    add("--adjust", metavar="COL", help="with --by: compare rows that are alike in this column")
     add(
         "--find-groups",
         nargs="?",

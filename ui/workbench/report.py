@@ -96,8 +96,7 @@ class Takeaway:
         parts = [_html(encode_scene(scene)), _html(details(found))]
         for heading, table in difference_tables(found).items():
             parts += [f"<h2>{heading}</h2>", _html(table)]
-        title = f"“{found.contrast.target}” by “{found.contrast.by}”"
-        return self._report(title, "", parts, found, self.script(found))
+        return self._report(found.contrast.title, "", parts, found, self.script(found))
 
     def cluster_report(self, found: Clusters) -> str:
         shown = portray(found, self.shaped.frame, self.shaped.columns)

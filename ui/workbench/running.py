@@ -102,7 +102,8 @@ def _predict(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
 def _compare(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
     shaped, contrast = takeaway.shaped, project.contrast
     assert contrast is not None  # `asked` saw to it
-    found = compare_groups(shaped.frame, contrast, shaped.columns_for(contrast.target))
+    columns = shaped.columns_for(contrast.target)
+    found = compare_groups(shaped.frame, contrast, columns, getattr(shaped, "weight", None))
     files: dict[str, str | bytes] = {}
     if flags.out:
         files = {

@@ -2,102 +2,226 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ...data.dataset import MAX_LEVELS, count
 from ...errors import InputError, no_such
-from ..columns import Column, as_number, describe_all, listed, ordered_labels
+from ..columns import HUGE, Column, as_number, describe_all, listed, ordered_labels
 from ..labels import joined_labels
 from ..shaping.helpers import bins
-from ..subjects import repeated_subject
-from .means import independent_means, paired_means
-from .rates import independent_rates, paired_rates
+from ..subjects import panel_subject, repeated_subject
+from ..weights import COUNT, Weight
+from .adjusting import adjusted
+from .means import independent_means
+from .pairing import by_subject, row_by_row
+from .rates import independent_rates
 from .records import TINY, Comparison, Contrast
+from .samples import Sample
 from .slopes import slope
+from .twins import ask_about_twins, warn_of_twins
 
 MAX_GROUPS = 60
 
 
-def guess_kinds(target: Column, by: Column, rows: int) -> tuple[str, str]:
-    """The task, and the kind of `by`. A rating has a mean, and a few doses are groups."""
-    classes = target.kind == "category" or target.distinct <= 2
-    few = by.distinct <= max(min(MAX_LEVELS, rows / 3), 2)
-    return (
-        "classification" if classes else "regression",
-        "groups" if by.kind == "category" or (few and by.kind == "number") else "number",
+def guess_groups(column: Column, rows: float) -> str:
+    """Whether a column makes "groups", as a few doses do, or is a "number"."""
+    few = column.distinct <= max(min(MAX_LEVELS, rows / 3), 2)
+    return "groups" if column.kind == "category" or (few and column.kind == "number") else "number"
+
+
+def guess_task(target: Column, beside: pd.DataFrame | None = None) -> str:
+    """A rating has a mean. So have all numbers but 0 and 1, if the target is set against something.
+
+    `beside` then holds the target, and any column that it is set against.
+    """
+    two = target.distinct <= 2 and (
+        beside is None or (beside.isin([0, 1]) | beside.isna()).all(axis=None)
     )
+    return "classification" if target.kind == "category" or two else "regression"
+
+
+def rows_meant(frame: pd.DataFrame, weight: Weight | None) -> float:
+    return frame[weight.column].sum() if weight and weight.kind == COUNT else len(frame)
 
 
 def compare_groups(
-    frame: pd.DataFrame, contrast: Contrast, columns: Mapping[str, Column] | None = None
+    frame: pd.DataFrame,
+    contrast: Contrast,
+    columns: Mapping[str, Column] | None = None,
+    weight: Weight | None = None,
 ) -> Comparison:
     """It uses every row. `columns` is `describe_all(frame)`, for a caller who has it already."""
     columns = columns or describe_all(frame)
-    found = _chosen(frame, contrast, columns)
+    _check(contrast, columns, weight)
+    if weight and not (weighty := frame[weight.column] > 0).all():
+        frame = frame[weighty]
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):  # said in our words
-        if found.kind == "slope":
+        found = (_across if contrast.by else _against)(frame, contrast, columns, weight)
+        if not contrast.by:
+            row_by_row(found)
+        elif found.kind == "slope":
             slope(found)
-        elif contrast.paired:
-            _by_subject(found, contrast.paired)
+            warn_of_twins(found)
+        elif found.contrast.paired:
+            by_subject(found)
         elif found.kind == "rates":
             independent_rates(found)
         else:
-            independent_means(found, [found.y[found.x == k] for k in range(len(found.names))])
-    _warn(found, columns)
+            independent_means(found, found.sample, found.x)
+        found = adjusted(found) if contrast.adjust else found
+        if not found.tests:
+            raise InputError(
+                "With sampling weights, the test needs values that vary in each group."
+            )
+        _warn(found, columns)
     return found
 
 
-def _chosen(frame: pd.DataFrame, contrast: Contrast, columns: Mapping[str, Column]) -> Comparison:
-    used = [name for name in (contrast.target, contrast.by, contrast.paired) if name is not None]
-    for name in (name for name in used if name not in columns):
+def _used(contrast: Contrast) -> list[str]:
+    names = (contrast.target, contrast.by, contrast.against, contrast.paired, contrast.adjust)
+    return [name for name in names if name]
+
+
+def _check(contrast: Contrast, columns: Mapping[str, Column], weight: Weight | None) -> None:
+    used = _used(contrast)
+    for name in (
+        name for name in [*used, *([weight.column] if weight else [])] if name not in columns
+    ):
         raise no_such("column", name, columns)
     if len(set(used)) < len(used):
         raise InputError("A column cannot be compared with itself. Choose different columns.")
-    target, by = columns[contrast.target], columns[contrast.by]
-    task, by_kind = guess_kinds(target, by, len(frame))
-    classify, grouped = (
-        (contrast.task or task) == "classification",
-        (contrast.by_kind or by_kind) == "groups",
-    )
-    if target.kind == "date":
-        raise InputError(f"“{target.name}” holds dates. Derive a number from it, such as its year.")
-    for column, labels in ((target, classify), (by, grouped)):
-        if column.kind == "category" and not labels:
-            raise InputError(f"“{column.name}” holds text, so it cannot be taken as a number.")
-    if contrast.paired and not grouped:
-        raise InputError(f"Pairing needs groups, and “{by.name}” is taken as a number.")
+    if weight and weight.column in used:
+        raise InputError(f"“{weight.column}” weights the rows, so it cannot be compared as well.")
+    ways = [bool(contrast.by), bool(contrast.against), contrast.fixed is not None]
+    if not any(ways):
+        raise InputError("Say what to compare with: groups, another column, or a number.")
+    if sum(ways) > 1 or (contrast.adjust and not contrast.by):
+        raise InputError(
+            "A comparison row by row cannot have groups or allow for a column. Derive the change, "
+            f"as in “change={contrast.target} - {contrast.against or contrast.fixed}”, and "
+            "compare that across the groups."
+        )
+    if contrast.adjust and contrast.paired:
+        raise InputError("A comparison can be paired or allow for a column, not both. Choose one.")
+    for name in (contrast.target, contrast.against):
+        if name and columns[name].kind == "date":
+            raise InputError(f"“{name}” holds dates. Derive a number from it, such as its year.")
 
-    y, x = (
-        frame[c.name] if own else as_number(frame[c.name])
-        for c, own in ((target, classify), (by, grouped))
-    )
-    known = y.notna() & x.notna() & frame[used].notna().all(axis=1)
-    kind = "rates" if classify else "means" if grouped else "slope"
-    found = Comparison(contrast, kind, frame[known], x[known].to_numpy(), y[known].to_numpy())
-    if gaps := int((~known).sum()):
+
+def _rows(
+    frame: pd.DataFrame, contrast: Contrast, weight: Weight | None, kind: str, numbers: list[Column]
+) -> Comparison:
+    """A comparison of the rows that have every value, with `x` and `y` still to be filled in."""
+    used = _used(contrast)
+    known = frame[used].notna().all(axis=1)
+    for column in numbers:
+        if column.kind == "category":
+            raise InputError(f"“{column.name}” holds text, so it cannot be taken as a number.")
+        known &= as_number(frame[column.name]).notna()
+    rows = frame if known.all() else frame[known]
+    w = rows[weight.column].to_numpy(float) if weight else np.ones(len(rows))
+    if weight and weight.kind == COUNT and (w % 1).any():
+        raise InputError(f"“{weight.column}” has fractions, so it cannot be a count of rows.")
+    found = Comparison(contrast, kind, rows, np.empty(0), np.empty(0), w, weight)
+    if gaps := len(frame) - len(rows):
         words = f"Set aside {count(gaps, 'row')} with a missing cell in {listed(used)}."
-        found.warn(words, "rows") if gaps > 0.2 * len(frame) else found.note(words, "rows")
-    if known.sum() < 4:
-        raise InputError(f"Only {count(int(known.sum()), 'row')} can be compared. Bring 4 or more.")
-    if classify:
-        found.y, found.classes = _labelled(found, y[known], "classes")
-    if grouped or classify:
-        found.x, found.names = _labelled(found, x[known] if grouped else _cut(found, by), "groups")
-        if not contrast.paired and not classify:
-            _without_lone_rows(found)
-    for column, values in ((target, found.y), (by, found.x)):
-        if len(values) == 0 or np.ptp(values) == 0:
+        many = rows_meant(rows, weight) < 0.8 * rows_meant(frame, weight)
+        found.warn(words, "rows") if many else found.note(words, "rows")
+    if (n := round(rows_meant(rows, weight))) < 4:
+        raise InputError(f"Only {count(n, 'row')} can be compared. Bring 4 or more.")
+    return found
+
+
+def _across(
+    frame: pd.DataFrame, contrast: Contrast, columns: Mapping[str, Column], weight: Weight | None
+) -> Comparison:
+    target, by, n = columns[contrast.target], columns[contrast.by], rows_meant(frame, weight)
+    third = columns[contrast.adjust] if contrast.adjust else None
+    classify = (contrast.task or guess_task(target)) == "classification"
+    grouped = (contrast.by_kind or guess_groups(by, n)) == "groups"
+    levelled = third and (contrast.adjust_kind or guess_groups(third, n)) == "groups"
+    ask_about_twins(contrast, target, by, grouped)
+    if contrast.paired and not grouped:
+        if frame[contrast.paired].dropna().duplicated().any():
+            raise InputError(f"Pairing needs groups, and “{by.name}” is taken as a number.")
+        contrast = replace(contrast, paired=None)  # each has one row, so nothing is lost
+    kinds = ((target, classify), (by, grouped), (third, levelled))
+    kind = "rates" if classify else "means" if grouped else "slope"
+    found = _rows(frame, contrast, weight, kind, [c for c, labels in kinds if c and not labels])
+
+    def values(column: Column, labels: object, what: str) -> tuple[np.ndarray, list[str]]:
+        own = found.rows[column.name]
+        return _labelled(found, own, what) if labels else (as_number(own).to_numpy(), [])
+
+    found.y, found.classes = values(target, classify, "classes")
+    found.x, found.names = values(by, grouped, "groups")
+    if classify and not grouped:
+        found.x, found.names = _labelled(found, _cut(found, by), "groups")
+    if kind == "means" and not contrast.paired:
+        _without_lone_rows(found)
+    if third:
+        found.z, found.levels = values(third, levelled, "groups")
+    for column, own in ((target, found.y), (by, found.x), (third, found.z)):
+        if column and np.ptp(own) == 0:
             raise InputError(
                 f"“{column.name}” has only one value here, so nothing can be compared."
             )
-    if classify:
-        wanted = contrast.positive or found.classes[-1]
+    _choose_the_class(found)
+    return found
+
+
+def _against(
+    frame: pd.DataFrame, contrast: Contrast, columns: Mapping[str, Column], weight: Weight | None
+) -> Comparison:
+    names = [contrast.target, *filter(None, [contrast.against])]
+    both = [columns[name] for name in names]
+    classify = (contrast.task or guess_task(both[0], frame[names])) == "classification"
+    found = _rows(frame, contrast, weight, "rates" if classify else "means", both * (not classify))
+    if not classify:
+        found.y, found.x = (as_number(found.rows[names[k]]).to_numpy() for k in (0, -1))
+    elif both[0].kind != both[-1].kind:
+        raise InputError(f"Only one of {listed(names)} holds text, so they are not one measure.")
+    else:
+        stacked = pd.concat([found.rows[name] for name in names]).rename(contrast.target)
+        codes, found.classes = _labelled(found, stacked, "classes")
+        found.y, found.x = codes[: len(found.rows)], codes[-len(found.rows) :]
+        if len(found.classes) > 2 and not np.isin(pd.unique(found.x), pd.unique(found.y)).any():
+            raise InputError(f"{listed(names)} share no label, so they are not one measure.")
+        if found.classes == ["0"]:  # a rate of 0, and not of 100% noughts
+            found.classes.append("1")
+        _choose_the_class(found)
+    found.names = names
+    if contrast.fixed is not None:
+        found.fixed = _fixed(contrast.fixed, classify, columns)
+        found.names = [*names, f"{100 * found.fixed:.12g}%" if classify else f"{found.fixed:.12g}"]
+    return found
+
+
+def _fixed(text: str, rate: bool, columns: Mapping[str, Column]) -> float:
+    if not (text := text.strip().replace("−", "-")):
+        raise InputError("Type the number to compare with.")
+    value = np.nan
+    with suppress(ValueError):
+        value = float(text[:-1]) / 100 if rate and text.endswith("%") else float(text)
+    if not abs(value) < HUGE:
+        if any(map(str.isalpha, text)):
+            raise no_such("column", text, columns)
+        raise InputError(f"“{text}” is not a plain number. Write one such as 1200 or 36.6.")
+    if rate and not 0 < value < 1:
+        raise InputError(f"A rate lies between 0 and 1, and {text} does not. Write 0.3, or 30%.")
+    return value
+
+
+def _choose_the_class(found: Comparison) -> None:
+    if found.classes:
+        wanted = found.contrast.positive or found.classes[-1]
         if wanted not in found.classes:
             raise no_such("class", wanted, found.classes)
         found.positive = found.classes.index(wanted)
-    return found
 
 
 def _labelled(found: Comparison, values: pd.Series, what: str) -> tuple[np.ndarray, list[str]]:
@@ -113,70 +237,36 @@ def _labelled(found: Comparison, values: pd.Series, what: str) -> tuple[np.ndarr
     return ordered_labels(values.replace(same) if same else values)
 
 
+def round_quartiles(own: Sample) -> list[float]:
+    """Round numbers near the quartiles, to cut at."""
+    quartiles, values = own.quantiles([0.25, 0.5, 0.75]), own.values
+    for digits in (2, 3, 6, 12):
+        cuts = sorted({float(f"{cut:.{digits}g}") for cut in quartiles})
+        if np.abs(np.subtract.outer(quartiles, cuts)).min(axis=1).max() <= np.ptp(quartiles) / 20:
+            break
+    if cuts[-1] <= values.min() < values.max():
+        return [float(f"{values[values > values.min()].min():.12g}")]
+    return cuts
+
+
 def _cut(found: Comparison, by: Column) -> pd.Series:
     if by.kind == "date":
         raise InputError(f"“{by.name}” holds dates. Derive groups from it, such as its year.")
-    quartiles = np.quantile(found.x, [0.25, 0.5, 0.75], method="higher")
-    for digits in (2, 3, 6, 12):
-        found.cuts = sorted({float(f"{cut:.{digits}g}") for cut in quartiles})
-        if (
-            np.abs(np.subtract.outer(quartiles, found.cuts)).min(axis=1).max()
-            <= np.ptp(quartiles) / 20
-        ):
-            break
-    if found.cuts[-1] <= found.x.min() < found.x.max():
-        found.cuts = [float(f"{found.x[found.x > found.x.min()].min():.12g}")]
+    found.cuts = round_quartiles(found.sample.of(found.x))
     found.note(
         f"“{by.name}” is cut near its quartiles. Derive a column with bins() for other cuts."
     )
     return bins(pd.Series(found.x, name=by.name), *found.cuts)
 
 
-def _keep(found: Comparison, kept: np.ndarray) -> None:
-    present, found.x = np.unique(found.x[kept], return_inverse=True)
-    found.rows, found.y = found.rows[kept], found.y[kept]
-    found.names = [found.names[k] for k in present]
-
-
 def _without_lone_rows(found: Comparison) -> None:
-    if len(lone := np.flatnonzero(np.bincount(found.x) == 1)):
+    sizes = np.bincount(found.x, None if found.sampled else found.w)
+    if len(lone := np.flatnonzero(sizes == 1)):
         names = listed([found.names[k] for k in lone])
         if len(found.names) - len(lone) < 2:
             raise InputError(f"Two groups need two or more rows each. These have one: {names}.")
         found.warn(f"Left out, since one row shows no spread: {names}.", "tiny")
-        _keep(found, ~np.isin(found.x, lone))
-
-
-def _by_subject(found: Comparison, paired: str) -> None:
-    """Each subject counts once in each group. If all keep to one group, there are no pairs."""
-    who = pd.factorize(found.rows[paired])[0]
-    wide = pd.Series(found.y).groupby([who, found.x]).mean().unstack()
-    repeats, whole = wide.count().sum() < len(who), wide.dropna()
-    if found.kind == "rates" and (repeats or len(found.classes) > 2):
-        raise InputError(
-            f"Paired rates need two classes, and one row for each “{paired}” in each group. "
-            "Join labels, or keep fewer rows."
-        )
-    if repeats:
-        found.note(f"Rows with the same “{paired}” in one group are averaged, and count once.")
-    if repeats and (wide.count(axis=1) == 1).all() and wide.count().min() > 1:
-        found.note(f"Each “{paired}” is in one group only, so the groups are not paired.")
-        found.design = "averaged"
-        independent_means(found, [own.dropna().to_numpy() for _, own in wide.items()])
-        return
-    if len(whole) < 2:
-        raise InputError(
-            f"Fewer than two values of “{paired}” are found in every group, so there are no pairs. "
-            "Pair by another column, or keep fewer groups."
-        )
-    if np.ptp(whole.to_numpy(), axis=1).max() == 0:
-        raise InputError(f"Each “{paired}” has the same value in every group: nothing changed.")
-    if lost := len(wide) - len(whole):
-        words = f"Left out {lost:,} of the {len(wide):,} values of “{paired}”, which lack a group."
-        found.warn(words, "rows")
-        _keep(found, np.isin(who, whole.index))
-    found.design = "paired"
-    (paired_rates if found.kind == "rates" else paired_means)(found, whole)
+        found.keep(~np.isin(found.x, lone))
 
 
 def _warn(found: Comparison, columns: Mapping[str, Column]) -> None:
@@ -184,36 +274,53 @@ def _warn(found: Comparison, columns: Mapping[str, Column]) -> None:
     if tiny := [group.name for group in found.groups if group.more["n"] < TINY]:
         words = f"Tiny groups, of fewer than {TINY}: {listed(tiny)}."
         found.warn(f"{words} One odd row could change the answer.", "tiny")
-    elif len(found.x) < TINY:
-        found.warn(f"There are only {len(found.x)} rows. One could change the answer.", "tiny")
+    elif (n := found.sample.n) < TINY:
+        found.warn(f"There are only {n} rows. One could change the answer.", "tiny")
+    elif (worth := found.sample.effective_n) < min(n / 2, 3 * TINY):
+        words = f"The weights are so uneven that {n:,} rows tell as much as {worth:.0f} would."
+        found.warn(f"{words} A few rows could change the answer.", "tiny")
     if found.pair_count > 1:
         words = (
             f"{found.pair_count:,} pairs are compared, so some would look different by chance. "
             "Their intervals and p-values are widened for that (Bonferroni)."
         )
         found.warn(words, "many") if found.pair_count > 10 else found.note(words, "many")
-    if columns[contrast.by].leak:
-        words = f"A formula ties “{contrast.by}” to “{contrast.target}”, so they must go together."
+    for name in (name for name in (contrast.by, contrast.adjust) if name and columns[name].leak):
+        words = f"A formula ties “{name}” to “{contrast.target}”, so they must go together."
         found.warn(words, "leak")
     if not contrast.paired and (who := _subject(found, columns)):
         words = f"Rows repeat by “{who}”, but the test takes each row as a new subject."
-        remedy = "paired" if found.kind != "slope" and not found.cuts else None
-        found.warn(f"{words} Its p-value and intervals may mislead.", "subjects", who, remedy)
+        words += " Its p-value and intervals may mislead."
+        if found.kind != "slope" and not found.cuts:
+            found.warn(words, "subjects", who, "paired")
+        elif columns[who].distinct <= MAX_GROUPS:
+            found.warn(f"{words} Allow for it, to compare within each.", "subjects", who, "adjust")
+        else:
+            found.warn(f"{words} Keep one row for each.", "subjects", who)
 
 
 def _subject(found: Comparison, columns: Mapping[str, Column]) -> str | None:
     """A column that says who each row is about, if some have several rows."""
     rows, target, by = found.rows[:5000], found.contrast.target, found.contrast.by
-    others = [column for name, column in columns.items() if name not in (target, by)]
+    used = [*_used(found.contrast), found.weight and found.weight.column]
+    others = [column for name, column in columns.items() if name not in used]
     for column in (c for c in others if c.subject and rows[c.name].dropna().duplicated().any()):
         return column.name
-    for column in others if found.names else ():  # one row for each in every group
+    if found.weight and found.weight.kind == COUNT:  # such rows are cells, and cells make a grid
+        return None
+    for column in others if by and found.names else ():  # one row for each in every group
         each = found.rows[column.name]
         if 3 <= column.distinct == len(each) / len(found.names) and column.kind != "date":
             cells = pd.factorize(each)[0] * len(found.names) + found.x
             if len(np.unique(cells)) == len(each):
                 return column.name
+    y = (found.y == found.positive) * 1.0 if found.classes else found.y
+    if found.design == "against":
+        y = y - (found.x == found.positive if found.classes else found.x)
+    times = [column for name, column in columns.items() if name != target]
+    if who := panel_subject(found.rows, y, found.x if by and found.names else None, others, times):
+        return who
     answers = pd.Series(found.y[:5000], rows.index, name=target)
-    features = [by, *(column.name for column in others if not column.unfit)]
+    features = [*filter(None, [by]), *(column.name for column in others if not column.unfit)]
     named = {own.name: own for own in others if own.kind == "category" or own.unfit}
     return repeated_subject(rows, answers, features, named)

@@ -9,20 +9,39 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...notes import Note
+from ..weights import SAMPLING, Weight
+from .samples import Sample
 
 TINY = 10  # a group with fewer rows is warned of
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """Compare `target` across `by`. None leaves a choice to be guessed."""
+    """Compare `target` across `by`, or `against` a column, or with a `fixed` number.
+
+    None leaves a choice to be guessed.
+    """
 
     target: str
-    by: str
+    by: str = ""
     paired: str | None = None  # the column that says who each row is about
     task: str | None = None  # "classification" compares rates, and "regression" means
     positive: str | None = None  # the class whose rate is shown
     by_kind: str | None = None  # "groups" or "number"
+    against: str | None = None  # the same measure, taken another time
+    fixed: str | None = None  # a number as it was typed, such as "37" or "50%"
+    adjust: str | None = None  # a third column to allow for
+    adjust_kind: str | None = None  # as `by_kind`
+
+    @property
+    def title(self) -> str:
+        if self.by:
+            return f"“{self.target}” by “{self.by}”" + f", allowing for “{self.adjust}”" * bool(
+                self.adjust
+            )
+        return f"“{self.target}” against " + (
+            f"“{self.against}”" if self.against else str(self.fixed)
+        )
 
 
 @dataclass(frozen=True)
@@ -47,7 +66,7 @@ class Test:
     statistic: Any  # a number, in whichever type SciPy gives it
     p: Any
     df: Sequence[float] = ()
-    code: str = ""  # the same test in SciPy, on the names that script.py sets
+    code: str = ""  # the same test in a library, on the names that script.py sets
     symbol: str = ""  # for the statistic, if it is worth quoting
 
     def data(self) -> dict[str, Any]:
@@ -57,25 +76,71 @@ class Test:
 
 @dataclass
 class Comparison:
-    """`x` (n,) is each row's group number or its value of `by`. `y` (n,) is its target or class."""
+    """`y` (n,) is each row's target or class, and `w` its weight or 1.
+
+    `x` is its group's number, or its value of `by` or `against`. Every gap, t and d is the first
+    group less the second. If a third column is allowed for, the results are the adjusted ones.
+    """
 
     contrast: Contrast
     kind: str  # "means", "rates" or "slope"
     rows: pd.DataFrame  # those that are used
     x: Floats
     y: Floats
+    w: Floats
+    weight: Weight | None = None
     names: list[str] = field(default_factory=list)  # of the groups
     classes: list[str] = field(default_factory=list)
     positive: int = 0
     cuts: list[float] = field(default_factory=list)  # if `by` was cut into groups
     joined: dict[str, dict[str, str]] = field(default_factory=dict)  # labels, by column
-    design: str = "independent"  # or "paired", or "averaged" over the rows of each subject
+    # Or "paired"; "averaged", with each subject in one group; "against" a column; or "fixed".
+    design: str = "independent"
+    averaged: bool = False  # whether a subject has several rows in one group
+    wide: Sample | None = None  # unless rows are independent: (subjects, groups)
+    subjects: pd.Index | None = None  # their names, unless each is one row
+    fixed: float | None = None
+    z: Floats = field(default_factory=lambda: np.empty(0))  # the third column, as `x`
+    levels: list[str] = field(default_factory=list)  # its groups
+    third_slope: float = np.nan  # of the target, if the third column is a number
+    plain: "Comparison | None" = None  # the same rows, without allowing for it
+    others: list[Test] = field(default_factory=list)  # the third column's own
+    interaction: Test | None = None
     groups: list[Estimate] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)  # the main one, then any rank test
     pairs: list[Estimate] = field(default_factory=list)  # the first group less the second
     effects: list[Estimate] = field(default_factory=list)
     band: Floats = field(default_factory=lambda: np.empty((0, 4)))  # x, the line, low, high
     notes: list[Note] = field(default_factory=list)
+
+    @property
+    def sampled(self) -> bool:
+        return self.weight is not None and self.weight.kind == SAMPLING
+
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.y, self.w, self.sampled)
+
+    @property
+    def every_test(self) -> list[Test]:
+        return [*self.tests, *self.others, *filter(None, [self.interaction])]
+
+    @property
+    def gaps(self) -> list[Estimate]:
+        """What has a direction: each pair's gap, or the slope."""
+        return self.pairs or [effect for effect in self.effects if effect.name == "Slope"]
+
+    @property
+    def turned(self) -> list[tuple[Estimate, Estimate]]:
+        """The plain and adjusted gaps that differ in sign, and by more than rounding."""
+        both = zip(self.plain.gaps, self.gaps, strict=True) if self.plain else ()
+        return [(a, b) for a, b in both if a.value * b.value < -1e-6 * (a.value - b.value) ** 2]
+
+    def keep(self, kept: np.ndarray) -> None:
+        """Keep some rows, and the groups that they are in."""
+        present, self.x = np.unique(self.x[kept], return_inverse=True)
+        self.rows, self.y, self.w = self.rows[kept], self.y[kept], self.w[kept]
+        self.names = [self.names[k] for k in present]
 
     def note(self, sentence: str, kind: str = "") -> None:
         self.notes.append(Note(sentence, kind))

@@ -1,5 +1,7 @@
 """A comparison in plain sentences, and as plain data. A large p never means "the same"."""
 
+from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -35,39 +37,108 @@ def _test_words(test: Test) -> str:
     return f"{test.name}: {', '.join(filter(None, [*parts, p_words(test.p)]))}."
 
 
+def headline(found: Comparison) -> int:
+    """The place among `gaps` of the widest one, tiny groups aside."""
+    if len(found.gaps) == 1:
+        return 0
+    sizeable = {group.name for group in found.groups if group.more["n"] >= TINY}
+    fit = [{pair.more["first"], pair.more["second"]} <= sizeable for pair in found.pairs]
+    return max(range(len(fit)), key=lambda k: (fit[k], abs(found.pairs[k].value)))
+
+
+def _sides(found: Comparison) -> tuple[Estimate, float, float]:
+    """The headline's pair, and the value on each side of it."""
+    pair = found.pairs[headline(found)]
+    if found.fixed is not None:
+        return pair, found.groups[0].value, found.fixed
+    first, second = (found.groups[found.names.index(pair.more[s])] for s in ("first", "second"))
+    return pair, first.value, second.value
+
+
+def writer(found: Comparison) -> Callable[[float], str]:
+    """How means, rates and gaps are written: to the decimals at which the headline adds up.
+
+    A rate is written in points, without its sign of percent.
+    """
+    (pair, a, b), rates = _sides(found), bool(found.classes)
+    scale, size = 100 if rates else 1, np.nanmax([abs(pair.value), (pair.high - pair.low) / 4])
+    a, b = scale * a, scale * b
+
+    def decimals(value: float, digits: int) -> int:
+        return max(digits - 1 - int(np.floor(np.log10(abs(value) or 100))), int(rates))
+
+    def adds_up(places: int) -> bool:
+        return abs(round(a, places) - round(b, places) - round(a - b, places)) < 0.1**places / 2
+
+    least = decimals(scale * size or a, 2 if rates else 3)
+    least = int(np.clip(decimals(min(abs(a), abs(b)), 2), least, least + 2))
+    places = next(filter(adds_up, range(least, least + 4)), least)
+
+    def write(value: float) -> str:
+        whole = rates and abs(scale * value - round(scale * value, 0)) < 1e-9
+        return f"{scale * value:z,.{0 if whole else places}f}"
+
+    return write
+
+
 def answer(found: Comparison) -> str:
     """The one sentence to take away: which way, how much, and how sure."""
-    target, by = found.contrast.target, found.contrast.by
+    said = _slope_words(found) if found.kind == "slope" else _gap_words(found)
+    if not found.plain:
+        return said[0].upper() + said[1:]
+    before, after = found.plain.gaps[k := headline(found)], found.gaps[k]
     if found.kind == "slope":
-        r, slope, _ = found.effects
-        unit = "day" if kind_of(found.rows[by]) == "date" else "unit"
-        low, high = sorted(np.sign(slope.value or 1) * np.array([slope.low, slope.high]))
-        return (
-            f"With each {unit} more of “{by}”, “{target}” is on average "
-            f"{number(abs(slope.value))} {'lower' if slope.value < 0 else 'higher'}"
-            f"{_interval(low, high)}. Their correlation is {r.value:z.2f}"
-            f" ({r.low:z.2f} to {r.high:z.2f})."
-        )
-    sizeable = [group for group in found.groups if group.more["n"] >= TINY]
-    among = sizeable if len(sizeable) > 1 else found.groups
-    least, *_, most = sorted(among, key=lambda group: group.value)
-    pair = next(
-        p for p in found.pairs if {p.more["first"], p.more["second"]} == {least.name, most.name}
-    )
-    scale = (100 if found.kind == "rates" else 1) * (1 if pair.more["first"] == most.name else -1)
-    gap = number(scale * pair.value) + " percentage points" * (found.kind == "rates")
-    gap += _interval(*sorted([scale * pair.low, scale * pair.high]))
-    ends = ("", "") if len(found.groups) == 2 else ("highest, at ", "lowest, at ")
-    if found.kind == "rates":
-        what = f"The share of rows with “{target}” = “{found.classes[found.positive]}”"
-        top, bottom = percent(most.value), percent(least.value)
+        plain = f"it is {_way(before.value)}"
     else:
-        what, (top, bottom) = f"The mean of “{target}”", apart(most.value, least.value)
-    if len(among) < len(found.groups):
-        what = f"Tiny groups aside, t{what[1:]}"
+        plain = f"the gap is {writer(found)(before.value)}"
+    turn = ": the direction changes" * any(own is after for _, own in found.turned)
+    return f"Allowing for “{found.contrast.adjust}”, {said} Without that, {plain}{turn}."
+
+
+def _way(slope: float) -> str:
+    return f"{number(abs(slope))} {'lower' if slope < 0 else 'higher'}"
+
+
+def _slope_words(found: Comparison) -> str:
+    (slope,), r, contrast = found.gaps, found.effects[0], found.contrast
+    unit = "day" if kind_of(found.rows[contrast.by]) == "date" else "unit"
+    low, high = sorted(np.sign(slope.value or 1) * np.array([slope.low, slope.high]))
+    said = (
+        f"with each {unit} more of “{contrast.by}”, “{contrast.target}” is on average "
+        f"{_way(slope.value)}{_interval(low, high)}."
+    )
+    if found.plain:
+        return said
+    return f"{said} Their correlation is {r.value:z.2f} ({r.low:z.2f} to {r.high:z.2f})."
+
+
+def _gap_words(found: Comparison) -> str:
+    (pair, a, b), write, contrast = _sides(found), writer(found), found.contrast
+    first, second, rates = pair.more["first"], pair.more["second"], bool(found.classes)
+    one, other = (write(value) + "%" * rates for value in (a, b))
+    gap = write(pair.value) + " percentage points" * rates
+    if np.isfinite(pair.low + pair.high):
+        gap += f" (95% interval {write(pair.low)} to {write(pair.high)})"
+    what = f"the {'weighted ' * found.sampled}{'mean ' * (found.kind == 'means')}"
+    if found.design == "against":
+        what += f"share of “{found.classes[found.positive]}” " if rates else ""
+        way = "higher" if a > b else "lower"
+        lead = f"“{first}” is {way} than “{second}” on average: " * (a != b)
+        return f"{lead}{what}is {one} against {other}, a gap of {gap}."
+    if rates:
+        what += f"share of rows with “{contrast.target}” = “{found.classes[found.positive]}”"
+    else:
+        what += f"of “{contrast.target}”"
+    if found.design == "fixed":
+        return f"{what} is {one}, against {second}: a gap of {gap}."
+    if len(found.groups) > 2:
+        ends = ("highest", "lowest")[:: 1 if a > b else -1]
+        one, other = f"{ends[0]}, at {one},", f"{ends[1]}, at {other},"
+        tiny = [group.more["n"] < TINY for group in found.groups]
+        what = "tiny groups aside, " * (0 < sum(tiny) < len(tiny) - 1) + what
     return (
-        f"{what} is {ends[0]}{top}{',' * bool(ends[0])} where “{by}” is “{most.name}”, and "
-        f"{ends[1]}{bottom}{',' * bool(ends[0])} where it is “{least.name}”: a gap of {gap}."
+        f"{what} is {one} where “{contrast.by}” is “{first}”, and {other} where it is "
+        f"“{second}”: a gap of {gap}."
     )
 
 
@@ -75,9 +146,10 @@ def verdict(found: Comparison) -> str:
     p, what = found.tests[0].p, "a slope" if found.kind == "slope" else "differences"
     if p < 0.05:
         how = "rarely" if p < 0.01 else "seldom"
+        shown = "the two go together" if found.contrast.by else "there is a gap"
         return (
             f"Chance alone would {how} give {what} this large ({p_words(p)}). "
-            "That shows that the two go together, and not why."
+            f"That shows that {shown}, and not why."
         )
     return (
         f"Chance alone could well give {what} this large ({p_words(p)}). That leaves the question "
@@ -94,15 +166,24 @@ def _effect_words(found: Comparison, effect: Estimate) -> str:
         "Partial η²": "the share of the variance within subjects that lies between groups",
         "Cramér's V": "from 0 for equal shares in all groups, to 1 if one column settles the other",
         "Odds ratio": two,
+        "Pooled odds ratio": f"{two}, at the same “{found.contrast.adjust}” (Mantel-Haenszel)",
     }
+    if found.plain:
+        meanings["Partial η²"] = "the groups' share of the variance that is left to explain"
     value = f"{number(effect.value)}{_interval(effect.low, effect.high)}"
     return f"{effect.name} is {value}: {meanings[effect.name]}."
 
 
 def details(found: Comparison) -> list[str]:
     effects = [] if found.kind == "slope" else found.effects
-    sentences = [*map(_test_words, found.tests), *(_effect_words(found, e) for e in effects)]
-    if len(found.classes) > 2:
+    sentences = [*map(_test_words, found.every_test), *(_effect_words(found, e) for e in effects)]
+    if found.plain:
+        sentences.append(f"Without “{found.contrast.adjust}”: {_test_words(found.plain.tests[0])}")
+        sentences += [
+            f"Each group's adjusted {'rate' if found.classes else 'mean'} is what it would have "
+            f"with the whole table's mix of “{found.contrast.adjust}”."
+        ] * bool(found.groups)
+    elif len(found.classes) > 2 and found.design == "independent":
         sentences.append(f"The test is of all {len(found.classes)} classes together.")
     if len(found.pairs) > 1:
         clear = sum(pair.more["p"] < 0.05 for pair in found.pairs)
@@ -112,13 +193,26 @@ def details(found: Comparison) -> list[str]:
 
 def comparison_data(found: Comparison) -> dict[str, Any]:
     main, *rank = found.tests
-    return main.data() | {
+    contrast, plain = found.contrast, found.plain
+    data = main.data() | {
         "kind": found.kind,
-        "by": found.contrast.by,
-        "paired": found.contrast.paired,
+        "by": contrast.by or None,
+        "against": contrast.against or found.fixed,
+        "paired": contrast.paired,
+        "weight": asdict(found.weight) if found.weight else None,
+        "n": found.sample.n,
         "positive": found.classes[found.positive] if found.classes else None,
         "groups": [g.data("rate" if found.kind == "rates" else "mean") for g in found.groups],
         "pairs": [pair.data("difference") for pair in found.pairs],
         "effects": [effect.data() for effect in found.effects],
         "rank_test": rank[0].data() if rank else None,
     }
+    if plain:
+        data |= {
+            "adjust": contrast.adjust,
+            "adjust_test": found.others[0].data() if found.others else None,
+            "interaction": found.interaction.data() if found.interaction else None,
+            "reversed": bool(found.turned),
+            "plain": comparison_data(plain),
+        }
+    return data

@@ -27,7 +27,9 @@ def comparison_of(bench: Bench, s: Settings) -> Comparison:
         raise InputError("A comparison needs two columns. Bring a wider table.")
     shaped, columns = bench.shaped, bench.shaped.columns_for(contrast.target)
     return bench.work.latest(
-        "differences", (shaped, contrast), lambda: compare_groups(shaped.frame, contrast, columns)
+        "differences",
+        (shaped, contrast),
+        lambda: compare_groups(shaped.frame, contrast, columns, getattr(shaped, "weight", None)),
     )
 
 
@@ -45,16 +47,21 @@ def clusters_of(bench: Bench, s: Settings) -> Clusters:
 
 def differences(bench: Bench, s: Settings) -> None:
     found, shaped = comparison_of(bench, s), bench.shaped
-    bench.table.tries.show((found.contrast.target, found.contrast.by, shaped.steps))
+    contrast = found.contrast
+    other = contrast.by or contrast.against or contrast.fixed
+    bench.table.tries.show((contrast.target, other, contrast.adjust, shaped.steps))
     warn_of(bench, found)
     scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
-    show(f"differences/{s.value}/{s.across}", encode_scene(scene))
+    show(
+        f"differences/{s.value}/{s.values.get(s.versus)}/{s.values.get('adjust')}",
+        encode_scene(scene),
+    )
     say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
 
     roles = (
         {"target": "across", "x": "value"}
-        if found.kind == "means"
-        else {"target": "value", "x": "across"}
+        if found.kind == "means" and contrast.by
+        else {"target": "value", "x": "across" if contrast.by else "against"}
     )
     learn(bench.lesson_choices(s, **roles), found.kind)
     _tables(

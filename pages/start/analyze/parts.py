@@ -27,6 +27,10 @@ REMEDIES = {
     "ignore": "Leave it out",
     "task": "Predict a number",
     "paired": "Pair by it",
+    "adjust": "Allow for it",
+    "against": "Compare row by row",
+    "slope": "Show the slope",
+    "groups": "Take it as groups",
 }
 
 

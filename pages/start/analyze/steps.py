@@ -21,7 +21,8 @@ class Step:
 
 QUESTION = ("target", "task", "positive", "spellings", "leave_out", "duplicates")
 SPLIT = ("split", "by", "test_size", "seed", "most_rows")
-CONTRAST = ("value", "across", "value_as", "rate_of", "across_as", "pair")
+COMPARED = ("value", "across", "against", "fixed")
+CONTRAST = (*COMPARED, "versus", "value_as", "rate_of", "across_as", "pair", "adjust", "adjust_as")
 STEPS = {
     "read": Step("Read", looking.read, picks_table=True),
     "look": Step("Look", looking.look, ("look", "x", "y"), ("target",), picks_table=True),
@@ -33,7 +34,7 @@ STEPS = {
         ("model", "metric", "show", "about", "row"),
         ("positive",),
     ),
-    "differences": Step("Differences", grouping.differences, CONTRAST, above=CONTRAST[:2]),
+    "differences": Step("Differences", grouping.differences, CONTRAST, above=COMPARED),
     "clusters": Step("Groups", grouping.clusters, ("measures", "k")),
     "take": Step("Take away", taking.take_away, ("model",)),
 }

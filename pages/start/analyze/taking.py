@@ -48,7 +48,7 @@ def take_away(bench: Bench, s: Settings) -> None:
 def _of_a_comparison(bench: Bench, s: Settings) -> None:
     found, takeaway = comparison_of(bench, s), bench.takeaway()
     _offer("Report", "report.html", lambda: takeaway.comparison_report(found), REPORT)
-    about = f"A SciPy program that repeats the comparison. {needs(takeaway.reading, 'scipy')}"
+    about = f"A program that repeats the tests. {needs(takeaway.reading, 'scipy', 'statsmodels')}"
     _offer("Script", "analysis.py", lambda: takeaway.script(found), about)
 
 
