@@ -6,12 +6,15 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
 
 from chalkplot.core.analysis import Question, explain, prepare
 from chalkplot.core.analysis.columns import describe_all
 from chalkplot.core.analysis.differences import Contrast, compare_groups
 from chalkplot.core.analysis.reasons import background_of, reasons_for
+from chalkplot.core.analysis.weights import COUNT, SAMPLING, Weight
 from tools.harness import chromium, new_page, serving, settled
 
 from .lessons import stock_step
@@ -22,25 +25,46 @@ CONTRASTS = {
     "a number by group": Contrast("x0", "town"),
     "a class by group": Contrast("outcome", "town"),
     "two numbers": Contrast("x0", "x1"),
+    "against a column": Contrast("x0", against="x1"),
+    "against a rate": Contrast("outcome", fixed="50%"),
+    "paired, 250,000 subjects": Contrast("x0", "visit", "person"),
+    "two-way ANOVA": Contrast("x0", "town", adjust="visit"),
+    "ANCOVA": Contrast("x0", "town", adjust="x1"),
+    "a slope within groups": Contrast("x0", "x1", adjust="town"),
+    "a pooled odds ratio": Contrast("outcome", "arm", adjust="town"),
+    "rates, allowing for a number": Contrast("outcome", "town", adjust="x0"),
 }
+WEIGHTS = (None, Weight("count", COUNT), Weight("count", SAMPLING))
 
 
-def least_seconds(work: Callable[[], object]) -> float:
+def least_seconds(
+    work: Callable[[], object], clock: Callable[[], float] = time.perf_counter
+) -> float:
     times = []
     for _ in range(3):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return min(times)
 
 
-def report_core() -> None:
-    print("| work | seconds |\n|---|---|")
-    million = made_up(1_000_000, labels=True)
-    columns = describe_all(million)
+def report_comparisons(rows: pd.DataFrame) -> None:
+    place = np.arange(len(rows))
+    rows = rows.assign(person=place // 4, visit=place % 4, arm=place % 2)
+    columns = describe_all(rows)
+    print(f"| CPU seconds, {len(rows):,} rows | plain | counts | sampling weights |")
+    print("|---|---|---|---|")
     for name, contrast in CONTRASTS.items():
-        seconds = least_seconds(partial(compare_groups, million, contrast, columns))
-        print(f"| {name}, a million rows | {seconds:.2f} |", flush=True)
+        seconds = [
+            least_seconds(partial(compare_groups, rows, contrast, columns, own), time.process_time)
+            for own in (WEIGHTS[:2] if contrast.paired else WEIGHTS)
+        ]
+        print(f"| {name} | {' | '.join(f'{own:.2f}' for own in seconds)} |", flush=True)
+
+
+def report_core() -> None:
+    report_comparisons(million := made_up(1_000_000, labels=True))
+    print("\n| work | seconds |\n|---|---|")
     study = prepare(rows := million[:20_000], Question("outcome"))
     for key in ("logistic", "boosting", "knn", "forest"):
         found = explain(study, key, "auc")
@@ -71,6 +95,8 @@ def report_page(page: Page, url: str, path: Path, stock: float) -> None:
     settled(page)
     print("\n| on 20,000 rows | baseline steps |\n|---|---|")
     report("another comparison", lambda i: _choose(page, "Compare", f"x{i}"))
+    report("allowing for a column", lambda i: _choose(page, "Allow for", ("count", "x4")[i % 2]))
+    _choose(page, "Allow for", "Nothing")
     page.get_by_text("Shape the table").click()
     report("a filter, and the comparison again", lambda i: enter("Keep rows where", f"count > {i}"))
     page.get_by_role("radio", name="Predict a column").click()

@@ -88,6 +88,17 @@ def repeated_subject(
     return max(found, key=found.__getitem__, default=None)
 
 
+def _is_time(column: Column) -> bool:
+    return column.kind == "date" or bool(NAMED_LIKE_TIME.search(column.name))
+
+
+def _evenly_filled(cells: Ints) -> bool:
+    """Whether most cells have rows, and nearly all of those have as many."""
+    sizes = np.bincount(cells)
+    filled = sizes[sizes > 0]
+    return bool(len(filled) >= len(sizes) / 2 and np.bincount(filled).max() >= 0.9 * len(filled))
+
+
 def panel_subject(
     rows: pd.DataFrame,
     y: Floats,
@@ -97,36 +108,33 @@ def panel_subject(
 ) -> str | None:
     """One of `able` whose values are each seen at many times, as countries are in each quarter.
 
-    With a column of times it must fill most of a grid, with as many rows in each cell. And rows
-    with one value must be alike in `y`, beyond what their `groups` explain.
+    With one of `columns` that holds times, it fills a grid evenly. And rows with one value are
+    alike in `y`, beyond what their `groups` explain. With no times, they must be much alike.
     """
 
-    def is_time(column: Column) -> bool:
-        return column.kind == "date" or bool(NAMED_LIKE_TIME.search(column.name))
+    def codes_of(column: Column) -> Ints:
+        return pd.factorize(rows[column.name], sort=True, use_na_sentinel=False)[0]
 
     n, found = len(rows), {}
-    times = [own for own in columns if is_time(own) and own.distinct > 1][:4]
+    times = [own for own in columns if _is_time(own) and own.distinct > 1][:4]
     for who in able[:MAX_TRIED]:
-        if who.distinct < FEWEST_IN_A_PANEL or is_time(who) or who.missing > 0.1:
+        if not FEWEST_IN_A_PANEL <= who.distinct <= 0.8 * n or _is_time(who) or who.missing > 0.1:
             continue
-        if who.kind == "number" and (
-            NAMED_LIKE_MEASURE.search(who.name) or (rows[who.name][:1000].dropna() % 1).any()
+        grids = [own for own in times if n / MAX_LEVELS <= who.distinct * own.distinct <= 2 * n]
+        labels = who.kind == "category" and who.distinct >= FEWEST_SUBJECTS
+        if not (grids or labels) or (
+            who.kind == "number"
+            and (NAMED_LIKE_MEASURE.search(who.name) or (rows[who.name][:1000].dropna() % 1).any())
         ):
             continue
-        for when in (t for t in times if n / MAX_LEVELS <= who.distinct * t.distinct <= 2 * n):
-            codes = pd.factorize(rows[who.name], sort=True, use_na_sentinel=False)[0]
-            moments = pd.factorize(rows[when.name], use_na_sentinel=False)[0]
-            sizes = np.bincount(codes * (moments.max() + 1) + moments)
-            filled = sizes[sizes > 0]
-            if len(filled) < len(sizes) / 2 or np.bincount(filled).max() < 0.9 * len(filled):
-                continue
-            ranks = (
-                pd.Series(y).rank()
-                if groups is None
-                else pd.Series(y).groupby(groups).rank(pct=True)
-            )
-            alike = likeness(codes, own := ranks.to_numpy()[:, None])
-            if alike > 0.1 and not (who.kind == "number" and _is_a_measure(codes, own)):
-                found[who.name] = (who.kind == "category", who.distinct)
-                break
+        codes = codes_of(who)
+        timed = any(_evenly_filled(codes * (own.max() + 1) + own) for own in map(codes_of, grids))
+        if not (timed or (labels and _evenly_filled(codes))):
+            continue
+        within = pd.Series(y).groupby(np.zeros(n) if groups is None else groups)
+        ranks = within.rank(pct=True).to_numpy()[:, None]
+        if likeness(codes, ranks) > (0.1 if timed else 0.5) and not (
+            who.kind == "number" and _is_a_measure(codes, ranks)
+        ):
+            found[who.name] = (who.kind == "category", who.distinct)
     return max(found, key=found.__getitem__, default=None)

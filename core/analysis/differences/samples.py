@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy import stats
 from ...arrays import Floats
 
 SMALL = 50  # up to so many values, SciPy may find Wilcoxon's p exactly
+FEW = 13  # and up to so many it tries every set of signs, which takes it seconds
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,8 @@ class Sample:
 
 
 def correlation(x: Sample, y: Sample) -> float:
-    product = x.of((x.values - x.mean) * (y.values - y.mean)).mean
-    return float(np.clip(product / np.sqrt(x.variance) / np.sqrt(y.variance), -1, 1))
+    together = x.of((x.values - x.mean) * (y.values - y.mean)).mean
+    return float(np.clip(together / np.sqrt(x.variance) / np.sqrt(y.variance), -1, 1))
 
 
 def mann_whitney(both: Sample, first: Any) -> tuple[float, float]:
@@ -110,8 +112,14 @@ def kruskal_wallis(everyone: Sample, groups: Any) -> tuple[float, float]:
 def wilcoxon(gaps: Sample) -> tuple[float, float]:
     """W and p, for the signed-rank test. Gaps of 0 are left out."""
     if gaps.n <= SMALL:
-        w, p = stats.wilcoxon(np.repeat(gaps.values, gaps.weights.astype(int)))
-        return w, p
+        values = np.repeat(gaps.values, gaps.weights.astype(int))
+        if len(values) > FEW:
+            w, p = stats.wilcoxon(values)
+            return w, p
+        ranks = stats.rankdata(np.abs(values := values[values != 0]))
+        w = min(ranks[values > 0].sum(), ranks[values < 0].sum())
+        sums = np.array(list(product((0, 1), repeat=len(values)))) @ ranks
+        return w, min(2 * float(np.mean(sums <= w)), 1)
     gaps = gaps[gaps.values != 0]
     ranks = gaps.of(np.abs(gaps.values)).ranks().values
     up, down = ((gaps.weights * ranks)[side].sum() for side in (gaps.values > 0, gaps.values < 0))

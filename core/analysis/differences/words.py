@@ -123,7 +123,7 @@ def _gap_words(found: Comparison) -> str:
     if found.design == "against":
         what += f"share of “{found.classes[found.positive]}” " if rates else ""
         way = "higher" if a > b else "lower"
-        lead = f"“{first}” is {way} than “{second}” on average: " * (a != b)
+        lead = f"“{first}” is {way} than “{second}” on average: " * bool(a != b)
         return f"{lead}{what}is {one} against {other}, a gap of {gap}."
     if rates:
         what += f"share of rows with “{contrast.target}” = “{found.classes[found.positive]}”"

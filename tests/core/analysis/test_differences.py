@@ -276,3 +276,9 @@ def test_one_measure_taken_twice_is_asked_about_or_warned_of(names, asks):
         assert warned(compare_groups(table, Contrast(target, by)))["twins"].remedy == "against"
     assert not warned(compare_groups(table, Contrast(target, by, by_kind="number")))
     assert "is lower than" in answer(compare_groups(table, Contrast(target, against=by)))
+
+
+@pytest.mark.parametrize("values", [[1, 1, -1, 0, 2, 3, 3], [1, -2, 3, 4, 5], [1, -1, 2, -2]])
+def test_a_few_gaps_get_wilcoxons_exact_p(values):
+    found = compare_groups(pd.DataFrame({"y": values}), Contrast("y", fixed="0"))
+    assert (found.tests[1].statistic, found.tests[1].p) == pytest.approx(stats.wilcoxon(values))

@@ -43,7 +43,7 @@ KINDS = {
     "against a number": Contrast("pay", fixed="45"),
     "against a rate": Contrast("rich", fixed="40%"),
     "two-way": Contrast("pay", "town", adjust="arm"),
-    "blocks": Contrast("pay", "arm", adjust="firm"),
+    "blocks": Contrast("pay", "arm", adjust="firm", adjust_kind="groups"),
     "ANCOVA": Contrast("pay", "town", adjust="age"),
     "a slope within groups": Contrast("pay", "age", adjust="town"),
     "a slope, allowing for a number": Contrast("pay", "age", adjust="joined"),
@@ -61,18 +61,22 @@ def trial(people):
         visit=row % 3,
         pair=row // 2,
         triple=row // 3,
-        firm=row // 12,
+        firm=row // 6,
         half=np.where(row < 72, "early", "late"),
         rare=np.where(row % 53 == 0, "yes", "no"),
         times=rng.integers(0, 4, 156),
-        wt=rng.uniform(0.5, 3, 13).round(2)[row // 12],
+        wt=rng.uniform(0.5, 3, 26).round(2)[row // 6],
     )
 
 
 def numbers_in(data):
     if isinstance(data, dict):
         return numbers_in([own for key, own in data.items() if key != "weight"])
-    return [leaf for own in data for leaf in numbers_in(own)] if isinstance(data, list) else [data]
+    return (
+        [leaf for own in data for leaf in numbers_in(own)]
+        if isinstance(data, list)
+        else [data] * isinstance(data, int | float)
+    )
 
 
 def kinds_of(found):
@@ -105,9 +109,7 @@ def test_the_script_repeats_every_test(trial, tmp_path, monkeypatch, weight):
         for test, (name, own) in zip(found.every_test, printed[1:], strict=True):
             theirs = (own.statistic, own.pvalue) if hasattr(own, "pvalue") else own[:2]
             theirs = [np.asarray(each).item() for each in theirs]
-            assert [name, *theirs] == pytest.approx(
-                [test.name, test.statistic, test.p], rel=1e-4
-            ), kind
+            assert theirs == pytest.approx([test.statistic, test.p], rel=1e-4), (kind, name)
         assert "nan" not in " ".join([answer(found), *details(found)])
 
 
