@@ -96,8 +96,10 @@ def ask_first(shaped: Shaped, asked: Question | Contrast | Grouping | None) -> N
     if isinstance(asked, Grouping):
         usual = [name for name in usual_columns(shaped.columns) if name not in meaning.columns]
         meaning.ask_first(asked.columns or usual)
+    elif isinstance(asked, Contrast):
+        meaning.ask_first([asked.target, asked.by, asked.against])
     elif asked is not None:
-        meaning.ask_first([asked.target, asked.by if isinstance(asked, Contrast) else None])
+        meaning.ask_first([asked.target])
 
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, str]:
@@ -136,6 +138,7 @@ CHOICES = {
     "duplicates": ("keep", "drop"),
     "spellings": ("join", "keep"),
     "by_kind": ("groups", "number"),
+    "adjust_kind": ("groups", "number"),
 }
 
 

@@ -38,7 +38,7 @@ class RowMeaning:
 
     def ask_first(self, used: Iterable[str | None]) -> None:
         """Raise `Unclear` if an answer about these columns would pass over a likely weight."""
-        names = {name for name in used if name is not None}
+        names = set(filter(None, used))
         if not names or not names <= set(self.doubted):
             return
         what = "how many cases each row stands for" if self.kind == COUNT else "a sampling weight"

@@ -1,5 +1,6 @@
 """Notice rows that repeat by person, or by anything else that a model could learn to recognise."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,10 +9,15 @@ from scipy import stats
 
 from ..arrays import Floats, Ints
 from ..data.dataset import MAX_LEVELS
-from .columns import Column, as_number, kind_of
+from .columns import NAMED_LIKE_MEASURE, Column, as_number, kind_of
 
 FEWEST_SUBJECTS = 8
 MAX_TRIED = 40  # columns
+FEWEST_IN_A_PANEL = 5  # subjects
+NAMED_LIKE_TIME = re.compile(
+    r"(?i)(^|[^a-z])(year|yr|quarter|qtr|month|week|wk|day|date|hour|time|timepoint|period|age"
+    r"|visit|wave|session|trial|round|occasion|season|t)s?([^a-z]|$)"
+)
 
 
 def likeness(groups: Ints, values: Floats) -> float:
@@ -79,4 +85,56 @@ def repeated_subject(
         )
         if any(likeness(groups, other) > (0.6 if name in features else 0.25) for other in others):
             found[name] = (column.kind == "category", alike)
+    return max(found, key=found.__getitem__, default=None)
+
+
+def _is_time(column: Column) -> bool:
+    return column.kind == "date" or bool(NAMED_LIKE_TIME.search(column.name))
+
+
+def _evenly_filled(cells: Ints) -> bool:
+    """Whether most cells have rows, and nearly all of those have as many."""
+    sizes = np.bincount(cells)
+    filled = sizes[sizes > 0]
+    return bool(len(filled) >= len(sizes) / 2 and np.bincount(filled).max() >= 0.9 * len(filled))
+
+
+def panel_subject(
+    rows: pd.DataFrame,
+    y: Floats,
+    groups: Ints | None,
+    able: Sequence[Column],
+    columns: Sequence[Column],
+) -> str | None:
+    """One of `able` whose values are each seen at many times, as countries are in each quarter.
+
+    With one of `columns` that holds times, it fills a grid evenly. And rows with one value are
+    alike in `y`, beyond what their `groups` explain. With no times, they must be much alike.
+    """
+
+    def codes_of(column: Column) -> Ints:
+        return pd.factorize(rows[column.name], sort=True, use_na_sentinel=False)[0]
+
+    n, found = len(rows), {}
+    times = [own for own in columns if _is_time(own) and own.distinct > 1][:4]
+    for who in able[:MAX_TRIED]:
+        if not FEWEST_IN_A_PANEL <= who.distinct <= 0.8 * n or _is_time(who) or who.missing > 0.1:
+            continue
+        grids = [own for own in times if n / MAX_LEVELS <= who.distinct * own.distinct <= 2 * n]
+        labels = who.kind == "category" and who.distinct >= FEWEST_SUBJECTS
+        if not (grids or labels) or (
+            who.kind == "number"
+            and (NAMED_LIKE_MEASURE.search(who.name) or (rows[who.name][:1000].dropna() % 1).any())
+        ):
+            continue
+        codes = codes_of(who)
+        timed = any(_evenly_filled(codes * (own.max() + 1) + own) for own in map(codes_of, grids))
+        if not (timed or (labels and _evenly_filled(codes))):
+            continue
+        within = pd.Series(y).groupby(np.zeros(n) if groups is None else groups)
+        ranks = within.rank(pct=True).to_numpy()[:, None]
+        if likeness(codes, ranks) > (0.1 if timed else 0.5) and not (
+            who.kind == "number" and _is_a_measure(codes, ranks)
+        ):
+            found[who.name] = (who.kind == "category", who.distinct)
     return max(found, key=found.__getitem__, default=None)

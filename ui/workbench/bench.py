@@ -20,7 +20,13 @@ from chalkplot.ui.settings import Declared, Settings
 from chalkplot.ui.sources import UPLOAD, Source
 
 from .choices import read_as, reverted, shown_by, texts_for
-from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
+from .group_questions import (
+    contrast_controls,
+    contrast_of,
+    grouping_controls,
+    grouping_of,
+    remedied,
+)
 from .questions import key_of, name_of, question_of, table_controls, unless_auto
 from .report import Takeaway
 from .shaper import Shaper
@@ -82,7 +88,7 @@ class Bench(Form):
         yield from table_controls(s, source, shaper.shaped, target)
         columns = shaper.shaped.choosable
         pair = pair if set(pair) <= set(columns) else []
-        yield from contrast_controls(s, source, columns, tuple(pair))
+        yield from contrast_controls(s, source, shaper.shaped, tuple(pair))
         yield from grouping_controls(source, columns)
 
     def settings(self) -> Settings:
@@ -192,7 +198,7 @@ class Bench(Form):
         gone, question, both = able - set(self.shaped.choosable), before.question, before.contrast
         if question and question.target in gone:
             before = replace(before, question=None)
-        if both and {both.target, both.by} & gone:
+        if both and {both.target, both.by, both.against} & gone:
             before = replace(before, contrast=None)
         if isinstance(step, Stack):
             before = replace(before, contrast=Contrast(step.values, step.names, step.rows))
@@ -213,8 +219,8 @@ class Bench(Form):
             return
         self.set_aside("Undo")
         project = self.earlier[-1].project
-        if remedy == "paired" and project.contrast:
-            project = replace(project, contrast=replace(project.contrast, paired=column))
+        if contrast := project.contrast and remedied(project.contrast, remedy, column):
+            project = replace(project, contrast=contrast)
         elif question := project.question:
             changes: Mapping[str, Mapping[str, Any]] = {
                 "by_group": {"by_group": column},

@@ -29,6 +29,10 @@ REMEDIES = {
     "paired": "Pair by it",
     "weight": "Weigh by it",
     "no_weight": "Count each once",
+    "adjust": "Allow for it",
+    "against": "Compare row by row",
+    "slope": "Show the slope",
+    "groups": "Take it as groups",
 }
 
 

@@ -134,6 +134,12 @@ def test_the_script_and_the_project_repeat_the_scores(run, tmp_path, monkeypatch
     assert any(note.startswith("Each row") for note in found["notes"])
 
 
+def test_the_offered_flag_gives_the_true_comparison(run):
+    found = run(COUNTS, "--target=sprouted", "--by=soil", "--weight=count")["comparison"]
+    assert [group["rate"] for group in found["groups"]] == pytest.approx([0.3, 0.65])
+    assert found["statistic"] == pytest.approx(24.56, abs=0.005)
+
+
 def test_a_declared_weight_can_be_overruled(run):
     flags = [ARFF, "--target=y", "--model=least-squares"]
     assert "The file declares that weight" in " ".join(run(*flags)["notes"])
