@@ -14,8 +14,10 @@ from ..notes import Note
 from .clusters import Grouping, usual_columns
 from .columns import kind_of, listed
 from .differences import Contrast
+from .row_meaning import RowMeaning, could_count
 from .shaping import Derive, Keep, Relabel, Shaped, Stack, Step, Subject, Weigh
 from .study import Question
+from .weights import COUNT
 
 FORMAT = 1
 LARGEST = 2**20  # bytes
@@ -98,8 +100,19 @@ def ask_first(shaped: Shaped, asked: Question | Contrast | Grouping | None) -> N
         meaning.ask_first(asked.columns or usual)
     elif isinstance(asked, Contrast):
         meaning.ask_first([asked.target, asked.by, asked.against])
+        _ask_about_stacked_counts(shaped, asked)
     elif asked is not None:
         meaning.ask_first([asked.target])
+
+
+def _ask_about_stacked_counts(shaped: Shaped, asked: Contrast) -> None:
+    """Stacked columns are all equally common, so comparing their rates needs their counts."""
+    last = next((step for step in reversed(shaped.steps) if isinstance(step, Stack)), None)
+    if last is None or any(isinstance(step, Weigh) for step in shaped.steps):
+        return
+    values = shaped.frame[last.values]
+    if asked.by != last.values and kind_of(values) == "number" and could_count(values):
+        RowMeaning(COUNT, "", (last.values,), (last.names,)).ask_first([asked.target])
 
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, str]:

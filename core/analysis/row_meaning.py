@@ -52,12 +52,13 @@ class RowMeaning:
         )
 
 
-def weighted_rows(frame: pd.DataFrame, weight: Weight) -> RowMeaning:
+def weighted_rows(frame: pd.DataFrame, weight: Weight, subject: str | None) -> RowMeaning:
+    one = f"one of several about the same “{subject}”" if subject else "one case"
     name, rows = weight.column, count(len(frame), "row")
     words = (
         f"Each row stands for as many cases as “{name}” says: {frame[name].sum():,.0f} in {rows}."
         if weight.kind == COUNT
-        else f"Each row is one case, with “{name}” as its sampling weight: {rows} in all."
+        else f"Each row is {one}, with “{name}” as its sampling weight: {rows} in all."
     )
     return RowMeaning(weight.kind, words, (name,))
 
@@ -82,7 +83,7 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
     for column in (column for column in columns.values() if column.subject):
         return repeated_rows(frame, column.name, "seems to be")
 
-    named = [n for n in numbers if NAMED_LIKE_COUNT.search(n) and _could_count(frame[n])]
+    named = [n for n in numbers if NAMED_LIKE_COUNT.search(n) and could_count(frame[n])]
     keys, filled = _keys(frame, [c for c in columns.values() if c.name not in named])
     rest = [c.name for c in columns.values() if c.name not in keys and not c.unfit]
     pair = rest if len(rest) == 2 else list(columns)
@@ -106,7 +107,7 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
         and keys
         and len(rest) == 1
         and rest[0] in numbers
-        and _could_count(frame[rest[0]])
+        and could_count(frame[rest[0]])
     ):
         return RowMeaning(COUNT, f"{combination}. It counts once.", tuple(rest), keys)
     return single_rows(frame)
@@ -116,7 +117,7 @@ def _is_a_time(column: Column) -> bool:
     return column.kind == "date" or bool(re.search(f"(?i){TIME}", column.name))
 
 
-def _could_count(values: pd.Series) -> bool:
+def could_count(values: pd.Series) -> bool:
     known = values.dropna()
     return bool(((known >= 0) & (known % 1 == 0)).all())
 

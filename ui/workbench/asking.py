@@ -27,7 +27,7 @@ def steps_of(flags: Namespace, saved: Sequence[Step], table: Table) -> tuple[Ste
     steps = list(saved)
     for flag, text in flags.steps:
         if flag == "stack":
-            steps.append(stack_of(listed([text]), list(table.frame)))
+            steps.append(stack_of(listed([text]), list(table.frame.columns)))
             continue
         name, equals, formula = text.partition("=")
         if flag == "derive" and (

@@ -281,7 +281,7 @@ def _for_a_lesson(table: Shaper, question: Question | None) -> dict[str, str]:
     if question is None:
         return {}
     source, weight = table.source, table.shaped.weight
-    unused = (*question.ignore, question.by_group, weight and weight.column)
+    unused = (*question.ignore, question.by_group, weight.column if weight else None)
     ignored = [name for name in unused if name in source.frame]
     return {
         "target": key_of(source, question.target),

@@ -161,7 +161,7 @@ class Shaped:
     @cached_property
     def row_meaning(self) -> RowMeaning:
         if self.weight:
-            return weighted_rows(self.frame, self.weight)
+            return weighted_rows(self.frame, self.weight, self.subject)
         if self.subject:
             return repeated_rows(self.frame, self.subject)
         if Weigh() in self.steps:

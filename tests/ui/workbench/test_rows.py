@@ -177,6 +177,14 @@ def test_stacked_columns_can_be_paired(run):
     assert (contrast, bench.notices) == (Contrast("value", "column", "from_row"), [])
 
 
+def test_a_stacked_cross_table_is_asked_about(run):
+    text = "soil,yes,no\nclay,30,70\nloam,65,35\n"
+    flags = ["--stack=yes,no", "--target=column", "--by=soil"]
+    assert "(--weight value)" in run(text, *flags)
+    found = run(text, *flags, "--weight=value")["comparison"]
+    assert found["statistic"] == pytest.approx(24.56, abs=0.005)
+
+
 def test_steps_on_either_side_of_a_stack_follow_each_row():
     steps = [Keep("before > 60"), Stack(("before", "after")), Derive("half", "value / 2")]
     shaped = shape(WIDE, steps)
