@@ -11,16 +11,25 @@ import pandas as pd
 from ..data.reading import Options
 from ..errors import InputError, no_such
 from ..notes import Note
-from .clusters import Grouping
+from .clusters import Grouping, usual_columns
 from .columns import kind_of, listed
 from .differences import Contrast
-from .shaping import Derive, Keep, Relabel, Step
+from .row_meaning import RowMeaning, could_count
+from .shaping import Derive, Keep, Relabel, Shaped, Stack, Step, Subject, Weigh
 from .study import Question
+from .weights import COUNT
 
 FORMAT = 1
 LARGEST = 2**20  # bytes
 GOALS = ("predict", "compare", "cluster")
-STEPS: dict[str, type] = {"keep": Keep, "derive": Derive, "relabel": Relabel}
+STEPS: dict[str, type] = {
+    "keep": Keep,
+    "derive": Derive,
+    "relabel": Relabel,
+    "stack": Stack,
+    "weigh": Weigh,
+    "subject": Subject,
+}
 KIND_WORDS = {"number": "numbers", "category": "labels", "date": "dates"}
 
 
@@ -38,6 +47,12 @@ class Project:
     settings: Mapping[str, Any] = field(default_factory=dict)  # that are fixed for it
     metric: str | None = None
     shown: Mapping[str, str] = field(default_factory=dict)  # what the page has on show
+
+    @property
+    def asked(self) -> Question | Contrast | Grouping | None:
+        """The one of the three that `goal` names."""
+        own = (self.question, self.contrast, self.grouping)
+        return own[GOALS.index(self.goal)]
 
     def text(self) -> str:
         data = {"format": FORMAT, **asdict(self), "steps": self._steps()}
@@ -77,6 +92,29 @@ class Project:
         return [Note(sentence, "changed", level="warning") for sentence in found]
 
 
+def ask_first(shaped: Shaped, asked: Question | Contrast | Grouping | None) -> None:
+    """Raise `Unclear` if the answer depends on a likely count or weight that nobody has named."""
+    meaning = shaped.row_meaning
+    if isinstance(asked, Grouping):
+        usual = [name for name in usual_columns(shaped.columns) if name not in meaning.columns]
+        meaning.ask_first(asked.columns or usual)
+    elif isinstance(asked, Contrast):
+        meaning.ask_first([asked.target, asked.by, asked.against])
+        _ask_about_stacked_counts(shaped, asked)
+    elif asked is not None:
+        meaning.ask_first([asked.target])
+
+
+def _ask_about_stacked_counts(shaped: Shaped, asked: Contrast) -> None:
+    """Stacked columns are all equally common, so comparing their rates needs their counts."""
+    last = next((step for step in reversed(shaped.steps) if isinstance(step, Stack)), None)
+    if last is None or any(isinstance(step, Weigh) for step in shaped.steps):
+        return
+    values = shaped.frame[last.values]
+    if asked.by != last.values and kind_of(values) == "number" and could_count(values):
+        RowMeaning(COUNT, "", (last.values,), (last.names,)).ask_first([asked.target])
+
+
 def kinds_of(frame: pd.DataFrame) -> dict[str, str]:
     return {str(name): kind_of(values) for name, values in frame.items()}
 
@@ -113,6 +151,7 @@ CHOICES = {
     "duplicates": ("keep", "drop"),
     "spellings": ("join", "keep"),
     "by_kind": ("groups", "number"),
+    "adjust_kind": ("groups", "number"),
 }
 
 

@@ -1,6 +1,7 @@
 """The command's flags, on top of a project file's choices."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -11,7 +12,8 @@ from chalkplot.core.analysis.differences import Contrast
 from chalkplot.core.analysis.metrics import FOR_NUMBERS
 from chalkplot.core.analysis.models import MODELS
 from chalkplot.core.analysis.project import Project
-from chalkplot.core.analysis.shaping import Derive, Keep, Shaped, Step
+from chalkplot.core.analysis.shaping import Derive, Keep, Shaped, Step, Weigh, stack_of
+from chalkplot.core.data import Table
 from chalkplot.core.errors import no_such
 
 from .flags import fixed_settings, listed
@@ -20,16 +22,29 @@ T = TypeVar("T", Question, Contrast)
 FOR_MODELS = ("model", "set", "metric", "predict", "split_by_time", "split_by_group")
 
 
-def steps_of(flags: Namespace) -> list[Step]:
-    steps: list[Step] = []
+def steps_of(flags: Namespace, saved: Sequence[Step], table: Table) -> tuple[Step, ...]:
+    """The project's steps, and then the flags'. A flag's weight replaces the project's."""
+    steps = list(saved)
     for flag, text in flags.steps:
+        if flag == "stack":
+            steps.append(stack_of(listed([text]), list(table.frame.columns)))
+            continue
         name, equals, formula = text.partition("=")
         if flag == "derive" and (
             not equals or formula.startswith("=") or name.endswith(tuple("<>!"))
         ):
             raise InputError(f'“{text}” names no new column. Write --derive "NAME=FORMULA".')
         steps.append(Keep(text) if flag == "where" else Derive(name.strip(), formula.strip()))
-    return steps
+    if flags.no_weight and (flags.weight or flags.weight_kind):
+        raise InputError("--no-weight counts each row once, so it cannot go with a weight.")
+    if flags.weight or flags.weight_kind or flags.no_weight:
+        earlier = [table.weight, *(step.column for step in steps if isinstance(step, Weigh))]
+        column = None if flags.no_weight else flags.weight or earlier[-1]
+        if flags.weight_kind and column is None:
+            raise InputError("--weight-kind needs --weight, to say which column it is about.")
+        steps = [step for step in steps if not isinstance(step, Weigh)]
+        steps.append(Weigh(column, flags.weight_kind))
+    return tuple(steps)
 
 
 def _over(saved: T, **given: Any) -> T:
@@ -40,11 +55,15 @@ def _over(saved: T, **given: Any) -> T:
 
 def asked(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
     goal = "predict" if flags.target and not flags.project else saved.goal
-    goal = "compare" if flags.by else "cluster" if flags.find_groups is not None else goal
-    if flags.by and flags.find_groups is not None:
-        raise InputError("--by compares groups and --find-groups finds them. Choose one.")
-    if flags.paired and goal != "compare":
-        raise InputError("--paired needs --by, to say which groups are paired.")
+    compares = flags.by or flags.against is not None
+    goal = "compare" if compares else "cluster" if flags.find_groups is not None else goal
+    if compares and flags.find_groups is not None:
+        flag = "--by" if flags.by else "--against"
+        raise InputError(f"{flag} compares groups and --find-groups finds them. Choose one.")
+    for name in (
+        name for name in ("paired", "adjust") if goal != "compare" and getattr(flags, name)
+    ):
+        raise InputError(f"--{name} needs --by, to say which groups are compared.")
     for name in (name for name in FOR_MODELS if goal != "predict" and getattr(flags, name)):
         raise InputError(f"--{name.replace('_', '-')} is for models, and none is fitted here.")
     answer = {"predict": _predicting, "compare": _comparing, "cluster": _clustering}[goal]
@@ -87,17 +106,29 @@ def _predicting(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
 
 
 def _comparing(flags: Namespace, saved: Project, shaped: Shaped) -> Project:
-    old = saved.contrast
-    target, by = flags.target or (old and old.target), flags.by or (old and old.by)
-    if not (target and by):
-        raise InputError("A comparison needs both --target and --by.")
+    old = saved.contrast or Contrast("")
+    new = Contrast(flags.target or old.target, old.by, against=old.against, fixed=old.fixed)
+    if flags.by or flags.against is not None:
+        # --against may be added to a --by of the same column, which asked for it.
+        new = Contrast(new.target, flags.by if flags.by and flags.by != flags.against else "")
+        named = flags.against in shaped.columns
+        new = replace(new, against=flags.against) if named else replace(new, fixed=flags.against)
+    if not new.target:
+        raise InputError("A comparison needs --target, and either --by or --against.")
+    same = all(
+        getattr(old, own) == getattr(new, own) for own in ("target", "by", "against", "fixed")
+    )
+    kinds = dict.fromkeys(listed(flags.categorical), "groups")
+    kinds |= dict.fromkeys(listed(flags.numeric), "number")
     contrast = _over(
-        old if old and (old.target, old.by) == (target, by) else Contrast(target, by),
+        old if same else new,
         paired=flags.paired,
         task=flags.task,
         positive=flags.positive,
-        by_kind="number" if by in listed(flags.numeric) else None,
+        by_kind=kinds.get(new.by),
     )
+    if flags.adjust:
+        contrast = replace(contrast, adjust=flags.adjust, adjust_kind=kinds.get(flags.adjust))
     return replace(saved, contrast=contrast)
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from chalkplot.core import InputError
+from chalkplot.core.analysis.differences import Contrast
 from chalkplot.core.analysis.project import Project, kinds_of
-from chalkplot.core.analysis.shaping import Shaped, Step
+from chalkplot.core.analysis.shaping import Shaped, Stack, Step, Weigh
 from chalkplot.core.analysis.study import ROW_ORDER, Question
 from chalkplot.core.data import load_table
 from chalkplot.core.data.tables import TABLES
@@ -18,7 +20,13 @@ from chalkplot.ui.settings import Declared, Settings
 from chalkplot.ui.sources import UPLOAD, Source
 
 from .choices import read_as, reverted, shown_by, texts_for
-from .group_questions import contrast_controls, contrast_of, grouping_controls, grouping_of
+from .group_questions import (
+    contrast_controls,
+    contrast_of,
+    grouping_controls,
+    grouping_of,
+    remedied,
+)
 from .questions import key_of, name_of, question_of, table_controls, unless_auto
 from .report import Takeaway
 from .shaper import Shaper
@@ -61,6 +69,7 @@ class Bench(Form):
         self.recalled = False  # whether the browser has been asked what it kept
         self.what_if: dict[str, Any] = {}  # changed values of the row that is explained
         self.shaping, self.refusal, self.forms_sent = False, "", 0  # the form for a new step
+        self.asking_rows = False  # whether the form for what a row stands for is open
         self.shapers: dict[str, Shaper] = {}
         self._aside: dict[str, dict[str, str]] = {}  # the settings of the tables not in use
         self.own: Kept | None = None  # the choices about the upload, by name, as last seen
@@ -77,8 +86,10 @@ class Bench(Form):
         s.upload = source if s.data == UPLOAD else s.upload
         target, *pair = SAMPLES.get(s.data) or [shaper.plain.target]
         yield from table_controls(s, source, shaper.shaped, target)
-        yield from contrast_controls(s, source, shaper.shaped.columns, tuple(pair))
-        yield from grouping_controls(source, shaper.shaped.columns)
+        columns = shaper.shaped.choosable
+        pair = pair if set(pair) <= set(columns) else []
+        yield from contrast_controls(s, source, shaper.shaped, tuple(pair))
+        yield from grouping_controls(source, columns)
 
     def settings(self) -> Settings:
         return Settings(self.declared(), self.texts)
@@ -178,8 +189,19 @@ class Bench(Form):
             self.take_up(replace(self.project(), reading={}))
 
     def add_step(self, step: Step) -> None:
-        before = self.project()
+        """Take a step. A choice of a column that it stacks or makes the weight goes to its default.
+
+        Stacked columns are compared with each other, in pairs.
+        """
+        before, able = self.project(), set(self.shaped.choosable)
         self.table.add(step)
+        gone, question, both = able - set(self.shaped.choosable), before.question, before.contrast
+        if question and question.target in gone:
+            before = replace(before, question=None)
+        if both and {both.target, both.by, both.against} & gone:
+            before = replace(before, contrast=None)
+        if isinstance(step, Stack):
+            before = replace(before, contrast=Contrast(step.values, step.names, step.rows))
         self.take_up(replace(before, steps=self.table.steps))
 
     def remove_step(self, i: int) -> None:
@@ -189,10 +211,16 @@ class Bench(Form):
 
     def answer(self, remedy: str, column: str | None) -> None:
         """Take the remedy that a warning names."""
+        if remedy in ("weight", "no_weight"):
+            try:
+                self.add_step(Weigh(column))
+            except InputError as error:
+                self.notices = [str(error)]
+            return
         self.set_aside("Undo")
         project = self.earlier[-1].project
-        if remedy == "paired" and project.contrast:
-            project = replace(project, contrast=replace(project.contrast, paired=column))
+        if contrast := project.contrast and remedied(project.contrast, remedy, column):
+            project = replace(project, contrast=contrast)
         elif question := project.question:
             changes: Mapping[str, Mapping[str, Any]] = {
                 "by_group": {"by_group": column},
@@ -229,7 +257,7 @@ class Bench(Form):
         chosen = {theirs: s.values[ours] for theirs, ours in roles.items() if name_of(s, ours)}
         target, source = name_of(s, roles.get("target", "")), self.table.source
         if target and roles["target"] == "target":
-            return {"data": self.data, **_for_a_lesson(source, question_of(s, self.shaped))}
+            return {"data": self.data, **_for_a_lesson(self.table, question_of(s, self.shaped))}
         if target and roles["target"] == "value":
             chosen |= _positive_class(source, target, name_of(s, "rate_of"))
         return {"data": self.data, **chosen}
@@ -238,7 +266,7 @@ class Bench(Form):
         """What was chosen about predicting from this upload, as a lesson's link gives it."""
         own, question = self.shapers.get(UPLOAD), self.own and self.own.project.question
         if own and own.file is file and question and question.target in own.source.frame:
-            return _for_a_lesson(own.source, question)
+            return _for_a_lesson(own, question)
         return {}
 
 
@@ -248,11 +276,13 @@ def _positive_class(source: Source, target: str, positive: str | None) -> dict[s
     return {"pos": keys[positive]} if positive in keys else {}
 
 
-def _for_a_lesson(source: Source, question: Question | None) -> dict[str, str]:
+def _for_a_lesson(table: Shaper, question: Question | None) -> dict[str, str]:
     """The target, its positive class and the columns left out, under a lesson's names for them."""
     if question is None:
         return {}
-    ignored = [name for name in (*question.ignore, question.by_group) if name in source.frame]
+    source, weight = table.source, table.shaped.weight
+    unused = (*question.ignore, question.by_group, weight.column if weight else None)
+    ignored = [name for name in unused if name in source.frame]
     return {
         "target": key_of(source, question.target),
         **_positive_class(source, question.target, question.positive),

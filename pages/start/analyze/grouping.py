@@ -9,6 +9,7 @@ from chalkplot.core import InputError
 from chalkplot.core.analysis.clusters import Clusters, find_clusters
 from chalkplot.core.analysis.differences import Comparison, compare_groups
 from chalkplot.core.analysis.differences.words import details
+from chalkplot.core.analysis.project import ask_first
 from chalkplot.core.analysis.row_names import naming_column
 from chalkplot.ui.hosts.streamlit.text import say, say_all
 from chalkplot.ui.protocol.encoding import encode_scene
@@ -26,8 +27,11 @@ def comparison_of(bench: Bench, s: Settings) -> Comparison:
     if (contrast := contrast_of(s)) is None:
         raise InputError("A comparison needs two columns. Bring a wider table.")
     shaped, columns = bench.shaped, bench.shaped.columns_for(contrast.target)
+    ask_first(shaped, contrast)
     return bench.work.latest(
-        "differences", (shaped, contrast), lambda: compare_groups(shaped.frame, contrast, columns)
+        "differences",
+        (shaped, contrast),
+        lambda: compare_groups(shaped.frame, contrast, columns, shaped.weight),
     )
 
 
@@ -35,26 +39,32 @@ def clusters_of(bench: Bench, s: Settings) -> Clusters:
     if not s.measures:
         raise InputError("No column is chosen. Choose the columns to group by.")
     shaped, grouping = bench.shaped, grouping_of(s)
+    ask_first(shaped, grouping)
     with st.spinner("Finding groups"):
         return bench.work.latest(
             "clusters",
             (shaped, grouping),
-            lambda: find_clusters(shaped.frame, grouping, shaped.columns),
+            lambda: find_clusters(shaped.frame, grouping, shaped.columns, shaped.weight),
         )
 
 
 def differences(bench: Bench, s: Settings) -> None:
     found, shaped = comparison_of(bench, s), bench.shaped
-    bench.table.tries.show((found.contrast.target, found.contrast.by, shaped.steps))
+    contrast = found.contrast
+    other = contrast.by or contrast.against or contrast.fixed
+    bench.table.tries.show((contrast.target, other, contrast.adjust, shaped.steps))
     warn_of(bench, found)
     scene = difference_scene(found, naming_column(shaped.frame, shaped.columns))
-    show(f"differences/{s.value}/{s.across}", encode_scene(scene))
+    show(
+        f"differences/{s.value}/{s.values.get(s.versus)}/{s.values.get('adjust')}",
+        encode_scene(scene),
+    )
     say_all([*details(found), *(note for note in found.notes if note.level == "routine")])
 
     roles = (
         {"target": "across", "x": "value"}
-        if found.kind == "means"
-        else {"target": "value", "x": "across"}
+        if found.kind == "means" and contrast.by
+        else {"target": "value", "x": "across" if contrast.by else "against"}
     )
     learn(bench.lesson_choices(s, **roles), found.kind)
     _tables(

@@ -27,6 +27,12 @@ REMEDIES = {
     "ignore": "Leave it out",
     "task": "Predict a number",
     "paired": "Pair by it",
+    "weight": "Weigh by it",
+    "no_weight": "Count each once",
+    "adjust": "Allow for it",
+    "against": "Compare row by row",
+    "slope": "Show the slope",
+    "groups": "Take it as groups",
 }
 
 
