@@ -73,7 +73,9 @@ def gap_panel(
     gaps, low, high = ends_of(estimates) * (100 if rates else 1)
     title = "Gap in percentage points" if rates else "Gap" if found.groups else "Slope"
     across = axis_around(title, np.concatenate([[0], gaps, low, high]), 0.08)
-    traces, clear = [guide(xy(0, [1, -len(names)]))], low * high > 0
+    under, over = (levels + room * (len(names) + 1) for room in (0.02, 0.075))  # each text
+    zero = segments(xy(0, np.r_[1, under]), xy(0, np.r_[over, -len(names)]))
+    traces, clear = [guide(zero)], np.array([own.clear for own in estimates])
     for own, colour, name in (
         (clear, INK if found.plain else BLUE, "clear of 0"),
         (~clear, GREY, "may be 0"),
@@ -85,7 +87,7 @@ def gap_panel(
             ]
     write = writer(found) if found.groups else number
     texts = [f"{name}: {write(own.value)}" for name, own in zip(names, estimates, strict=True)]
-    above = xy(np.mean(across["range"]), levels + 0.02 * (len(names) + 1))
+    above = xy(np.mean(across["range"]), under)
     traces.append(label(above, texts, INK, "top center", 12))
     alt = f"{heading}, with 95% intervals. {'; '.join(texts)}."
     return Panel("gaps", heading, alt, chart(across, bare(0.5 - len(names), 0.75)), traces)

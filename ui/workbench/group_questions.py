@@ -14,12 +14,8 @@ from chalkplot.core.analysis.clusters import (
 )
 from chalkplot.core.analysis.columns import Column, ordered_labels
 from chalkplot.core.analysis.differences import Contrast
-from chalkplot.core.analysis.differences.choosing import (
-    MAX_GROUPS,
-    guess_groups,
-    guess_task,
-    rows_meant,
-)
+from chalkplot.core.analysis.differences.choosing import guess_groups, guess_task, rows_meant
+from chalkplot.core.analysis.differences.records import MAX_GROUPS
 from chalkplot.core.analysis.differences.twins import named_as_twins
 from chalkplot.core.analysis.labels import joined_labels
 from chalkplot.core.analysis.shaping import Shaped

@@ -219,22 +219,17 @@ def _standardised_rates(found: Comparison, fit: Fit, shares: Floats) -> None:
 
 
 def _warn_of_a_reversal(found: Comparison) -> None:
-    """A change of sign between two gaps that could both be chance is no paradox."""
-    contrast = found.contrast
-    clear = [both for both in found.turned if any(own.low * own.high > 0 for own in both)]
-    if not clear:
+    if (k := found.reversal) is None or found.plain is None:
         return
-    before, after = max(clear, key=lambda both: abs(both[0].value - both[1].value))
+    contrast, before, after = found.contrast, found.plain.gaps[k], found.gaps[k]
 
     def way(own: Estimate) -> str:
+        side = "higher" if own.value > 0 else "lower"
         if found.kind == "slope":
-            said = (
-                f"“{contrast.target}” {'rises' if own.value > 0 else 'falls'} with “{contrast.by}”"
-            )
+            said = f"“{contrast.target}” is {side} where “{contrast.by}” is higher"
         else:
-            side = "higher" if own.value > 0 else "lower"
-            said = f"“{own.more['first']}” is {side} than “{own.more['second']}”"
-        return said + ", though that could be chance" * bool(own.low * own.high <= 0)
+            said = f"“{own.more['first']}” is {side} than “{own.more['second']}” on average"
+        return said + ", though that could be chance" * bool(own.low <= 0 <= own.high)
 
     why = "both go with" if found.kind == "slope" else "the groups differ in"
     found.warn(

@@ -12,6 +12,7 @@ from ...notes import Note
 from ..weights import SAMPLING, Weight
 from .samples import Sample
 
+MAX_GROUPS = 60
 TINY = 10  # a group with fewer rows is warned of
 
 
@@ -34,6 +35,12 @@ class Contrast:
     adjust_kind: str | None = None  # as `by_kind`
 
     @property
+    def columns(self) -> list[str]:
+        return [
+            own for own in (self.target, self.by, self.against, self.paired, self.adjust) if own
+        ]
+
+    @property
     def title(self) -> str:
         if self.by:
             return f"“{self.target}” by “{self.by}”" + f", allowing for “{self.adjust}”" * bool(
@@ -53,6 +60,11 @@ class Estimate:
     low: float = np.nan
     high: float = np.nan
     more: Mapping[str, Any] = field(default_factory=dict)  # such as n, or a corrected p
+
+    @property
+    def clear(self) -> bool:
+        """Whether the interval leaves out 0."""
+        return bool(self.low > 0 or self.high < 0)
 
     def data(self, called: str = "value") -> dict[str, Any]:
         ends = {called: self.value, "low": self.low, "high": self.high}
@@ -131,10 +143,18 @@ class Comparison:
         return self.pairs or [effect for effect in self.effects if effect.name == "Slope"]
 
     @property
-    def turned(self) -> list[tuple[Estimate, Estimate]]:
-        """The plain and adjusted gaps that differ in sign, and by more than rounding."""
+    def turned(self) -> list[int]:
+        """The places of the gaps whose sign the adjustment changed, by more than rounding."""
         both = zip(self.plain.gaps, self.gaps, strict=True) if self.plain else ()
-        return [(a, b) for a, b in both if a.value * b.value < -1e-6 * (a.value - b.value) ** 2]
+        values = [(before.value, after.value) for before, after in both]
+        return [k for k, (a, b) in enumerate(values) if a * b < -1e-6 * (a - b) ** 2]
+
+    @property
+    def reversal(self) -> int | None:
+        """The one that moved most. If both its gaps could be chance, a turn is no paradox."""
+        before, after = (self.plain or self).gaps, self.gaps
+        clear = [k for k in self.turned if before[k].clear or after[k].clear]
+        return max(clear, key=lambda k: abs(before[k].value - after[k].value), default=None)
 
     def keep(self, kept: np.ndarray) -> None:
         """Keep some rows, and the groups that they are in."""

@@ -38,7 +38,9 @@ def _test_words(test: Test) -> str:
 
 
 def headline(found: Comparison) -> int:
-    """The place among `gaps` of the widest one, tiny groups aside."""
+    """The place among `gaps` of a reversal, or else of the widest one, tiny groups aside."""
+    if (turned := found.reversal) is not None:
+        return turned
     if len(found.gaps) == 1:
         return 0
     sizeable = {group.name for group in found.groups if group.more["n"] >= TINY}
@@ -86,12 +88,12 @@ def answer(found: Comparison) -> str:
     said = _slope_words(found) if found.kind == "slope" else _gap_words(found)
     if not found.plain:
         return said[0].upper() + said[1:]
-    before, after = found.plain.gaps[k := headline(found)], found.gaps[k]
+    before = found.plain.gaps[k := headline(found)]
     if found.kind == "slope":
         plain = f"it is {_way(before.value)}"
     else:
         plain = f"the gap is {writer(found)(before.value)}"
-    turn = ": the direction changes" * any(own is after for _, own in found.turned)
+    turn = ": the direction changes" * (k in found.turned)
     return f"Allowing for “{found.contrast.adjust}”, {said} Without that, {plain}{turn}."
 
 
@@ -131,14 +133,14 @@ def _gap_words(found: Comparison) -> str:
         what += f"of “{contrast.target}”"
     if found.design == "fixed":
         return f"{what} is {one}, against {second}: a gap of {gap}."
-    if len(found.groups) > 2:
+    if len(found.groups) > 2 and found.reversal is None:
         ends = ("highest", "lowest")[:: 1 if a > b else -1]
         one, other = f"{ends[0]}, at {one},", f"{ends[1]}, at {other},"
         tiny = [group.more["n"] < TINY for group in found.groups]
         what = "tiny groups aside, " * (0 < sum(tiny) < len(tiny) - 1) + what
     return (
-        f"{what} is {one} where “{contrast.by}” is “{first}”, and {other} where it is "
-        f"“{second}”: a gap of {gap}."
+        f"{what} {'would be' if found.plain else 'is'} {one} where “{contrast.by}” is “{first}”, "
+        f"and {other} where it is “{second}”: a gap of {gap}."
     )
 
 

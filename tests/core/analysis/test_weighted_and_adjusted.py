@@ -168,7 +168,7 @@ def test_berkeleys_admissions_change_direction_within_departments():
     assert 1 / found.effects[0].value == pytest.approx(0.9047, abs=5e-5)  # R's mantelhaen.test
     assert found.tests[0].statistic == pytest.approx(1.5246, abs=5e-5)
     assert (
-        "all rows, “Female” is lower than “Male”. At the same “Dept”, “Female” is higher"
+        "all rows, “Female” is lower than “Male” on average. At the same “Dept”, “Female” is higher"
         in kinds_of(found)["reversed"]
     )
 
