@@ -97,7 +97,8 @@ def _numbers(found: Comparison) -> None:
     found.others = [test(own, fit, THIRD, x, f"{x} + {z}", error)]
 
     def estimate(name: str, gradient: Floats, tail: float = 0.025) -> Estimate:
-        value, reach = gradient @ fit.coefficients, stats.t.isf(tail, fit.df) * fit.error(gradient)
+        value = float(gradient @ fit.coefficients)
+        reach = stats.t.isf(tail, fit.df) * fit.error(gradient)
         return Estimate(name, value, value - reach, value + reach)
 
     unit = np.eye(len(fit.coefficients))

@@ -100,8 +100,8 @@ def _check(contrast: Contrast, columns: Mapping[str, Column], weight: Weight | N
         )
     if contrast.adjust and contrast.paired:
         raise InputError("A comparison can be paired or allow for a column, not both. Choose one.")
-    for name in (contrast.target, contrast.against):
-        if name and columns[name].kind == "date":
+    for name in filter(None, (contrast.target, contrast.against)):
+        if columns[name].kind == "date":
             raise InputError(f"“{name}” holds dates. Derive a number from it, such as its year.")
 
 

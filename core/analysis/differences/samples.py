@@ -114,8 +114,8 @@ def wilcoxon(gaps: Sample) -> tuple[float, float]:
     if gaps.n <= SMALL:
         values = np.repeat(gaps.values, gaps.weights.astype(int))
         if len(values) > FEW:
-            w, p = stats.wilcoxon(values)
-            return w, p
+            test = stats.wilcoxon(values)
+            return float(test.statistic), float(test.pvalue)
         ranks = stats.rankdata(np.abs(values := values[values != 0]))
         w = min(ranks[values > 0].sum(), ranks[values < 0].sum())
         sums = np.array(list(product((0, 1), repeat=len(values)))) @ ranks

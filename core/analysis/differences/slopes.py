@@ -20,7 +20,7 @@ def slope(found: Comparison) -> None:
     fit, t = least_squares(y, [term]), stats.t.isf(0.025, n - 2)
 
     def estimate(name: str, *gradient: float) -> Estimate:
-        value, reach = fit.coefficients @ gradient, t * fit.error(np.array(gradient))
+        value, reach = float(fit.coefficients @ gradient), t * fit.error(np.array(gradient))
         return Estimate(name, value, value - reach, value + reach)
 
     if y.sampled:
