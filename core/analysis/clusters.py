@@ -179,7 +179,7 @@ def _nearest(X: Floats, centres: Floats) -> Ints:
 
 def _far_values(rows: pd.DataFrame) -> Iterator[Note]:
     """Warn of a few cells that set a column's whole scale, which hides any groups in it."""
-    for name in (name for name in rows if kind_of(rows[name]) == "number"):
+    for name in (str(name) for name in rows if kind_of(rows[name]) == "number"):
         values = as_number(rows[name]).dropna()
         away = (values - values.median()).abs()
         rest = values.drop(away.nlargest(1 + len(values) // 100).index)

@@ -11,8 +11,8 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from ..data.dataset import MAX_LEVELS
-from ..data.roles import counts_rows, is_a_code
 from ..data.reading.labels import declared_order
+from ..data.roles import counts_rows, is_a_code
 
 HUGE = 1e30  # counts as missing: trees hold numbers in 32 bits
 ROW_NUMBERS = "it only numbers the rows"

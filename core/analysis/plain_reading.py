@@ -13,8 +13,6 @@ from ..data.reading.options import Rule
 from .columns import kind_of
 
 LARGEST = 60 * 2**20  # bytes. Beyond it, reading the file again to check takes too long.
-LARGEST_WITH_NOTES = 2**20  # pandas' reader that can leave them off is far slower
-MAX_BLANK = 2  # lines among those notes
 MAX_LISTED = 40  # values that a script may spell out for one purpose
 PACKED = {b"\x1f\x8b": "gzip", b"PK": "zip"}
 NOT_DIGITS = r"[^0-9.,eE+-]|(?<![0-9])[eE]|[eE](?![0-9+-])"
@@ -27,7 +25,7 @@ def arguments_text(values: Mapping[str, Any]) -> str:
 
 def plain_reading(raw: bytes, table: Table) -> list[str] | None:
     """Lines that set `table` from `path`. Each way is tried on the file before it is offered."""
-    if len(raw) > (LARGEST_WITH_NOTES if table.used.footer_rows else LARGEST):
+    if len(raw) > LARGEST:
         return None
     for reader, arguments in _readers(raw, table):
         with suppress(Exception):  # each of pandas' readers has errors of its own
@@ -54,15 +52,9 @@ def _readers(raw: bytes, table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
         layout["skiprows"] = skipped
     if used.header_rows == 0:
         layout["header"] = None
-    endings: list[dict[str, Any]] = [{}]
-    if notes := used.footer_rows:  # pandas counts the blank lines among them too
-        endings = [{"skipfooter": notes + blank} for blank in range(MAX_BLANK + 1)]
     if used.separator is None:
-        for ending in endings:
-            yield "read_excel", {"sheet_name": used.sheet, "engine": "calamine"} | layout | ending
+        yield "read_excel", {"sheet_name": used.sheet, "engine": "calamine"} | layout
         return
-    if notes:
-        layout["engine"] = "python"
     if used.separator != ",":
         layout["sep"] = {" ": r"\s+"}.get(used.separator, used.separator)
     if len(used.separator) > 1:
@@ -75,12 +67,11 @@ def _readers(raw: bytes, table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
         layout["decimal"] = ","
     total_on_top = {"skiprows": [*range(skipped), skipped + 1]}
     for more in ({}, {"skipinitialspace": True, "index_col": False}, total_on_top):
-        for ending in endings:
-            yield "read_csv", layout | ending | more
+        yield "read_csv", layout | more
 
 
 def _lined_up(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Without empty rows and columns that are too many, and the lines that do it."""
+    """Without empty rows and columns or notes below, and the lines that do it."""
     lines = []
     if not theirs.index.equals(pd.RangeIndex(len(theirs))):
         theirs = theirs.reset_index(drop=True)
@@ -88,6 +79,9 @@ def _lined_up(theirs: pd.DataFrame, ours: pd.DataFrame) -> tuple[pd.DataFrame, l
     if len(theirs) > len(ours):
         theirs = theirs.dropna(how="all", ignore_index=True)
         lines.append("table = table.dropna(how='all', ignore_index=True)")
+    if len(theirs) > len(ours):  # a number of rows would not suit another month's file
+        theirs = theirs.loc[: theirs.dropna(thresh=2).index[-1]]
+        lines.append("table = table.loc[: table.dropna(thresh=2).index[-1]]  # without the notes")
     if theirs.shape[1] > ours.shape[1]:
         theirs = theirs.dropna(axis=1, how="all")
         lines.append("table = table.dropna(axis=1, how='all')")
@@ -152,6 +146,7 @@ def _changes(theirs: pd.Series, ours: pd.Series, rule: Rule | None) -> Iterator[
             lambda own: pd.to_datetime(own).dt.tz_localize(None),
         )
     elif kind_of(ours) == "number":
+        yield "pd.to_numeric({})", pd.to_numeric
         for grouping, decimal in (",.", ".,"):
             signs = f"{NOT_DIGITS}|[{grouping}]"
             yield (

@@ -42,7 +42,7 @@ def regression_of(study: Study) -> Regression:
     X, y, w, sizes = X[whole], y[whole], w[whole], sizes[whole]
     if (n := int(sizes.sum())) < len(study.features) + 3 and gappy:
         raise InputError(
-            f"Only {count(n, 'row')} lack no number. Leave out {listed(gappy, 3)}, "
+            f"Too few rows have every number: {n}. Leave out {listed(gappy, 3)}, "
             "where most are missing."
         )
     if gappy:

@@ -146,7 +146,7 @@ WORKBENCH = {
     "breast-cancer-kaggle.csv": [SEPARATED],
     "steak-survey.csv": [TWO_THAT_VARY],
     "sleep-health.csv": [SEPARATED],
-    "labor.arff": [SEPARATED],
+    "labor.arff": ["Too few rows have every number"],
 }
 
 

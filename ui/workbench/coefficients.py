@@ -92,6 +92,7 @@ def coefficient_scene(found: Explanation, regression: Regression) -> Scene:
         title, own = f"{MODELS[found.key].title}: its own weights", weights[:MAX_TERMS]
         across_title = "Weight of one standard deviation"
         panels.append(bar_panel("weights", title, list(own.index), own.to_numpy(), across_title))
-    exact = "The fit makes no mistake at all, so no term has an interval."
+    separated = (str(note) for note in regression.notes if note.kind == "separated")
+    exact = next(separated, "The fit is exact, so no term has an interval.")
     caption = _sentence(found, table.loc[top[0]]) if len(top) else exact
     return Scene(caption=caption, panels=panels, notes=notes)

@@ -96,8 +96,8 @@ def _predict(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:
             "predictions.csv": takeaway.predictions(found),
             "analysis.py": takeaway.script(found),
         }
-    said = outcome(found, results) | sorted_out(takeaway.notes(found))
-    return said | understanding(found), files
+    result = outcome(found, results) | sorted_out(takeaway.notes(found))
+    return result | understanding(found), files
 
 
 def _compare(flags: Namespace, project: Project, takeaway: Takeaway) -> Output:

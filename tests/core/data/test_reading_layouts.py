@@ -181,11 +181,12 @@ def test_pointing_gives_the_options_that_read_that_table():
 
 
 @pytest.mark.parametrize("footer", ["Source: me\n", "\nSource: me\nNote: none\n"])
-def test_the_script_reads_all_of_a_longer_file_with_the_same_notes(tmp_path, footer):
+@pytest.mark.parametrize("later", ["", "Source: me\n", "One\nTwo\nThree\n"])
+def test_the_script_reads_all_of_a_longer_file_with_notes_or_none(tmp_path, footer, later):
     def text(n):
-        return "a,b\n" + "".join(f"{i},{i % 4}\n" for i in range(n)) + footer
+        return "a,b\n" + "".join(f"{i},{i % 4}\n" for i in range(n))
 
-    (path := tmp_path / "t.csv").write_text(text(30))
-    names, raw = {"pd": pd, "path": path}, text(10).encode()
+    (path := tmp_path / "t.csv").write_text(text(30) + later)
+    names, raw = {"pd": pd, "path": path}, (text(10) + footer).encode()
     exec(reading_code(raw, read_table(raw), {}), names)
     assert names["table"]["a"].tolist() == list(range(30))
