@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from ...arrays import Floats
 from ...errors import InputError
-from .fits import Fit, Term, least_squares, logistic, standardised
+from .fits import Design, Fit, Term, least_squares, logistic, standardised
 from .means import ROBUST, Z
 from .rates import FEWEST_EXPECTED
 from .records import Comparison, Estimate, Test
@@ -19,6 +19,7 @@ from .samples import Sample
 
 THIRD, BY, BOTH = 1, 2, 3  # the places of a fit's terms
 MAX_CELLS = 400  # for a test of the interaction
+SLICES = 10_000  # of a number, to average adjusted rates over
 NO_LIMIT = 12  # log odds this large, or this unsure, come from groups that do not overlap
 
 
@@ -178,18 +179,25 @@ def _mantel_haenszel(found: Comparison, tables: Floats) -> None:
         found.effects = [Estimate("Pooled odds ratio", odds, *pooled.oddsratio_pooled_confint())]
 
 
+def _mix(third: Term, shares: Floats) -> tuple[Design, Floats]:
+    """The third column's values, and the share of each. Close amounts are taken at their mean."""
+    if third.size > 1:
+        return Design(third.size, [Term(np.arange(third.size), third.size)]), third.sums(shares)
+    slices = np.empty(len(shares), int)
+    slices[np.argsort(third.values)] = np.arange(len(shares)) // (1 + len(shares) // SLICES)
+    sums, shares = np.bincount(slices, shares * third.values), np.bincount(slices, shares)
+    return Design(len(shares), [Term(values=sums / shares)]), shares
+
+
 def _standardised_rates(found: Comparison, fit: Fit, shares: Floats) -> None:
     """Each group's rate if it had the whole table's mix of the third column."""
-    span = fit.design.spans[BY]
-    each, others = np.eye(len(fit.coefficients))[span], fit.coefficients.copy()
-    others[span] = 0
-    odds, rates, gradients = fit.design.times(others), [], []
+    span, (mix, shares) = fit.design.spans[BY], _mix(fit.design.terms[THIRD], shares)
+    each, rates, gradients = np.eye(len(fit.coefficients))[span], [], []
     for own in each:
-        chances = expit(odds + own @ fit.coefficients)
-        gradient = fit.design.sums(shares * chances * (1 - chances))
-        gradient[span] = gradient[0] * own[span]
+        chances = expit(mix.times(fit.coefficients) + own @ fit.coefficients)
+        gradient = mix.sums(shares * chances * (1 - chances))
         rates.append(shares @ chances)
-        gradients.append(gradient)
+        gradients.append(np.r_[gradient, gradient[0] * own[span]])
     apart = []
     for i, j in combinations(range(len(each)), 2):
         lead, error = (each[i] - each[j]) @ fit.coefficients, fit.error(each[i] - each[j])

@@ -70,11 +70,11 @@ def compare_groups(
             independent_rates(found)
         else:
             independent_means(found, found.sample, found.x)
-        found = adjusted(found) if contrast.adjust else found
         if not found.tests:
             raise InputError(
                 "With sampling weights, the test needs values that vary in each group."
             )
+        found = adjusted(found) if contrast.adjust else found
         add_cautions(found, columns)
     return found
 
