@@ -129,7 +129,7 @@ def panel_subject(
             continue
         codes = codes_of(who)
         timed = any(_evenly_filled(codes * (own.max() + 1) + own) for own in map(codes_of, grids))
-        if not (timed or (labels and _evenly_filled(codes))):
+        if not (timed or (labels and np.bincount(codes).min() > 1 and _evenly_filled(codes))):
             continue
         within = pd.Series(y).groupby(np.zeros(n) if groups is None else groups)
         ranks = within.rank(pct=True).to_numpy()[:, None]

@@ -101,7 +101,7 @@ def _lines(found: Comparison, naming: str | None) -> tuple[Panel, list[str]]:
         points = dots(xy(x[own], found.y[own]), colour, sizes[here], symbol, opacity=0.7 * opacity)
         marks += [
             named(points, row_names(found.rows.iloc[own], naming)),
-            key(_named(found, colours, names[k]), colour, symbol),
+            key(shortened(names[k], 20), colour, symbol),
         ]
         lines.append(line(own_line(found, x, parts == k), colour, 3))
     if found.plain and found.kind == "slope":

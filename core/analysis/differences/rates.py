@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy import stats
-from scipy.stats import contingency
 
 from ...arrays import Floats
 from .carried import fisher_by_drawing, rao_scott
@@ -73,10 +72,11 @@ def _test(sums: Floats, squares: Floats, sampled: bool) -> Test:
     if sampled:
         name, code = "Chi-squared test (Rao-Scott)", "rao_scott(counts, squares)"
         return Test(name, *rao_scott(sums, squares), df, code, "χ²")
-    if contingency.expected_freq(sums).min() >= FEWEST_EXPECTED:
-        chi = stats.chi2_contingency(sums, correction=False)
+    expected = np.outer(sums.sum(axis=1), sums.sum(axis=0)) / sums.sum()
+    if expected.min() >= FEWEST_EXPECTED:  # SciPy's own call is too slow for a thousand pairs
+        chi = ((sums - expected) ** 2 / expected).sum()
         code = "stats.chi2_contingency(counts, correction=False)"
-        return Test("Chi-squared test", chi.statistic, chi.pvalue, df, code, "χ²")
+        return Test("Chi-squared test", chi, stats.chi2.sf(chi, *df), df, code, "χ²")
     counts = sums.round().astype(int)
     if counts.shape == (2, 2):
         exact, code = stats.fisher_exact(counts), "stats.fisher_exact(counts)"

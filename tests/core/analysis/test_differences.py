@@ -282,3 +282,11 @@ def test_one_measure_taken_twice_is_asked_about_or_warned_of(names, asks):
 def test_a_few_gaps_get_wilcoxons_exact_p(values):
     found = compare_groups(pd.DataFrame({"y": values}), Contrast("y", fixed="0"))
     assert (found.tests[1].statistic, found.tests[1].p) == pytest.approx(stats.wilcoxon(values))
+
+
+def test_repeats_need_no_column_of_times_but_a_label_that_few_rows_share_is_none():
+    table = panel(10, alike=5).query("KIND == 'buy'").drop(columns="TIME")
+    table["KIND"] = np.where(table.LOCATION < "R5X", "buy", "rent")
+    assert warned(compare_groups(table, Contrast("Value", "KIND")))["subjects"].column == "LOCATION"
+    table["LOCATION"] = table.LOCATION.where(table.LOCATION < "R3X", table.index.astype(str))
+    assert "subjects" not in warned(compare_groups(table, Contrast("Value", "KIND")))
