@@ -55,7 +55,7 @@ def _as_text(outcome: dict[str, Any]) -> str:
     sections = {
         "Notes": outcome["notes"],
         "Warnings": [with_its_flag(note) for note in outcome["warnings"]],
-        "Each group": [
+        "Each group" + ", adjusted" * bool(comparison.get("adjust")): [
             _estimate(group["name"], group.get("mean", group.get("rate")), group)
             + f", n = {group['n']}"
             for group in comparison.get("groups", [])
