@@ -115,7 +115,7 @@ def panel_subject(
     def codes_of(column: Column) -> Ints:
         return pd.factorize(rows[column.name], sort=True, use_na_sentinel=False)[0]
 
-    n, found = len(rows), {}
+    n, found, one = len(rows), {}, np.zeros(len(rows), int)
     times = [own for own in columns if _is_time(own) and own.distinct > 1][:4]
     for who in able[:MAX_TRIED]:
         if not FEWEST_IN_A_PANEL <= who.distinct <= 0.8 * n or _is_time(who) or who.missing > 0.1:
@@ -128,13 +128,15 @@ def panel_subject(
         ):
             continue
         codes = codes_of(who)
-        timed = any(_evenly_filled(codes * (own.max() + 1) + own) for own in map(codes_of, grids))
+        timed = [t for t in map(codes_of, grids) if _evenly_filled(codes * (t.max() + 1) + t)]
         if not (timed or (labels and np.bincount(codes).min() > 1 and _evenly_filled(codes))):
             continue
-        within = pd.Series(y).groupby(np.zeros(n) if groups is None else groups)
-        ranks = within.rank(pct=True).to_numpy()[:, None]
-        if likeness(codes, ranks) > (0.1 if timed else 0.5) and not (
-            who.kind == "number" and _is_a_measure(codes, ranks)
-        ):
-            found[who.name] = (who.kind == "category", who.distinct)
+        for time in (one, *timed[:1]):  # growth over time can hide who is ahead at each time
+            within = pd.Series(y).groupby([one if groups is None else groups, time])
+            ranks = (within.rank(pct=True) - 0.5 / within.transform("size")).to_numpy()[:, None]
+            if likeness(codes, ranks) > (0.1 if timed else 0.5) and not (
+                who.kind == "number" and _is_a_measure(codes, ranks)
+            ):
+                found[who.name] = (who.kind == "category", who.distinct)
+                break
     return max(found, key=found.__getitem__, default=None)

@@ -147,7 +147,13 @@ class Comparison:
         """The places of the gaps whose sign the adjustment changed, by more than rounding."""
         both = zip(self.plain.gaps, self.gaps, strict=True) if self.plain else ()
         values = [(before.value, after.value) for before, after in both]
-        return [k for k, (a, b) in enumerate(values) if a * b < -1e-6 * (a - b) ** 2]
+        flipped = [k for k, (a, b) in enumerate(values) if a * b < -1e-6 * (a - b) ** 2]
+        return [k for k in flipped if not self.vanished(k)]
+
+    def vanished(self, k: int) -> bool:
+        """Whether the adjustment leaves under a twentieth of a clear gap, which could be chance."""
+        before, after = (self.plain or self).gaps[k], self.gaps[k]
+        return before.clear and not after.clear and abs(after.value) < abs(before.value) / 20
 
     @property
     def reversal(self) -> int | None:

@@ -94,6 +94,8 @@ def answer(found: Comparison) -> str:
     else:
         plain = f"the gap is {writer(found)(before.value)}"
     turn = ": the direction changes" * (k in found.turned)
+    if found.vanished(k):
+        turn = ": allowing for it leaves almost none"
     return f"Allowing for “{found.contrast.adjust}”, {said} Without that, {plain}{turn}."
 
 
