@@ -36,6 +36,7 @@ class Source:
     notes: Sequence[str] = ()  # what the reader guessed
     drawn_with: tuple[float, ...] = ()  # a shape's size, noise and seed
     file: tuple[bytes, Table, Mapping[str, Any]] | None = None  # an upload, and how it was read
+    shaping: Sequence[str] = ()  # lines of pandas that turn the file's `table` into `frame`
     fingerprint: str = ""  # tells an upload from another file, or the same read as other columns
     prepared: dict[str, Any] = field(default_factory=dict, init=False)  # see `Recipe.run`
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -56,11 +56,9 @@ def program(
 ) -> str:
     """The start of a script, up to where `table` is read and shaped."""
     steps = list(shaped.code()) if shaped else []
-    helpers = shaped.helpers if shaped else set()
     lines = [
         f'"""{about}\n"""\n\nimport sys',
-        *["from itertools import pairwise"] * ("bins" in helpers),
-        *["from typing import Any"] * bool(helpers),
+        *(shaped.imports if shaped else ()),
         "\nimport numpy as np\nimport pandas as pd",
         *["from chalkplot.core.data import read_table"] * reading.startswith("table = read_table"),
         *imports,

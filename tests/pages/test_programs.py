@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import sys
 import warnings
 from itertools import zip_longest
 
@@ -11,6 +12,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+from chalkplot.core.analysis.shaping import Derive, Keep
 from chalkplot.core.data import load_table, make_shape, read_table
 from chalkplot.core.data.plane import FIRST_ADDED, on_plane
 from chalkplot.core.data.shapes import SHAPES
@@ -18,11 +20,13 @@ from chalkplot.core.data.tables import TABLES
 from chalkplot.pages.catalog import LESSONS
 from chalkplot.ui.controls import Choice, Toggle
 from chalkplot.ui.hosts.streamlit.program import program_html
+from chalkplot.ui.hosts.streamlit.table_file import TableFile
 from chalkplot.ui.packing import pack_edits
 from chalkplot.ui.picker import COLUMN_SETTINGS, Picker
 from chalkplot.ui.programs import programs_of, rows_code
 from chalkplot.ui.settings import Settings
 from chalkplot.ui.sources import upload_source
+from chalkplot.ui.workbench.shaper import Shaper
 
 pytestmark = pytest.mark.sweep
 plt.switch_backend("agg")
@@ -65,7 +69,14 @@ RAW = _own_table().to_csv(index=False, sep=";", decimal=",").encode()
 
 @pytest.fixture(scope="module")
 def upload():
-    return upload_source(FILE, read_table(RAW), raw=RAW)
+    """As the workbench hands it to the lessons, after two steps."""
+    file = TableFile(FILE, RAW)
+    file.read()
+    shaper = Shaper(file)
+    shaper.add(Keep(f"`{ODD[1]}` > -4"))
+    shaper.add(Derive("size", f"bins(`{ODD[1]}`, 0, 3)"))
+    assert 60 < len(shaper.source.frame) < 85
+    return shaper.source
 
 
 @pytest.fixture(autouse=True)
@@ -124,6 +135,7 @@ def cases(view):
 def check(name, settings, scene, frame, paint=False):
     program, printed = VIEWS[name][1](settings, scene), []
     code = text_of(program, scene, frame)
+    assert not set(code.partition("\n")[0].split()[3:]) & sys.stdlib_module_names, "pip install"
     run(code, print=lambda *words: printed.append(words[-1]))
     for key, theirs in zip(
         program.prints, printed[len(printed) - len(program.prints) :], strict=True

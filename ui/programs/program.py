@@ -1,6 +1,7 @@
 """A program, and its text. A visitor's words enter it only through `repr`."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pprint import pformat
@@ -88,6 +89,7 @@ def _spaced(code: str) -> str:
 
 def _needs(head: str, body: str) -> str:
     modules = set(re.findall(r"(?m)^(?:from|import) (\w+)", head)) - {"chalkplot"}
+    modules -= sys.stdlib_module_names
     packages = [PACKAGES.get(module, module) for module in sorted(modules)]
     packages += [package for call, package in ENGINES.items() if f"\ntable = {call}" in body]
     ours = "\n# It also needs Chalkplot, to read this file." * (OWN_READER in head)

@@ -167,4 +167,5 @@ def table_code(source: Source) -> list[str]:
     if source not in _readings:
         _readings[source] = imported("chalkplot.core.analysis.script").reading_code(*source.file)
     reader = OWN_READER if _readings[source].startswith("table = read_table") else ""
-    return [reader, f"path = {source.title!r}  # keep it beside this program", _readings[source]]
+    path = f"path = {source.title!r}  # keep it beside this program"
+    return [reader, path, _readings[source], *source.shaping]

@@ -125,6 +125,7 @@ def _source_of(plain: Source, shaped: Shaped, failures: list[Note]) -> Source:
         about=about,
         frame=shaped.frame,
         code=f"{plain.code}\n{code}",
+        shaping=[*shaped.imports, *shaped.code()],
         notes=[*plain.notes, *failures, *shaped.notes],
         _classes={},
     )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.dataset import count
+from ...data.reading.labels import declare_orders
 from ...errors import InputError, no_such
 from ...notes import Note
 from ..columns import ROW_NUMBERS, Column, describe, describe_all, kind_of, listed
@@ -252,6 +253,12 @@ class Shaped:
         """The functions of helpers.py that `code` needs."""
         return {name for done in self.done if done.term for name in done.term.helpers}
 
+    @property
+    def imports(self) -> list[str]:
+        """What those functions need, besides numpy and pandas."""
+        bins = ["from itertools import pairwise"] * ("bins" in self.helpers)
+        return bins + ["from typing import Any"] * bool(self.helpers)
+
     def code(self) -> Iterator[str]:
         """The steps in pandas, on a frame called `table`, after the functions that they need."""
         for name in sorted(self.helpers):
@@ -323,6 +330,7 @@ def _stack(step: Stack, frame: pd.DataFrame) -> tuple[pd.DataFrame, Done]:
         frozenset(["stack"]),
     )
     long = term.value(frame)
+    declare_orders(long, {step.names: columns})  # "before" stays ahead of "after"
     words = f"{step}: {count(len(frame), 'row')} became {len(long):,}, numbered anew. "
     words += f"“{step.rows}” says which row each came from."
     return long, Done(step, term, step.values, Note(words, "step"))

@@ -23,12 +23,16 @@ def declare_orders(frame: pd.DataFrame, orders: Mapping[str, Sequence[str]]) -> 
     It is held as text, because pandas copies `attrs` deeply at every step.
     """
     if orders:
-        frame.attrs["label orders"] = json.dumps(orders)
+        frame.attrs["label orders"] = json.dumps({**_orders(frame), **orders})
 
 
 def declared_order(values: pd.Series) -> list[str]:
     """The labels of a column in the order that its file gave them, if it gave one."""
-    return json.loads(values.attrs.get("label orders", "{}")).get(values.name, [])
+    return _orders(values).get(str(values.name), [])
+
+
+def _orders(data: pd.DataFrame | pd.Series) -> dict[str, list[str]]:
+    return dict(json.loads(data.attrs.get("label orders", "{}")))
 
 
 def are_codes(labels: pd.Series) -> bool:

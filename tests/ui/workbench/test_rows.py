@@ -170,7 +170,7 @@ def test_the_page_asks_takes_an_answer_and_takes_it_back():
 def test_stacked_columns_can_be_paired(run):
     flags = ["--stack=before,after", "--target=value", "--by=column", "--paired=from_row"]
     test, gaps = run(WIDE.to_csv(index=False), *flags)["comparison"], WIDE["after"] - BEFORE
-    assert abs(test["statistic"]) == pytest.approx(gaps.mean() / gaps.sem())
+    assert test["statistic"] == pytest.approx(-gaps.mean() / gaps.sem())  # before, less after
     bench = uploaded(WIDE.to_csv(index=False))
     bench.add_step(Stack(("before", "after")))
     contrast = bench.project().contrast
