@@ -95,6 +95,10 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
     if keys and named and (filled >= 0.5 or (filled * len(frame) >= 8 and len(rest) <= 3)):
         words = f"{combination}. “{named[0]}” may count its cases, but is not used so yet."
         return RowMeaning(COUNT, words, tuple(named[:3]), keys, True)
+    labels = tuple(name for name in rest if name not in named)
+    if len(named) == 1 and len(labels) > 1 and all(_is_a_label(columns[n]) for n in labels):
+        words = f"Each row has {listed(labels)}, and “{named[0]}” may count its cases."
+        return RowMeaning(COUNT, f"{words} That is not used yet.", (named[0],), labels, True)
     if wide := _occasions(numbers):
         words = f"Each row seems to be one case, measured in several columns: {listed(wide, 3)}."
         return RowMeaning(WIDE, words, wide)
@@ -111,6 +115,10 @@ def guess_rows(frame: pd.DataFrame, columns: Mapping[str, Column]) -> RowMeaning
     ):
         return RowMeaning(COUNT, f"{combination}. It counts once.", tuple(rest), keys)
     return single_rows(frame)
+
+
+def _is_a_label(column: Column) -> bool:
+    return column.kind != "number" or column.distinct <= 2
 
 
 def _is_a_time(column: Column) -> bool:

@@ -174,7 +174,7 @@ def split_by_class(data: Dataset, rows: int, seed: int = 0) -> tuple[Dataset, Da
 def hold_out(data: Dataset, share: float = 1 / 3, seed: int = 0) -> tuple[Dataset, Dataset]:
     """Training rows, and a random share that is held out. Every class keeps a training row."""
     if (n := len(data.y)) < 6:
-        raise InputError(f"This needs 6 rows or more, and there are {n}. Choose other data.")
+        raise InputError(f"This needs 6 rows or more, and the data has {n}. Choose other data.")
     if np.abs(data.X).max() > 1e30 or np.abs(data.y).max() > 1e30:
         raise InputError("Some numbers are above 10³⁰, which is too large. Choose other columns.")
     order, held = np.random.default_rng(seed).permutation(n), np.zeros(n, bool)

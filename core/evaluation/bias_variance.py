@@ -86,7 +86,9 @@ def learning_curve(
 ) -> LearningCurve:
     """Hold out a third of the rows (n,), and fit to more and more of the rest."""
     if len(x) < 15:
-        raise InputError(f"A learning curve needs 15 rows, and there are {len(x)}. Add more rows.")
+        raise InputError(
+            f"A learning curve needs 15 rows, and the data has {len(x)}. Add more rows."
+        )
     if np.ptp(x) == 0 or np.ptp(y) == 0:
         raise InputError("A constant column leaves nothing to learn. Choose columns that vary.")
     middle, half = (x.max() + x.min()) / 2, np.ptp(x) / 2

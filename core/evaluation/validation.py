@@ -17,7 +17,7 @@ COLUMNS, TELLING = 30, 0.22  # in `contest`: how many columns, and how far each 
 def deal_folds(y: Ints, k: int, seed: int = 0) -> Ints:
     """Each row's fold (n,). Classes are dealt evenly, unless one has too few rows for that."""
     if len(y) < k:
-        raise InputError(f"{k} folds need {k} rows, and there are {len(y)}. Choose fewer folds.")
+        raise InputError(f"{k} folds need {k} rows, and the data has {len(y)}. Choose fewer folds.")
     even = np.unique(y, return_counts=True)[1].min() >= k
     folds = np.empty(len(y), int)
     dealer = (StratifiedKFold if even else KFold)(k, shuffle=True, random_state=seed)

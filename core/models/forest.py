@@ -60,7 +60,7 @@ def grow_forest(
 def halves(data: Encoded, seed: int = 0) -> tuple[Encoded, Encoded]:
     """Training and held-out rows. Each has half of every class."""
     if len(data.y) < 10:
-        raise InputError(f"A forest needs 10 rows or more, and there are {len(data.y)}.")
+        raise InputError(f"A forest needs 10 rows or more, and the data has {len(data.y)}.")
     if np.abs(data.X).max() > 1e30:
         raise InputError("Some numbers are too large for a tree. Leave their column out.")
     order = np.lexsort([np.random.default_rng(seed).random(len(data.y)), data.y])

@@ -86,13 +86,13 @@ AWKWARD_TABLES = {
         "No class of “kind” has 3 rows": "bayes/naive lda",
         "No column is chosen": f"{ANY_AND_A_CLASS} {ANY_AND_A_NUMBER}",
         "needs two or more": "whitening/moves confidence-intervals/bootstrap",
-        "rows, and there are 1": "kinds-of-learning/clustering bias-variance/learning",
+        "and the data has 1": "kinds-of-learning/clustering bias-variance/learning",
         "at least two rows": "pca/table",
         "6 rows or more": "boosting/trees",
         HAS_ONE: "lasso/budget",
     },
     "two rows": {
-        "rows, and there are 2": "kinds-of-learning/clustering validation/folds "
+        "and the data has 2": "kinds-of-learning/clustering validation/folds "
         "bias-variance/learning",
         "rows or more": "lasso/budget lasso/path trees/prune forests boosting/trees",
         "each need two points": "neural-network",

@@ -62,7 +62,9 @@ def draw_clustering(s: Settings) -> Scene:
     data = recipe.run()
     X, k = data.X, s.k
     if len(X) < k:
-        raise InputError(f"{k} groups need {k} rows, and there are {len(X)}. Choose fewer groups.")
+        raise InputError(
+            f"{k} groups need {k} rows, and the data has {len(X)}. Choose fewer groups."
+        )
     start = starts(s, X)
     run, box = k_means(X, start), box_around(X).including(start)
     centres, labels, costs = run.half_steps(X)

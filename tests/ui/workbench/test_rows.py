@@ -167,6 +167,13 @@ def test_the_page_asks_takes_an_answer_and_takes_it_back():
     assert not bench.notices
 
 
+def test_counts_are_asked_about_when_a_combination_has_several_rows(run):
+    two_batches, flags = COUNTS + COUNTS.partition("\n")[2], ["--target=sprouted", "--by=soil"]
+    assert "(--weight count)" in run(two_batches, *flags)
+    found = run(two_batches, *flags, "--weight=count")["comparison"]
+    assert found["statistic"] == pytest.approx(2 * 24.56, abs=0.01)
+
+
 def test_stacked_columns_can_be_paired(run):
     flags = ["--stack=before,after", "--target=value", "--by=column", "--paired=from_row"]
     test, gaps = run(WIDE.to_csv(index=False), *flags)["comparison"], WIDE["after"] - BEFORE
