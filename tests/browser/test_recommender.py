@@ -205,7 +205,7 @@ def test_a_doubtful_match_is_put_right_and_the_link_is_shared(visitor):
     bring(me, "my-ratings", "mine.csv", ["Title,Rating", "Toy Story,4", "Cape Fear,5", "Zzyzx,3"])
     see(me, "Took 1 rating from")
     see(me, "not in the catalogue: Zzyzx")
-    me.choose("The film of row 2", "Cape Fear (1962)")
+    me.choose("The match for row 2", "Cape Fear (1962)")
     see(me, "Took 2 ratings")
     me.page.get_by_role("radio", name="10", exact=True).click()
     link = re.compile(f"ratings={pack_ratings({1: 2, 1344: 2.5})}$")

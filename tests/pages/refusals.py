@@ -109,7 +109,6 @@ AWKWARD_TABLES = {
 DRAWN_AS_COMPONENTS = {("whitening/moves", "a copied column")}
 
 REAL_TABLES = {
-    "breast-cancer-kaggle.csv": {"singular": "whitening/moves"},
     "worldbank-gdp.csv": {"only one class": "roc"},
 }
 
@@ -120,6 +119,7 @@ CONTROL_ENDS = {
         "No column is chosen": f"{ANY_AND_A_CLASS} {ANY_AND_A_NUMBER}",
     },
     "one column": {HAS_ONE: MANY, "is constant": "forests/forest", **RIDGE},
+    "all left out": {"No column is chosen": f"{ANY_AND_A_CLASS} {ANY_AND_A_NUMBER}"},
     "target=pixel_0_0": {"only one class": "forests/forest"},
     "noise=0": SINGULAR,
     "n=10": {"15 rows": "bias-variance/learning"},

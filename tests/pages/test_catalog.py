@@ -42,6 +42,8 @@ def extremes(view):
 def name_of_end(texts):
     """What refusals.py calls an end: its last setting, cut short."""
     name, text = [("", ""), *texts.items()][-1]
+    if name == "skip" and "," in text:
+        return "all left out"
     return "one column" if name == "cols" and text and "," not in text else f"{name}={text[:12]}"
 
 
