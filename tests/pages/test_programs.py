@@ -69,14 +69,7 @@ RAW = _own_table().to_csv(index=False, sep=";", decimal=",").encode()
 
 @pytest.fixture(scope="module")
 def upload():
-    """As the workbench hands it to the lessons, after two steps."""
-    file = TableFile(FILE, RAW)
-    file.read()
-    shaper = Shaper(file)
-    shaper.add(Keep(f"`{ODD[1]}` > -4"))
-    shaper.add(Derive("size", f"bins(`{ODD[1]}`, 0, 3)"))
-    assert 60 < len(shaper.source.frame) < 85
-    return shaper.source
+    return upload_source(FILE, read_table(RAW), raw=RAW)
 
 
 @pytest.fixture(autouse=True)
@@ -147,6 +140,22 @@ def check(name, settings, scene, frame, paint=False):
     if paint:
         plt.savefig(io.BytesIO(), format="raw", dpi=20)
     plt.close("all")
+
+
+@pytest.mark.parametrize(
+    "name", ["svm/soft", "spread/values", "roc/threshold", "lasso/path", "trees/grow"]
+)
+def test_a_program_takes_the_steps_that_shaped_its_table(name, drawn):
+    file = TableFile(FILE, RAW)
+    file.read()
+    shaper = Shaper(file)
+    shaper.add(Keep(f"`{ODD[1]}` > -4"))
+    shaper.add(Derive("size", f"bins(`{ODD[1]}`, 0, 3)"))
+    assert 60 < len(shaper.source.frame) < 85
+    view = VIEWS[name][0]
+    settings = Settings(view.controls, {"data": "upload"}, shaper.source)
+    scene = drawn(view, settings)
+    check(name, settings, scene, scene.frames // 2)
 
 
 @pytest.mark.parametrize("name", VIEWS)
